@@ -1,0 +1,1 @@
+scree_layer(base PUBLIC fmt::fmt PRIVATE TBB::tbb)

@@ -1,0 +1,148 @@
+#include "core/base/buffer.hpp"
+
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <bit>
+#include <cstdlib>
+#include <fstream>
+#include <map>
+#include <mutex>
+#include <vector>
+
+#include "core/base/error.hpp"
+#include "core/base/execution.hpp"
+
+namespace scree {
+namespace {
+
+constexpr size_t mebibyte = size_t{1} << 20U;
+
+size_t available_memory() {
+  size_t bytes = static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<size_t>(sysconf(_SC_PAGESIZE));
+  for (const char* path : {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
+    size_t allowed = 0;
+    if (std::ifstream(path) >> allowed) bytes = std::min(bytes, allowed);
+  }
+  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
+    rlimit allowed{};
+    if (getrlimit(resource, &allowed) == 0) bytes = std::min<size_t>(bytes, allowed.rlim_cur);
+  }
+  return bytes;
+}
+
+/// Rounds up to one of sixteen sizes per doubling, so that arrays which grow slowly reuse blocks.
+size_t size_class(size_t bytes) {
+  const size_t step = std::max(std::bit_floor(bytes) / 16, Buffer::alignment * 2);
+  return (bytes + step - 1) / step * step;
+}
+
+void* allocate_block(size_t bytes) {
+  constexpr size_t huge_page = 2 * mebibyte;
+  const bool huge = bytes >= 2 * huge_page;
+  void* block = nullptr;
+  if (posix_memalign(&block, huge ? huge_page : Buffer::alignment, bytes) != 0) return nullptr;
+#ifdef MADV_HUGEPAGE
+  if (huge) madvise(block, bytes, MADV_HUGEPAGE);
+#endif
+  return block;
+}
+
+}  // namespace
+
+class Pool {
+ public:
+  explicit Pool(size_t limit) : limit_(limit) {}
+  Pool(const Pool&) = delete;
+  Pool& operator=(const Pool&) = delete;
+  ~Pool() { trim(0); }
+
+  void require(size_t bytes) const {
+    if (bytes > limit_ || used_ > limit_ - bytes) {
+      throw Error(fmt::format("this needs {:.1f} MiB more memory, which is past the limit of {:.1f} MiB",
+                              double(bytes) / mebibyte, double(limit_) / mebibyte),
+                  "use fewer elements, or raise the limit with --max-memory");
+    }
+  }
+
+  void* take(size_t capacity) {
+    const std::lock_guard lock(mutex_);
+    require(capacity);
+    void* block = nullptr;
+    if (const auto found = idle_.find(capacity); found != idle_.end() && !found->second.empty()) {
+      block = found->second.back();
+      found->second.pop_back();
+      idle_bytes_ -= capacity;
+    } else {
+      // Idle blocks may add a quarter to the peak, and must never push the run past its limit.
+      const size_t needed = used_ + capacity;
+      const size_t peak = std::max<size_t>(peak_, needed);
+      trim(std::min(limit_, peak + peak / 4 + 8 * mebibyte) - needed);
+      block = allocate_block(capacity);
+      if (block == nullptr) throw std::bad_alloc();
+    }
+    used_ += capacity;
+    peak_ = std::max<size_t>(peak_, used_);
+    return block;
+  }
+
+  void give_back(void* block, size_t capacity) noexcept {
+    const std::lock_guard lock(mutex_);
+    used_ -= capacity;
+    try {
+      idle_[capacity].push_back(block);
+      idle_bytes_ += capacity;
+    } catch (const std::bad_alloc&) {
+      std::free(block);
+    }
+  }
+
+  size_t peak() const { return peak_; }
+
+ private:
+  void trim(size_t allowed) {
+    for (auto entry = idle_.begin(); entry != idle_.end() && idle_bytes_ > allowed;) {
+      for (void* block : entry->second) std::free(block);
+      idle_bytes_ -= entry->first * entry->second.size();
+      entry = idle_.erase(entry);
+    }
+  }
+
+  std::mutex mutex_;
+  std::map<size_t, std::vector<void*>> idle_;
+  size_t idle_bytes_ = 0;
+  size_t limit_;
+  std::atomic<size_t> used_ = 0;
+  std::atomic<size_t> peak_ = 0;
+};
+
+std::shared_ptr<Pool> make_pool(size_t limit) {
+  return std::make_shared<Pool>(limit != 0 ? limit : available_memory() / 4 * 3);
+}
+
+size_t peak_bytes(const Pool& pool) { return pool.peak(); }
+
+void require_memory(size_t bytes) { Execution::current().pool()->require(bytes); }
+
+uint64_t unique_stamp() {
+  static std::atomic<uint64_t> last = 0;
+  return last.fetch_add(1, std::memory_order_relaxed) + 1;
+}
+
+Buffer::Buffer(size_t bytes) {
+  const std::shared_ptr<Pool>& pool = Execution::current().pool();
+  pool->require(bytes);
+  const size_t capacity = size_class(bytes + sizeof(Block));
+  block_ = new (pool->take(capacity)) Block{{1}, capacity, unique_stamp(), pool};
+}
+
+void Buffer::release(Block* block) noexcept {
+  const std::shared_ptr<Pool> pool = std::move(block->pool);
+  const size_t capacity = block->capacity;
+  block->~Block();
+  pool->give_back(block, capacity);
+}
+
+}  // namespace scree

@@ -1,0 +1,101 @@
+#include "core/base/execution.hpp"
+
+#include <tbb/global_control.h>
+#include <tbb/task_arena.h>
+
+#include <cfenv>
+#include <chrono>
+#include <map>
+#include <mutex>
+
+#include "core/base/error.hpp"
+
+namespace scree {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+thread_local Execution* running = nullptr;
+
+/// TBB prints a warning when an arena asks for more threads than the process allows.
+int arena_size(int threads) {
+  const size_t allowed = tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
+  return threads > 0 ? static_cast<int>(std::min<size_t>(threads, allowed)) : tbb::task_arena::automatic;
+}
+
+/// A host may flush denormals or round another way, which would change our results.
+class DefaultFloatMode {
+ public:
+  DefaultFloatMode() {
+    std::fegetenv(&hosts_);
+    std::fesetenv(FE_DFL_ENV);
+  }
+  ~DefaultFloatMode() { std::fesetenv(&hosts_); }
+
+ private:
+  std::fenv_t hosts_{};
+};
+
+}  // namespace
+
+struct Execution::Private {
+  tbb::task_arena arena;
+  std::mutex mutex;
+  std::map<const void*, std::shared_ptr<void>> shared;
+  std::optional<Clock::time_point> started;
+  Clock::duration spent{};
+};
+
+Execution::Execution(RunOptions options)
+    : options_(std::move(options)),
+      pool_(make_pool(options_.max_memory)),
+      private_(new Private{tbb::task_arena(arena_size(options_.threads))}) {}
+
+Execution::~Execution() = default;
+
+Execution& Execution::current() {
+  if (running != nullptr) return *running;
+  static auto* const outside_any_run = new Execution();  // Never destroyed: TBB may be gone by then.
+  return *outside_any_run;
+}
+
+void Execution::run(FunctionRef<void()> work) {
+  if (running == this) return work();
+  struct Stopwatch {
+    Private& state;
+    ~Stopwatch() { state.spent += Clock::now() - *std::exchange(state.started, std::nullopt); }
+  };
+  private_->started = Clock::now();
+  const Stopwatch stopwatch{*private_};
+  const DefaultFloatMode mode;
+  private_->arena.execute([&] {
+    const Scope scope(*this);
+    work();
+  });
+}
+
+Execution::Scope::Scope(Execution& execution) : outer_(std::exchange(running, &execution)) {}
+Execution::Scope::~Scope() { running = outer_; }
+
+void Execution::check() const {
+  if (canceled_.load(std::memory_order_relaxed)) throw Canceled();
+  if (options_.timeout <= 0 || !private_->started) return;
+  const std::chrono::duration<double> spent = private_->spent + (Clock::now() - *private_->started);
+  if (spent.count() > options_.timeout) {
+    throw Error(fmt::format("the run is past its time limit of {} s", options_.timeout),
+                "raise the limit with --timeout");
+  }
+}
+
+void* Execution::find_shared(const void* key, std::shared_ptr<void> (*make)()) {
+  const std::lock_guard lock(private_->mutex);
+  std::shared_ptr<void>& entry = private_->shared[key];
+  if (!entry) entry = make();
+  return entry.get();
+}
+
+void warn(const std::string& message, const std::string& hint) {
+  if (const auto& report = Execution::current().on_warning) report(message, hint);
+}
+
+}  // namespace scree

@@ -1,0 +1,16 @@
+// Text as people save it, and text as other formats need it.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace scree {
+
+/// A text file as UTF-8 without a byte-order mark. UTF-16 and UTF-32 are converted, and bytes that
+/// are not UTF-8 are read as Windows-1252. The result views `bytes` or, after converting, `storage`.
+std::string_view decode_text(std::string_view bytes, std::string& storage);
+
+/// A JSON string, with its quotes. Bytes that are not UTF-8 become U+FFFD.
+std::string json_quoted(std::string_view text);
+
+}  // namespace scree

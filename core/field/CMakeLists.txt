@@ -1,0 +1,1 @@
+scree_layer(field PUBLIC scree_geometry PRIVATE hwy::hwy)

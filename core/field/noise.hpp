@@ -1,0 +1,14 @@
+// Seeded, smooth noise. The values are part of the graph format: tests pin them.
+#pragma once
+
+#include "core/field/field.hpp"
+
+namespace scree::field {
+
+/// Uses most of [-1, 1] and never leaves it. It swings about once per unit of position or of time.
+Field<float> noise(const Field<Vector>& position, const Field<float>& time, const Field<int32_t>& seed);
+/// Three independent noises.
+Field<Vector> noise_vector(const Field<Vector>& position, const Field<float>& time,
+                           const Field<int32_t>& seed);
+
+}  // namespace scree::field

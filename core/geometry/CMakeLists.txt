@@ -1,0 +1,1 @@
+scree_layer(geometry PUBLIC scree_base PRIVATE Eigen3::Eigen)

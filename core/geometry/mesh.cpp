@@ -1,0 +1,145 @@
+#include "core/geometry/mesh.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/base/execution.hpp"
+#include "core/geometry/builtin.hpp"
+
+namespace scree {
+namespace {
+
+/// Sides are bucketed by their lower point, which leaves only short runs to sort.
+void add_face_edges(Component& mesh) {
+  const std::vector<int32_t> starts = face_starts(mesh);
+  const Array corner_points = read(mesh[Domain::Corner], builtin::corner_point);
+  const auto points = corner_points.ints();
+  const auto for_each_side = [&](auto&& visit) {
+    for (size_t face = 0; face + 1 < starts.size(); ++face) {
+      for (int32_t c = starts[face]; c < starts[face + 1]; ++c) {
+        const int32_t a = points[c], b = points[c + 1 < starts[face + 1] ? c + 1 : starts[face]];
+        if (a != b) visit(std::min(a, b), std::max(a, b));
+      }
+    }
+  };
+  std::vector<int32_t> bounds(mesh.points().size() + 1);
+  for_each_side([&](int32_t low, int32_t) { ++bounds[low]; });
+  std::partial_sum(bounds.begin(), bounds.end(), bounds.begin());
+  std::vector<int32_t> highs(bounds.back());
+  for_each_side([&](int32_t low, int32_t high) { highs[--bounds[low]] = high; });
+
+  std::vector<int32_t> first, second;
+  for (size_t low = 0; low + 1 < bounds.size(); ++low) {
+    const auto begin = highs.begin() + bounds[low], end = highs.begin() + bounds[low + 1];
+    std::sort(begin, end);
+    second.insert(second.end(), begin, std::unique(begin, end));
+    first.resize(second.size(), static_cast<int32_t>(low));
+  }
+  mesh.edges() = Attributes(first.size());
+  mesh.edges().set(builtin::point1.name, Array::of(first));
+  mesh.edges().set(builtin::point2.name, Array::of(second));
+}
+
+Vector area_vector(View<Vector> positions, std::span<const int32_t> points) {
+  const Vector origin = positions[points[0]];
+  Vector sum;
+  for (size_t i = 2; i < points.size(); ++i) {
+    sum = sum + cross(positions[points[i - 1]] - origin, positions[points[i]] - origin);
+  }
+  return sum * 0.5F;
+}
+
+/// Cuts ears off one polygon. Where none is left, as in a face that crosses itself, it cuts any corner.
+void clip_ears(View<Vector> positions, std::span<const int32_t> points,
+               FunctionRef<void(int32_t, int32_t, int32_t)> emit) {
+  const auto size = static_cast<int32_t>(points.size());
+  const Vector normal = area_vector(positions, points);
+  const auto turn = [&](int32_t a, int32_t b, int32_t c) {
+    const Vector from = positions[points[a]];
+    return dot(cross(positions[points[b]] - from, positions[points[c]] - from), normal);
+  };
+  std::vector<int32_t> next(size), previous(size), reflex;
+  for (int32_t i = 0; i < size; ++i) {
+    next[i] = (i + 1) % size;
+    previous[i] = (i + size - 1) % size;
+    if (turn(previous[i], i, next[i]) < 0) reflex.push_back(i);
+  }
+  const auto is_ear = [&](int32_t a, int32_t b, int32_t c) {
+    return turn(a, b, c) > 0 && std::none_of(reflex.begin(), reflex.end(), [&](int32_t p) {
+             const Vector place = positions[points[p]];
+             const bool is_corner = place == positions[points[a]] || place == positions[points[b]] ||
+                                    place == positions[points[c]];
+             return !is_corner && turn(a, b, p) >= 0 && turn(b, c, p) >= 0 && turn(c, a, p) >= 0;
+           });
+  };
+  int32_t tip = 1;
+  for (int32_t left = size, misses = 0; left > 2; tip = next[tip]) {
+    if (size > 64) check_canceled();
+    if (left > 3 && misses < left && !is_ear(previous[tip], tip, next[tip])) {
+      ++misses;
+      continue;
+    }
+    emit(previous[tip], tip, next[tip]);
+    next[previous[tip]] = next[tip];
+    previous[next[tip]] = previous[tip];
+    std::erase(reflex, tip);
+    if (misses < left) misses = 0;
+    --left;
+  }
+}
+
+}  // namespace
+
+Component make_mesh(Array positions, Array corner_counts, Array corner_points) {
+  Component mesh(ComponentKind::Mesh, positions.size());
+  mesh.points().set(builtin::position.name, std::move(positions));
+  mesh[Domain::Face] = Attributes(corner_counts.size());
+  mesh[Domain::Face].set(builtin::corner_count.name, std::move(corner_counts));
+  mesh[Domain::Corner] = Attributes(corner_points.size());
+  mesh[Domain::Corner].set(builtin::corner_point.name, std::move(corner_points));
+  add_face_edges(mesh);
+  return mesh;
+}
+
+std::vector<int32_t> face_starts(const Component& mesh) {
+  const Array counts = read(mesh[Domain::Face], builtin::corner_count);
+  std::vector<int32_t> starts(counts.size() + 1);
+  std::partial_sum(counts.ints().begin(), counts.ints().end(), starts.begin() + 1);
+  return starts;
+}
+
+std::vector<Triangle> triangulate(const Component& mesh) {
+  const std::vector<int32_t> starts = face_starts(mesh);
+  const Array positions = read(mesh.points(), builtin::position);
+  const Array corner_points = read(mesh[Domain::Corner], builtin::corner_point);
+  std::vector<Triangle> triangles;
+  triangles.reserve(corner_points.size() - 2 * (starts.size() - 1));
+  for (int32_t face = 0; face + 1 < static_cast<int32_t>(starts.size()); ++face) {
+    const int32_t start = starts[face];
+    const auto points = corner_points.ints().subspan(start, starts[face + 1] - start);
+    const auto emit = [&](int32_t a, int32_t b, int32_t c) {
+      triangles.push_back({{points[a], points[b], points[c]}, {start + a, start + b, start + c}, face});
+    };
+    if (points.size() == 3) {
+      emit(0, 1, 2);
+    } else {
+      clip_ears(positions.view<Vector>(), points, emit);
+    }
+  }
+  return triangles;
+}
+
+Array face_area_vectors(const Component& mesh) {
+  const std::vector<int32_t> starts = face_starts(mesh);
+  const Array positions = read(mesh.points(), builtin::position);
+  const Array corner_points = read(mesh[Domain::Corner], builtin::corner_point);
+  Array result(Type::Vector, starts.size() - 1);
+  const auto out = result.edit<Vector>();
+  for (size_t face = 0; face < result.size(); ++face) {
+    const auto points = corner_points.ints().subspan(starts[face], starts[face + 1] - starts[face]);
+    out.set(face, area_vector(positions.view<Vector>(), points));
+  }
+  return result;
+}
+
+}  // namespace scree

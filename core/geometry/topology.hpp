@@ -1,0 +1,36 @@
+// Adding, removing and reordering elements. These keep edges, faces and ids in step with the points,
+// so no node has to.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/geometry/geometry.hpp"
+
+namespace scree {
+
+/// The lowest id above all that this component has ever held.
+int32_t next_free_id(const Component& component);
+
+/// The indices at which a bool array has this value, in order.
+Scratch<int32_t> indices_where(const Array& flags, bool value);
+
+/// Every attribute of the elements at these indices, which may repeat.
+Attributes gather(const Attributes& source, std::span<const int32_t> indices);
+
+/// Keeps these points, each at most once, in this order. Their ids are stored first. Edges and faces
+/// follow their points, and go when one of them does.
+void keep_points(Component& component, std::span<const int32_t> indices);
+
+/// Removes the elements whose flag is true, and the faces that stood on them.
+void remove_elements(Component& component, Domain domain, const Array& flags);
+
+/// An attribute that a part lacks gets its default, and differing types widen or are an error.
+Attributes concatenate(std::span<const Attributes> parts);
+
+enum class JoinIds : uint8_t { Unique, Keep };
+
+/// Concatenates each component in order. The result has no world.
+Geometry join(std::span<const Geometry> parts, JoinIds ids = JoinIds::Unique);
+
+}  // namespace scree

@@ -1,0 +1,1 @@
+scree_layer(node PUBLIC scree_field)

@@ -1,0 +1,51 @@
+#include "core/node/elements.hpp"
+
+namespace scree {
+namespace {
+
+template <class Enum, size_t size>
+std::vector<std::string> names_of(const std::array<Enum, size>& values) {
+  std::vector<std::string> names;
+  for (const Enum value : values) names.emplace_back(name_of(value));
+  return names;
+}
+
+}  // namespace
+
+ElementSockets::ElementSockets(Node* node, bool with_domain)
+    : selection(node, "selection", "true", "The elements to work on."),
+      domain_socket(with_domain ? std::optional(Input<Domain>(node, "domain", "point", "The kind of element.",
+                                                              names_of(all_domains)))
+                                : std::nullopt),
+      component(node, "component", omissible(), "The component to work on, where the geometry has several.",
+                names_of(all_components)) {}
+
+Domain ElementSockets::domain(const Call& call) const {
+  return domain_socket ? call.get(*domain_socket) : Domain::Point;
+}
+
+std::vector<ComponentKind> ElementSockets::to_edit(const Call& call, const Geometry& geometry) const {
+  const std::optional<ComponentKind> named = call.find(component);
+  const Domain in = domain(call);
+  if (named && !has_domain(*named, in))
+    fail("the {} component has no {} domain", name_of(*named), name_of(in));
+  std::vector<ComponentKind> kinds;
+  for (const ComponentKind kind : all_components) {
+    if ((!named || kind == *named) && geometry.size(kind, in) > 0) kinds.push_back(kind);
+  }
+  return kinds;
+}
+
+const Component* ElementSockets::to_read(const Call& call, const Geometry& geometry) const {
+  const std::vector<ComponentKind> kinds = to_edit(call, geometry);
+  if (kinds.size() > 1) {
+    std::vector<std::string> names;
+    for (const ComponentKind kind : kinds) names.emplace_back(name_of(kind));
+    throw Error(
+        fmt::format("the geometry has {}s in its {} components", name_of(domain(call)), listed(names)),
+        fmt::format("choose one, as in `component: {}`", names[0]));
+  }
+  return kinds.empty() ? nullptr : geometry.find(kinds[0]);
+}
+
+}  // namespace scree

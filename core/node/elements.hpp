@@ -1,0 +1,27 @@
+// The sockets that every node which evaluates fields has: which elements it works on.
+#pragma once
+
+#include <vector>
+
+#include "core/node/node.hpp"
+
+namespace scree {
+
+/// A member of a node, declared where the sockets should be listed.
+struct ElementSockets {
+  /// A node that works on points only leaves `domain` out.
+  explicit ElementSockets(Node* node, bool with_domain = true);
+
+  Domain domain(const Call& call) const;
+  /// The component that the graph names, or else each that has elements in the domain.
+  std::vector<ComponentKind> to_edit(const Call& call, const Geometry& geometry) const;
+  /// The component that the graph names, or else the only one with elements in the domain; null if
+  /// there is none, and an error if there are several.
+  const Component* to_read(const Call& call, const Geometry& geometry) const;
+
+  Input<Field<bool>> selection;
+  std::optional<Input<Domain>> domain_socket;
+  Input<ComponentKind> component;
+};
+
+}  // namespace scree

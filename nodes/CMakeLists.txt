@@ -1,0 +1,8 @@
+file(GLOB families CONFIGURE_DEPENDS */CMakeLists.txt)
+scree_layer(nodes PUBLIC scree_node)
+foreach(family IN LISTS families)
+  cmake_path(GET family PARENT_PATH folder)
+  cmake_path(GET folder FILENAME name)
+  add_subdirectory(${folder})
+  target_link_libraries(scree_nodes PRIVATE scree_nodes_${name})
+endforeach()
