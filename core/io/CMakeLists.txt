@@ -1,0 +1,1 @@
+scree_layer(io PUBLIC scree_geometry)
