@@ -1,0 +1,46 @@
+// A collision shape as a plain description. Engines build their own forms from it.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "core/geometry/geometry.hpp"
+
+namespace scree {
+
+struct Shape final : Object {
+  enum class Kind : uint8_t { Box, Sphere, Capsule, Cylinder, Plane, Hull, Mesh };
+
+  struct Part {
+    Kind kind = Kind::Box;
+    /// The whole extent of a box, sphere, capsule or cylinder. The last two lie along Z.
+    Vector size;
+    /// Of a hull or a mesh: vectors, and three indices for each triangle, counterclockwise from outside.
+    Array points, triangles;
+    /// Where the part lies in the shape.
+    Vector translation;
+    Rotation rotation;
+  };
+
+  explicit Shape(std::vector<Part> parts);
+
+  bool has(Kind kind) const;
+
+  /// One, or several for a compound. Compounds do not nest.
+  const std::vector<Part> parts;
+  /// A hash of the parts: shapes with equal digests are the same shape.
+  const uint64_t digest;
+};
+template <>
+struct TypeOf<Shape> : TypeConstant<Type::Shape> {};
+
+using ShapePtr = std::shared_ptr<const Shape>;
+
+/// A mesh that shows the shape, about the body's pivot and before the body's scale. A plane, which has no
+/// end, shows as a square of this side.
+Component shape_mesh(const Shape& shape, float plane_size = 20);
+
+/// The corners of shape_mesh for one part, in the part's own axes. There are at most 256 on a round part.
+std::vector<Vector> part_points(const Shape::Part& part);
+
+}  // namespace scree
