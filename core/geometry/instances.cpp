@@ -1,0 +1,257 @@
+#include "core/geometry/instances.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/base/parallel.hpp"
+#include "core/geometry/builtin.hpp"
+#include "core/geometry/normals.hpp"
+#include "core/geometry/topology.hpp"
+
+namespace scree {
+namespace {
+
+/// A linear map, as the images of the three axes.
+struct Basis {
+  Basis(Rotation rotation, Vector scale)
+      : x(rotation * Vector{scale.x, 0, 0}),
+        y(rotation * Vector{0, scale.y, 0}),
+        z(rotation * Vector{0, 0, scale.z}) {}
+  Vector operator()(Vector v) const { return x * v.x + y * v.y + z * v.z; }
+
+  Vector x, y, z;
+};
+
+Vector signs_of(Vector v) { return {v.x < 0 ? -1.0F : 1.0F, v.y < 0 ? -1.0F : 1.0F, v.z < 0 ? -1.0F : 1.0F}; }
+float largest_of(Vector v) { return std::max({std::abs(v.x), std::abs(v.y), std::abs(v.z)}); }
+bool mirrors(Vector scale) { return ((scale.x < 0) != (scale.y < 0)) != (scale.z < 0); }
+
+/// The inverse of the scale up to a positive factor, also where it flattens an axis.
+Vector scale_for_normals(Vector scale) {
+  const float largest = largest_of(scale);
+  const Vector s = largest > 0 ? scale / largest : Vector{1, 1, 1};
+  return Vector{s.y * s.z, s.z * s.x, s.x * s.y} * (mirrors(scale) ? -1.0F : 1.0F);
+}
+
+/// Replaces each value of the attribute, if it is stored.
+template <class T, class Change>
+void change_stored(Attributes& attributes, const Builtin& attribute, Change change) {
+  Array* array = attributes.find(attribute.name);
+  if (array == nullptr || array->type() != type_of<T>) return;
+  const EditView<T> values = array->edit<T>();
+  parallel_for(array->size(), light_grain, [&](size_t begin, size_t end) {
+    for (size_t i = begin; i < end; ++i) values.set(i, change(values[i], i));
+  });
+}
+
+void map_stored(Attributes& attributes, const Builtin& attribute, const Basis& basis) {
+  change_stored<Vector>(attributes, attribute, [&](Vector v, size_t) { return basis(v); });
+}
+
+void transform_poses(Attributes& points, const Transform& transform) {
+  const Vector signs = signs_of(transform.scale), size = transform.scale * signs;
+  if (transform.scale != Vector{1, 1, 1}) {
+    const bool even = size.x == size.y && size.y == size.z;
+    const Array rotations = even ? Array() : read(points, builtin::rotation);
+    change_stored<Vector>(points, builtin::scale, [&](Vector scale, size_t i) {
+      if (even) return scale * transform.scale;
+      const Basis axes(rotations.view<Rotation>()[i], {1, 1, 1});
+      return scale * signs * Vector{length(axes.x * size), length(axes.y * size), length(axes.z * size)};
+    });
+    const float growth = largest_of(size);
+    change_stored<float>(points, builtin::radius, [&](float radius, size_t) { return radius * growth; });
+  }
+  if (transform.rotation == Rotation{} && signs == Vector{1, 1, 1}) return;
+  // A mirror is carried by the scale, which leaves the mirror image of each turn.
+  const Vector flip = mirrors(signs) ? -signs : signs;
+  change_stored<Rotation>(points, builtin::rotation, [&](Rotation r, size_t) {
+    return transform.rotation * Rotation{r.x * flip.x, r.y * flip.y, r.z * flip.z, r.w};
+  });
+  map_stored(points, builtin::force, Basis(transform.rotation, signs));
+  map_stored(points, builtin::angular_velocity, Basis(transform.rotation, flip));
+  map_stored(points, builtin::torque, Basis(transform.rotation, flip));
+}
+
+/// Reverses the corners after the first in each face. `corners` has an entry for each corner of the faces.
+void reverse_faces(std::span<const int32_t> corner_counts, int32_t* corners) {
+  for (const int32_t count : corner_counts) {
+    std::reverse(corners + 1, corners + count);
+    corners += count;
+  }
+}
+
+bool is_carried(std::string_view name) {
+  if (find_builtin(name) == nullptr) return !is_private(name);
+  return name == builtin::name.name || name == builtin::color.name || name == builtin::velocity.name ||
+         name == builtin::age.name;
+}
+
+using Offsets = std::array<int32_t, all_domains.size()>;
+
+/// Lays the prototypes end to end once, and then gathers every copy from there.
+class Realizer {
+ public:
+  Realizer(const Attributes& points, const Array& instances)
+      : points_(points),
+        rows_(instances.ints()),
+        positions_(read(points, builtin::position)),
+        rotations_(read(points, builtin::rotation)),
+        scales_(read(points, builtin::scale)),
+        starts_(rows_.size() + 1) {
+    collect_prototypes(instances.table());
+    starts_[0] = {};
+    for (size_t i = 0; i < rows_.size(); ++i) {
+      for (size_t d = 0; d < all_domains.size(); ++d) {
+        const int64_t end = int64_t(starts_[i][d]) + sources_[rows_[i] + 1][d] - sources_[rows_[i]][d];
+        check_element_count(double(end));
+        starts_[i + 1][d] = static_cast<int32_t>(end);
+      }
+    }
+  }
+
+  Component realize(bool carry_attributes) const {
+    Component mesh(ComponentKind::Mesh);
+    for (const Domain domain : all_domains) mesh[domain] = copy(domain);
+    place(mesh.points());
+    for (const Domain domain : all_domains) turn_normals(mesh[domain], domain);
+    for (const Builtin* reference : {&builtin::point1, &builtin::point2, &builtin::corner_point}) {
+      if (Array* stored = mesh[reference->domain].find(reference->name)) offset(*stored, reference->domain);
+    }
+    if (carry_attributes) carry(mesh.points());
+    return mesh;
+  }
+
+ private:
+  void collect_prototypes(const Table& table) {
+    std::vector<Component> meshes(table.size(), Component(ComponentKind::Mesh));
+    std::vector<bool> used(table.size());
+    for (const int32_t row : rows_) used[row] = true;
+    for (size_t row = 1; row < table.size(); ++row) {
+      if (used[row] && table[row]) meshes[row] = static_cast<const Prototype&>(*table[row]).mesh;
+      meshes[row].points().remove(builtin::id.name);
+    }
+    unify_normals(meshes);
+    sources_.resize(table.size() + 1);
+    for (const Domain domain : all_domains) {
+      std::vector<Attributes> parts;
+      for (const Component& mesh : meshes) parts.push_back(mesh[domain]);
+      prototypes_[domain] = concatenate(parts);
+      const auto d = static_cast<size_t>(domain);
+      for (size_t row = 0; row < parts.size(); ++row) {
+        sources_[row + 1][d] = sources_[row][d] + static_cast<int32_t>(parts[row].size());
+      }
+    }
+    materialize(prototypes_.points(), builtin::position);
+  }
+
+  /// Calls `body(instance, begin, end)` with each copy's range in the result.
+  void for_each_copy(Domain domain, FunctionRef<void(size_t, int32_t, int32_t)> body) const {
+    const auto d = static_cast<size_t>(domain);
+    const size_t mean_size = 1 + starts_[rows_.size()][d] / rows_.size();
+    parallel_for(rows_.size(), range_count(light_grain, mean_size), [&](size_t begin, size_t end) {
+      for (size_t i = begin; i < end; ++i) body(i, starts_[i][d], starts_[i + 1][d]);
+    });
+  }
+
+  Attributes copy(Domain domain) const {
+    const auto d = static_cast<size_t>(domain), face = static_cast<size_t>(Domain::Face);
+    const Array counts = read(prototypes_[Domain::Face], builtin::corner_count);
+    const Scratch<int32_t> indices(starts_[rows_.size()][d]);
+    for_each_copy(domain, [&](size_t i, int32_t begin, int32_t end) {
+      const Offsets &from = sources_[rows_[i]], &to = sources_[rows_[i] + 1];
+      std::iota(indices.data() + begin, indices.data() + end, from[d]);
+      if (domain == Domain::Corner && mirrors(scales_.view<Vector>()[i])) {
+        reverse_faces(counts.ints().subspan(from[face], to[face] - from[face]), indices.data() + begin);
+      }
+    });
+    return gather(prototypes_[domain], indices);
+  }
+
+  void place(Attributes& mesh_points) const {
+    const auto out = mesh_points.find(builtin::position.name)->edit<Vector>();
+    for_each_copy(Domain::Point, [&](size_t i, int32_t begin, int32_t end) {
+      const Basis basis(rotations_.view<Rotation>()[i], scales_.view<Vector>()[i]);
+      const Vector origin = positions_.view<Vector>()[i];
+      for (int32_t k = begin; k < end; ++k) out.set(k, basis(out[k]) + origin);
+    });
+  }
+
+  void turn_normals(Attributes& elements, Domain domain) const {
+    Array* normals = elements.find(builtin::normal.name);
+    if (normals == nullptr) return;
+    const auto out = normals->edit<Vector>();
+    for_each_copy(domain, [&](size_t i, int32_t begin, int32_t end) {
+      const Basis basis(rotations_.view<Rotation>()[i], scale_for_normals(scales_.view<Vector>()[i]));
+      for (int32_t k = begin; k < end; ++k) out.set(k, normalize(basis(out[k])));
+    });
+  }
+
+  void offset(Array& references, Domain domain) const {
+    auto* out = references.edit_plane<int32_t>();
+    for_each_copy(domain, [&](size_t i, int32_t begin, int32_t end) {
+      for (int32_t k = begin; k < end; ++k) out[k] += starts_[i][0];
+    });
+  }
+
+  void carry(Attributes& mesh_points) const {
+    const Scratch<int32_t> owners(mesh_points.size());
+    for_each_copy(Domain::Point, [&](size_t i, int32_t begin, int32_t end) {
+      std::fill(owners.data() + begin, owners.data() + end, static_cast<int32_t>(i));
+    });
+    for (const auto& [name, array] : points_) {
+      if (is_carried(name)) mesh_points.set(name, gather(array, owners));
+    }
+  }
+
+  const Attributes& points_;
+  std::span<const int32_t> rows_;
+  Array positions_, rotations_, scales_;
+  Component prototypes_{ComponentKind::Mesh};
+  /// Where each row of the table starts in prototypes_, and where each copy starts in the result.
+  std::vector<Offsets> sources_;
+  Scratch<Offsets> starts_;
+};
+
+}  // namespace
+
+void transform_component(Component& component, const Transform& transform) {
+  if (transform == Transform{} || component.points().size() == 0) return;
+  Attributes& points = component.points();
+  const Basis basis(transform.rotation, transform.scale);
+  materialize(points, builtin::position);
+  change_stored<Vector>(points, builtin::position,
+                        [&](Vector position, size_t) { return basis(position) + transform.translation; });
+  const bool turns = transform.rotation != Rotation{}, scales = transform.scale != Vector{1, 1, 1};
+  if (!turns && !scales) return;
+
+  if (component.kind != ComponentKind::Mesh) {
+    if (turns) materialize(points, builtin::rotation);
+    if (scales) materialize(points, builtin::scale);
+  }
+  transform_poses(points, transform);
+  map_stored(points, builtin::velocity, basis);
+  const Basis normal_basis(transform.rotation, scale_for_normals(transform.scale));
+  for (Attributes& elements : component.domains) {
+    change_stored<Vector>(elements, builtin::normal,
+                          [&](Vector n, size_t) { return normalize(normal_basis(n)); });
+  }
+  if (Attributes& corners = component[Domain::Corner]; corners.size() > 0 && mirrors(transform.scale)) {
+    Array order = Array::counting(corners.size());
+    reverse_faces(read(component[Domain::Face], builtin::corner_count).ints(), order.edit_plane<int32_t>());
+    corners = gather(corners, order.ints());
+  }
+}
+
+bool has_instances(const Component& component) {
+  const Array* instances = component.points().find(builtin::instance.name);
+  return instances != nullptr && std::any_of(instances->ints().begin(), instances->ints().end(),
+                                             [](int32_t row) { return row != 0; });
+}
+
+Component realize_instances(const Component& component, bool carry_attributes) {
+  if (!has_instances(component)) return Component(ComponentKind::Mesh);
+  return Realizer(component.points(), *component.points().find(builtin::instance.name))
+      .realize(carry_attributes);
+}
+
+}  // namespace scree

@@ -1,0 +1,51 @@
+#include "core/geometry/normals.hpp"
+
+#include <algorithm>
+#include <optional>
+
+#include "core/geometry/builtin.hpp"
+#include "core/geometry/mesh.hpp"
+
+namespace scree {
+namespace {
+
+std::optional<Domain> normal_domain(const Component& mesh) {
+  for (const Domain domain : {Domain::Corner, Domain::Point}) {
+    if (mesh[domain].find(builtin::normal.name) != nullptr) return domain;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Array corner_normals(const Component& mesh) {
+  const std::optional<Domain> domain = normal_domain(mesh);
+  if (domain == Domain::Corner) return read(mesh[Domain::Corner], builtin::normal);
+  if (domain == Domain::Point) {
+    return gather(read(mesh.points(), builtin::normal),
+                  read(mesh[Domain::Corner], builtin::corner_point).ints());
+  }
+  const std::vector<int32_t> starts = face_starts(mesh);
+  const Array areas = face_area_vectors(mesh);
+  Array normals(Type::Vector, mesh[Domain::Corner].size());
+  const auto out = normals.edit<Vector>();
+  for (size_t face = 0; face < areas.size(); ++face) {
+    const Vector normal = normalize(areas.view<Vector>()[face]);
+    for (int32_t c = starts[face]; c < starts[face + 1]; ++c) out.set(c, normal);
+  }
+  return normals;
+}
+
+void unify_normals(std::span<Component> meshes) {
+  std::vector<std::optional<Domain>> domains;
+  for (const Component& mesh : meshes) {
+    if (mesh[Domain::Face].size() > 0) domains.push_back(normal_domain(mesh));
+  }
+  if (std::adjacent_find(domains.begin(), domains.end(), std::not_equal_to()) == domains.end()) return;
+  for (Component& mesh : meshes) {
+    mesh[Domain::Corner].set(builtin::normal.name, corner_normals(mesh));
+    mesh.points().remove(builtin::normal.name);
+  }
+}
+
+}  // namespace scree

@@ -1,0 +1,23 @@
+// Simple meshes, centered on the origin with their axis along Z and their faces outwards. Each has texture
+// coordinates. A size that is negative or not finite is an error; zero gives a flat mesh.
+#pragma once
+
+#include "core/geometry/geometry.hpp"
+
+namespace scree {
+
+/// The corner attribute that holds texture coordinates, as a vector with z = 0 and v running upwards.
+inline constexpr std::string_view uv_attribute = "uv";
+
+/// `size` is whole edges.
+Component make_box(Vector size);
+/// `segments` go round the axis, and `rings` from pole to pole.
+Component make_sphere(float radius, int segments = 32, int rings = 16);
+/// Each end is one face.
+Component make_cylinder(float radius, float height, int segments = 32);
+/// `height` is from end to end, and counts as at least the diameter. Each cap has `rings`.
+Component make_capsule(float radius, float height, int segments = 32, int rings = 8);
+/// In the plane z = 0, facing up, with that many faces along X and Y. X runs fastest.
+Component make_grid(float width, float depth, int columns = 1, int rows = 1);
+
+}  // namespace scree
