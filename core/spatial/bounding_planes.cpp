@@ -1,0 +1,156 @@
+#include "core/spatial/bounding_planes.hpp"
+
+#include <algorithm>
+#include <cfloat>
+#include <map>
+
+#include "core/base/error.hpp"
+#include "core/base/execution.hpp"
+#include "core/geometry/builtin.hpp"
+#include "core/geometry/eigen.hpp"
+#include "core/geometry/mesh.hpp"
+
+namespace scree {
+namespace {
+
+using Precise = Eigen::Vector3d;
+
+struct Face {
+  std::span<const Precise> corners;
+  Precise center;
+  Precise normal;
+  double area;
+};
+
+/// Those with an area, the largest first: their normals suffer least from rounding.
+std::vector<Face> faces_of(std::span<const Precise> corners, const std::vector<int32_t>& starts) {
+  std::vector<Face> faces;
+  for (size_t f = 0; f + 1 < starts.size(); ++f) {
+    const auto ring = corners.subspan(starts[f], starts[f + 1] - starts[f]);
+    Precise sum = Precise::Zero(), area = Precise::Zero();
+    double longest = 0;
+    for (size_t i = 0; i < ring.size(); ++i) {
+      const Precise& next = ring[(i + 1) % ring.size()];
+      sum += ring[i];
+      area += (ring[i] - ring[0]).cross(next - ring[0]);
+      longest = std::max(longest, (next - ring[i]).squaredNorm());
+    }
+    if (area.norm() <= FLT_EPSILON * longest) continue;
+    faces.push_back({ring, sum / double(ring.size()), area.normalized(), area.norm()});
+  }
+  std::stable_sort(faces.begin(), faces.end(), [](const Face& a, const Face& b) { return a.area > b.area; });
+  return faces;
+}
+
+enum class Winding : uint8_t { Open, Consistent, Mixed };
+
+/// Corners are matched by place, because many formats give each face its own points.
+Winding winding_of(std::span<const Precise> corners, const std::vector<int32_t>& starts,
+                   const Eigen::AlignedBox3d& bounds) {
+  const double steps_per_meter = 999'983 / bounds.sizes().maxCoeff();
+  const auto place = [&](int32_t corner) {
+    const Precise at = (corners[corner] - bounds.min()) * steps_per_meter;
+    return std::llround(at.x()) << 40U | std::llround(at.y()) << 20U | std::llround(at.z());
+  };
+  struct Side {
+    std::pair<int64_t, int64_t> ends;
+    int direction;
+  };
+  std::vector<Side> sides;
+  for (size_t f = 0; f + 1 < starts.size(); ++f) {
+    for (int32_t c = starts[f]; c < starts[f + 1]; ++c) {
+      const int64_t from = place(c), to = place(c + 1 < starts[f + 1] ? c + 1 : starts[f]);
+      if (from != to) sides.push_back({std::minmax(from, to), from < to ? 1 : -1});
+    }
+  }
+  std::sort(sides.begin(), sides.end(), [](const Side& a, const Side& b) { return a.ends < b.ends; });
+  Winding winding = Winding::Consistent;
+  for (size_t i = 0; i < sides.size();) {
+    int balance = 0;
+    for (const auto ends = sides[i].ends; i < sides.size() && sides[i].ends == ends; ++i) {
+      balance += sides[i].direction;
+    }
+    if (balance % 2 != 0) return Winding::Open;
+    if (balance != 0) winding = Winding::Mixed;
+  }
+  return winding;
+}
+
+void face_outward(std::vector<Face>& faces, Winding winding) {
+  Precise middle = Precise::Zero();
+  double area = 0, volume = 0;
+  for (const Face& face : faces) {
+    middle += face.center * face.area;
+    area += face.area;
+  }
+  const auto height = [&](const Face& face) { return face.normal.dot(face.center - middle / area); };
+  for (const Face& face : faces) volume += height(face) * face.area;
+  for (Face& face : faces) {
+    if ((winding == Winding::Consistent ? volume : height(face)) < 0) face.normal = -face.normal;
+  }
+}
+
+std::vector<BoundingPlane> distinct_planes(const std::vector<Face>& faces, double tolerance) {
+  // Only faces with nearly the same normal are compared. Any oblique direction serves to sort them.
+  const Precise oblique(0.48, 0.6, 0.64);
+  constexpr double window = 1e-3;
+  std::multimap<double, const Face*> kept;
+  std::vector<BoundingPlane> planes;
+  for (const Face& face : faces) {
+    check_canceled();
+    const auto holds_face = [&](const auto& entry) {
+      const Face& other = *entry.second;
+      return other.normal.dot(face.normal) > 0.999 &&
+             std::all_of(face.corners.begin(), face.corners.end(), [&](const Precise& corner) {
+               return std::abs(other.normal.dot(corner - other.center)) <= tolerance;
+             });
+    };
+    const double key = face.normal.dot(oblique);
+    if (std::any_of(kept.lower_bound(key - window), kept.upper_bound(key + window), holds_face)) continue;
+    kept.emplace(key, &face);
+    planes.push_back({from_eigen(face.normal.cast<float>().eval()), float(face.normal.dot(face.center))});
+  }
+  return planes;
+}
+
+bool lie_within(std::span<const Precise> corners, const std::vector<BoundingPlane>& planes, double slack) {
+  const auto volume = std::make_shared<SoftVolume>();
+  volume->kind = SoftVolume::Kind::Planes;
+  volume->planes = planes;
+  volume->distance = float(slack);
+  // A dense mesh is judged by some of its corners, to keep the test from being quadratic.
+  const size_t stride = 1 + (corners.size() * planes.size() >> 28U);
+  std::vector<Vector> places;
+  for (size_t i = 0; i < corners.size(); i += stride) {
+    places.push_back(from_eigen(corners[i].cast<float>().eval()));
+  }
+  const Array strengths = sample(volume, Array::of(places));
+  return std::all_of(strengths.plane<float>(), strengths.plane<float>() + strengths.size(),
+                     [](float strength) { return strength > 0; });
+}
+
+}  // namespace
+
+MeshPlanes bounding_planes(const Component& mesh) {
+  const Array positions = read(mesh.points(), builtin::position);
+  const Array corner_points = read(mesh[Domain::Corner], builtin::corner_point);
+  std::vector<Precise> corners;
+  Eigen::AlignedBox3d bounds;
+  for (const int32_t point : corner_points.ints()) {
+    const Vector position = positions.view<Vector>()[point];
+    if (!is_finite(position)) fail("the position of the mesh's point {} is not finite", point);
+    bounds.extend(corners.emplace_back(position.x, position.y, position.z));
+  }
+  const std::vector<int32_t> starts = face_starts(mesh);
+  std::vector<Face> faces = faces_of(corners, starts);
+  if (faces.empty()) return {};
+
+  const Winding winding = winding_of(corners, starts, bounds);
+  if (winding != Winding::Open) face_outward(faces, winding);
+  const double rounding = 4 * FLT_EPSILON * std::max(bounds.min().norm(), bounds.max().norm());
+  MeshPlanes result{distinct_planes(faces, rounding), winding != Winding::Open};
+  result.convex = lie_within(corners, result.planes, 1e-3 * bounds.sizes().maxCoeff() + rounding);
+  return result;
+}
+
+}  // namespace scree

@@ -1,0 +1,160 @@
+#include "core/spatial/candidates.hpp"
+
+#include <algorithm>
+
+#include "core/base/parallel.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/spatial/candidates.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace scree::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using Floats = hn::CappedTag<float, Array::padding>;
+using Ints = hn::RebindToSigned<Floats>;
+
+void load_candidates(const Axes& points, size_t point_count, std::span<const PointRun> runs,
+                     const Candidates::Planes& to) {
+  const Floats d;
+  const Ints di;
+  const size_t lanes = hn::Lanes(d);
+  // Most runs fit one stride, so the loop's branch is predictable. The excess is overwritten by the next.
+  constexpr size_t stride = 2 * Array::padding;
+  for (size_t a = 0; a < to.dimensions; ++a) {
+    const float* from = points.planes[a];
+    float* out = to.coordinates + a * to.stride;
+    for (const PointRun run : runs) {
+      const size_t size = run.end - run.begin;
+      if (run.end + stride > point_count) {
+        std::copy_n(from + run.begin, size, out);
+      } else {
+        for (size_t i = 0; i < size; i += stride) {
+#pragma GCC unroll 8
+          for (size_t k = 0; k < stride; k += lanes) {
+            hn::StoreU(hn::LoadU(d, from + run.begin + i + k), d, out + i + k);
+          }
+        }
+      }
+      out += size;
+    }
+    hn::StoreU(hn::Set(d, INFINITY), d, out);
+  }
+  int32_t* out = to.indices;
+  const auto steps = hn::Iota(di, 0);
+  for (const PointRun run : runs) {
+    const size_t size = run.end - run.begin;
+    for (size_t i = 0; i < size; i += stride) {
+#pragma GCC unroll 8
+      for (size_t k = 0; k < stride; k += lanes) {
+        hn::StoreU(steps + hn::Set(di, int32_t(run.begin + i + k)), di, out + i + k);
+      }
+    }
+    out += size;
+  }
+}
+
+/// Which of a vector of candidates are within the radius. With `fixed` 0, any number of dimensions.
+template <size_t fixed>
+HWY_INLINE auto near_mask(const Candidates::Planes& from, const Place& place, size_t i) {
+  const Floats d;
+  const auto first = hn::Load(d, from.coordinates + i) - hn::Set(d, place[0]);
+  auto sum = first * first;
+#pragma GCC unroll 2
+  for (size_t a = 1; a < (fixed > 0 ? fixed : from.dimensions); ++a) {
+    const auto gap = hn::Load(d, from.coordinates + a * from.stride + i) - hn::Set(d, place[a]);
+    sum = sum + gap * gap;
+  }
+  return hn::RebindMask(Ints(), sum <= hn::Set(d, from.squared_radius));
+}
+
+template <size_t fixed>
+HWY_INLINE Place place_of(const Axes& queries, int32_t query) {
+  if constexpr (fixed == 3) {
+    return {queries.planes[0][query], queries.planes[1][query], queries.planes[2][query]};
+  } else {
+    return queries.place_of(query);
+  }
+}
+
+template <size_t fixed>
+void count_in(const Candidates::Planes from, const Axes& queries, PointRun run, int32_t* counts) {
+  const Ints di;
+  for (int32_t query = run.begin; query < run.end; ++query) {
+    const Place place = place_of<fixed>(queries, query);
+    auto count = hn::Zero(di);
+    for (size_t i = 0; i < from.size; i += hn::Lanes(di)) {
+      count = count - hn::VecFromMask(di, near_mask<fixed>(from, place, i));
+    }
+    counts[query - run.begin] = hn::GetLane(hn::SumOfLanes(di, count));
+  }
+}
+
+template <size_t fixed, bool skips>
+size_t list_in(const Candidates::Planes from, const Axes& queries, int32_t query, int32_t skipped) {
+  const Ints di;
+  const Place place = place_of<fixed>(queries, query);
+  size_t count = 0;
+  for (size_t i = 0; i < from.size; i += hn::Lanes(di)) {
+    const auto indices = hn::Load(di, from.indices + i);
+    auto near = near_mask<fixed>(from, place, i);
+    if constexpr (skips) near = hn::AndNot(indices == hn::Set(di, skipped), near);
+    count += hn::CompressStore(indices, near, di, from.found + count);
+  }
+  return count;
+}
+
+void count_candidates(const Candidates::Planes& from, const Axes& queries, PointRun run, int32_t* counts) {
+  (from.dimensions == 3 ? count_in<3> : count_in<0>)(from, queries, run, counts);
+}
+
+size_t list_candidates(const Candidates::Planes& from, const Axes& queries, int32_t query, int32_t skipped) {
+  if (from.dimensions != 3) return list_in<0, true>(from, queries, query, skipped);
+  return skipped < 0 ? list_in<3, false>(from, queries, query, skipped)
+                     : list_in<3, true>(from, queries, query, skipped);
+}
+
+}  // namespace
+}  // namespace scree::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace scree {
+namespace {
+HWY_EXPORT(load_candidates);
+HWY_EXPORT(count_candidates);
+HWY_EXPORT(list_candidates);
+}  // namespace
+
+Candidates::Candidates(const Cloud& points, float squared_radius)
+    : points_(points),
+      point_count_(points.size()),
+      planes_{.dimensions = points_.planes.size(), .squared_radius = squared_radius} {}
+
+void Candidates::load(std::span<const PointRun> runs, size_t total) {
+  if (total + 2 * Array::padding > planes_.stride) {
+    // An odd number of cache lines, so that the planes fall in different sets of the cache.
+    planes_.stride = (range_count(2 * total + 256, Array::padding) | 1U) * Array::padding;
+    buffer_ = Buffer((planes_.dimensions + 2) * planes_.stride * sizeof(Word));
+    planes_.indices = buffer_.data<int32_t>();
+    planes_.found = planes_.indices + planes_.stride;
+    planes_.coordinates = buffer_.data<float>() + 2 * planes_.stride;
+  }
+  planes_.size = total;
+  HWY_DYNAMIC_DISPATCH(load_candidates)(points_, point_count_, runs, planes_);
+}
+
+void Candidates::count(const Axes& queries, PointRun run, int32_t* counts) const {
+  HWY_DYNAMIC_DISPATCH(count_candidates)(planes_, queries, run, counts);
+}
+
+std::span<int32_t> Candidates::within(const Axes& queries, int32_t query, int32_t skipped) {
+  const size_t count = HWY_DYNAMIC_DISPATCH(list_candidates)(planes_, queries, query, skipped);
+  return {planes_.found, count};
+}
+
+}  // namespace scree
+#endif

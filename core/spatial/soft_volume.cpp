@@ -1,0 +1,231 @@
+#include "core/spatial/soft_volume.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "core/base/execution.hpp"
+#include "core/base/parallel.hpp"
+#include "core/field/kernel.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/spatial/soft_volume.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#ifndef SCREE_SOFT_VOLUME_STEP
+#define SCREE_SOFT_VOLUME_STEP
+namespace scree {
+namespace {
+
+/// One operation of a flattened tree, on slots that each hold the strengths of a block of places.
+struct Step {
+  enum class Op : uint8_t { Zero, One, Planes, Max, Min, Remap };
+  Op op = Op::Zero;
+  size_t a = 0, b = 0;
+  const SoftVolume* volume = nullptr;
+  size_t out = 0;
+
+  int operand_count() const { return op < Op::Max ? 0 : op == Op::Remap ? 1 : 2; }
+};
+
+constexpr size_t block_size = 256;
+
+struct Block {
+  const float *x, *y, *z;
+  size_t size;
+  float* slots;
+
+  float* slot(size_t number) const { return slots + number * block_size; }
+};
+
+}  // namespace
+}  // namespace scree
+#endif
+
+HWY_BEFORE_NAMESPACE();
+namespace scree::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+// Two vectors share each plane's broadcasts, and together fit an array's padding.
+using Floats = hn::CappedTag<float, Array::padding / 2>;
+
+void fade_outside_planes(const SoftVolume& volume, const Block& block, float* out) {
+  const Floats d;
+  const size_t lanes = hn::Lanes(d);
+  const auto zero = hn::Zero(d), one = hn::Set(d, 1), reach = hn::Set(d, volume.distance);
+  for (size_t i = 0, j = lanes; i < block.size; i += 2 * lanes, j += 2 * lanes) {
+    const auto x0 = hn::Load(d, block.x + i), y0 = hn::Load(d, block.y + i), z0 = hn::Load(d, block.z + i);
+    const auto x1 = hn::Load(d, block.x + j), y1 = hn::Load(d, block.y + j), z1 = hn::Load(d, block.z + j);
+    auto far0 = zero, far1 = zero;
+    for (const BoundingPlane& plane : volume.planes) {
+      const auto nx = hn::Set(d, plane.normal.x), ny = hn::Set(d, plane.normal.y);
+      const auto nz = hn::Set(d, plane.normal.z), offset = hn::Set(d, plane.offset);
+      far0 = hn::Max(far0, (nx * x0 + ny * y0) + (nz * z0 - offset));
+      far1 = hn::Max(far1, (nx * x1 + ny * y1) + (nz * z1 - offset));
+    }
+    const auto s0 = hn::IfThenElse(far0 <= zero, one, hn::IfThenElseZero(far0 < reach, one - far0 / reach));
+    const auto s1 = hn::IfThenElse(far1 <= zero, one, hn::IfThenElseZero(far1 < reach, one - far1 / reach));
+    hn::StoreU(hn::IfThenElseZero(hn::IsFinite(x0 + y0 + z0), s0), d, out + i);
+    hn::StoreU(hn::IfThenElseZero(hn::IsFinite(x1 + y1 + z1), s1), d, out + j);
+  }
+}
+
+void run_volume_steps(std::span<const Step> steps, const Block& block) {
+  const Floats d;
+  for (const Step& step : steps) {
+    float* out = block.slot(step.out);
+    if (step.op == Step::Op::Planes) {
+      fade_outside_planes(*step.volume, block, out);
+    } else if (step.operand_count() == 0) {
+      std::fill_n(out, block.size, step.op == Step::Op::One ? 1.0F : 0.0F);
+    } else if (step.op == Step::Op::Remap) {
+      const auto inside = hn::Set(d, step.volume->inside), outside = hn::Set(d, step.volume->outside);
+      for (size_t i = 0; i < block.size; i += hn::Lanes(d)) {
+        const auto s = hn::LoadU(d, block.slot(step.a) + i);
+        hn::StoreU(s * inside + (hn::Set(d, 1) - s) * outside, d, out + i);
+      }
+    } else {
+      for (size_t i = 0; i < block.size; i += hn::Lanes(d)) {
+        const auto a = hn::LoadU(d, block.slot(step.a) + i), b = hn::LoadU(d, block.slot(step.b) + i);
+        hn::StoreU(step.op == Step::Op::Max ? hn::Max(a, b) : hn::Min(a, b), d, out + i);
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace scree::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace scree {
+namespace {
+
+HWY_EXPORT(run_volume_steps);
+
+/// Steps whose operands are the numbers of earlier steps. A shared branch appears once.
+std::vector<Step> flatten(const SoftVolume* root) {
+  struct Visit {
+    const SoftVolume* volume;
+    size_t next_part = 0;
+    size_t so_far = 0;
+  };
+  std::vector<Step> steps;
+  const auto add = [&](Step step) {
+    steps.push_back(step);
+    return steps.size() - 1;
+  };
+  std::unordered_map<const SoftVolume*, size_t> done;
+  std::vector<Visit> path{{root}};
+  while (!path.empty()) {
+    Visit& visit = path.back();
+    const SoftVolume* volume = visit.volume;
+    const bool is_union = volume == nullptr || volume->kind == SoftVolume::Kind::Union;
+    if (volume != nullptr && volume->kind == SoftVolume::Kind::Planes) {
+      visit.so_far = add({.op = Step::Op::Planes, .volume = volume});
+    } else if (volume == nullptr || volume->parts.empty()) {
+      visit.so_far = add({is_union ? Step::Op::Zero : Step::Op::One});
+    } else if (visit.next_part < volume->parts.size()) {
+      const SoftVolume* part = volume->parts[visit.next_part].get();
+      if (const auto known = done.find(part); known == done.end()) {
+        path.push_back({part});
+      } else if (visit.next_part++ == 0) {
+        visit.so_far = known->second;
+      } else {
+        visit.so_far = add({is_union ? Step::Op::Max : Step::Op::Min, visit.so_far, known->second});
+      }
+      continue;
+    }
+    const bool remaps = volume != nullptr && (volume->inside != 1 || volume->outside != 0);
+    done[volume] = remaps ? add({.op = Step::Op::Remap, .a = visit.so_far, .volume = volume}) : visit.so_far;
+    path.pop_back();
+  }
+  return steps;
+}
+
+/// Turns step numbers into slots, each used again once its value is dead. Returns how many there are.
+size_t assign_slots(std::vector<Step>& steps) {
+  std::vector<size_t> reads(steps.size());
+  for (const Step& step : steps) {
+    for (int i = 0; i < step.operand_count(); ++i) ++reads[i == 0 ? step.a : step.b];
+  }
+  std::vector<size_t> free_slots;
+  size_t count = 0;
+  for (Step& step : steps) {
+    for (int i = 0; i < step.operand_count(); ++i) {
+      size_t& operand = i == 0 ? step.a : step.b;
+      if (--reads[operand] == 0) free_slots.push_back(steps[operand].out);
+      operand = steps[operand].out;
+    }
+    if (free_slots.empty()) free_slots.push_back(count++);
+    step.out = free_slots.back();
+    free_slots.pop_back();
+  }
+  return count;
+}
+
+class Sampler final : public field::Kernel {
+ public:
+  explicit Sampler(std::shared_ptr<const SoftVolume> volume)
+      : volume_(std::move(volume)), steps_(flatten(volume_.get())), slot_count_(assign_slots(steps_)) {}
+
+  void run(const field::Chunk& chunk) const override {
+    sample(chunk.in(0), chunk.in(1), chunk.in(2), chunk.size, chunk.out(0));
+  }
+
+  void sample(const float* x, const float* y, const float* z, size_t size, float* out) const {
+    constexpr size_t usual_slots = 8;
+    alignas(Buffer::alignment) std::array<float, usual_slots * block_size> usual;
+    std::vector<float> more(slot_count_ > usual_slots ? slot_count_ * block_size : 0);
+    const size_t padded = range_count(size, Array::padding) * Array::padding;
+    for (size_t i = 0; i < padded; i += block_size) {
+      const Block block{x + i, y + i, z + i, std::min(block_size, padded - i),
+                        more.empty() ? usual.data() : more.data()};
+      HWY_DYNAMIC_DISPATCH(run_volume_steps)(steps_, block);
+      std::copy_n(block.slot(steps_.back().out), block.size, out + i);
+    }
+  }
+
+ private:
+  std::shared_ptr<const SoftVolume> volume_;
+  std::vector<Step> steps_;
+  size_t slot_count_;
+};
+
+}  // namespace
+
+// A loop can nest volumes deeper than the stack would let destructors call each other, so the outermost
+// destructor on a thread lets go of what the inner ones hand it.
+SoftVolume::~SoftVolume() {
+  thread_local std::vector<std::shared_ptr<const SoftVolume>>* orphans = nullptr;
+  if (orphans != nullptr) {
+    std::move(parts.begin(), parts.end(), std::back_inserter(*orphans));
+    return;
+  }
+  orphans = &parts;
+  while (!parts.empty()) {
+    const std::shared_ptr<const SoftVolume> last = std::move(parts.back());
+    parts.pop_back();
+  }
+  orphans = nullptr;
+}
+
+Field<float> strength(const std::shared_ptr<const SoftVolume>& volume, const Field<Vector>& position) {
+  if (!volume) return 0.0F;
+  return Field<float>(field::call(std::make_shared<Sampler>(volume), {position}, {Type::Float})[0]);
+}
+
+Array sample(const std::shared_ptr<const SoftVolume>& volume, const Array& positions) {
+  const Sampler sampler(volume);
+  Array strengths(Type::Float, positions.size());
+  auto* out = strengths.edit_plane<float>();
+  parallel_for(positions.size(), 4 * block_size, [&](size_t begin, size_t end) {
+    sampler.sample(positions.plane<float>(0) + begin, positions.plane<float>(1) + begin,
+                   positions.plane<float>(2) + begin, end - begin, out + begin);
+  });
+  return strengths;
+}
+
+}  // namespace scree
+#endif

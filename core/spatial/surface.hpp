@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/base/error.hpp"
+#include "core/geometry/geometry.hpp"
+
+namespace scree {
+
+/// The mesh of a geometry that is used as a surface. Null if the geometry is empty, and an error if it has
+/// points but no faces, which would otherwise pass for a surface that nothing ever meets.
+inline const Component* find_faces(const Geometry& geometry) {
+  if (geometry.size(ComponentKind::Mesh, Domain::Face) > 0) return geometry.find(ComponentKind::Mesh);
+  if (geometry.size(ComponentKind::Points) + geometry.size(ComponentKind::Physics) == 0) return nullptr;
+  throw Error("the geometry given as the mesh has points but no faces",
+              "realize_instances turns instances into a mesh");
+}
+
+}  // namespace scree

@@ -1,0 +1,1 @@
+scree_layer(nodes_forces PUBLIC scree_node)

@@ -1,0 +1,1 @@
+scree_layer(nodes_particles PUBLIC scree_node PRIVATE scree_spatial)

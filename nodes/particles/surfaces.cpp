@@ -1,0 +1,180 @@
+// The nodes that ask where points meet a mesh.
+#include "core/field/evaluate.hpp"
+#include "core/field/inputs.hpp"
+#include "core/field/kernel.hpp"
+#include "core/spatial/bounce.hpp"
+#include "core/spatial/surface.hpp"
+#include "nodes/particles/particles.hpp"
+
+namespace scree::particles {
+namespace {
+
+Vector vector_in(const field::Chunk& chunk, int plane, size_t i) {
+  return {chunk.in(plane)[i], chunk.in(plane + 1)[i], chunk.in(plane + 2)[i]};
+}
+
+void vector_out(const field::Chunk& chunk, int plane, size_t i, Vector value) {
+  for (int a = 0; a < 3; ++a) chunk.out(plane + a)[i] = value[a];
+}
+
+/// Asks a scene one thing for each element.
+class SceneKernel final : public field::Kernel {
+ public:
+  using Ask = void (*)(const TriangleScene& scene, const field::Chunk& chunk, size_t i);
+  SceneKernel(Shared<TriangleScene> scene, Ask ask) : scene_(std::move(scene)), ask_(ask) {}
+
+  void run(const field::Chunk& chunk) const override {
+    for (size_t i = 0; i < chunk.size; ++i) ask_(*scene_, chunk, i);
+  }
+
+ private:
+  Shared<TriangleScene> scene_;
+  Ask ask_;
+};
+
+std::shared_ptr<SceneKernel> kernel_for(const Call& call, const Input<Geometry>& mesh, SceneKernel::Ask ask) {
+  const Geometry geometry = call.get(mesh);
+  const Component* faces = find_faces(geometry);
+  const auto scene = call.memo<TriangleScene>(faces != nullptr ? faces->version() : 0, [&] {
+    return std::make_shared<const TriangleScene>(faces != nullptr ? *faces : Component(ComponentKind::Mesh));
+  });
+  return std::make_shared<SceneKernel>(scene, ask);
+}
+
+/// Position, normal and distance, from this plane on.
+void write_hit(const field::Chunk& chunk, int plane, size_t i, const std::optional<SurfaceHit>& hit) {
+  const SurfaceHit found = hit.value_or(SurfaceHit{.position = vector_in(chunk, 0, i)});
+  vector_out(chunk, plane, i, found.position);
+  vector_out(chunk, plane + 3, i, found.normal);
+  chunk.out(plane + 6)[i] = found.distance;
+}
+
+/// A node whose outputs are those of one kernel, and are single if all that it asks about is.
+struct SurfaceQuery : Node {
+  using Node::Node;
+  Input<Geometry> mesh{this, "mesh", required(), "The surface. Both sides of its faces count."};
+  Input<Field<Vector>> origin{this, "origin", "position", "Where to look from."};
+
+  static void settle(Check& check, std::initializer_list<const InputSocket*> asked,
+                     std::initializer_list<std::pair<const OutputSocket*, Type>> answers) {
+    bool field = false;
+    for (const InputSocket* input : asked) {
+      for (const StaticType type : check.types(*input)) field = field || type.field;
+    }
+    for (const auto& [output, type] : answers) check.set_type(*output, {type, field});
+  }
+
+  void answer(Call& call, SceneKernel::Ask ask, const std::vector<AnyField>& asked) const {
+    std::vector<Type> types;
+    for (const Socket& output : outputs) types.push_back(*output.type);
+    const std::vector<AnyField> answers = field::call(kernel_for(call, mesh, ask), asked, types);
+    std::copy(answers.begin(), answers.end(), call.results().begin());
+  }
+};
+
+struct Raycast final : SurfaceQuery {
+  Raycast() : SurfaceQuery("raycast", "Finds where a ray first meets a mesh.") {
+    details = "The outputs are single values if the ray is. Of two faces at one distance, the first wins.";
+  }
+  Input<Field<Vector>> direction{this, "direction", "[0, 0, -1]", "Of any length. A zero one hits nothing."};
+  Input<Field<float>> length{this, "length", omissible(), "How far the ray reaches. By default, no limit."};
+  Output<Field<bool>> hit{this, "hit", "Whether it met the mesh."};
+  Output<Field<Vector>> position{this, "position", "Where it did; else the origin."};
+  Output<Field<Vector>> normal{this, "normal", "The normal of the face there; else zero."};
+  Output<Field<float>> distance{this, "distance", "From the origin to there; else 0."};
+
+  void check(Check& check) const override {
+    settle(
+        check, {&origin, &direction, &length},
+        {{&hit, Type::Bool}, {&position, Type::Vector}, {&normal, Type::Vector}, {&distance, Type::Float}});
+  }
+  void run(Call& call) const override {
+    const auto ask = [](const TriangleScene& scene, const field::Chunk& chunk, size_t i) {
+      // Scaled first, so that the square of its length neither overflows nor vanishes.
+      const Vector given = vector_in(chunk, 3, i);
+      const Vector unit =
+          normalize(given / std::max({std::abs(given.x), std::abs(given.y), std::abs(given.z)}));
+      const std::optional<SurfaceHit> found = scene.cast(vector_in(chunk, 0, i), unit, 0, chunk.in(6)[i]);
+      chunk.out<Word>(0)[i] = found ? 1 : 0;
+      write_hit(chunk, 1, i, found);
+    };
+    answer(call, ask,
+           {call.get(origin), call.get(direction), call.find(length).value_or(TriangleScene::unlimited)});
+  }
+};
+
+struct NearestSurface final : SurfaceQuery {
+  NearestSurface() : SurfaceQuery("nearest_surface", "Finds the nearest place on a mesh.") {
+    details =
+        "The outputs are single values if `origin` is. Of two faces at one distance, the first wins. An "
+        "empty "
+        "mesh gives the origin, a zero normal and a distance of 0.";
+  }
+  Output<Field<Vector>> position{this, "position", "The nearest place."};
+  Output<Field<Vector>> normal{this, "normal", "The normal of the face there."};
+  Output<Field<float>> distance{this, "distance", "From the origin to there."};
+
+  void check(Check& check) const override {
+    settle(check, {&origin}, {{&position, Type::Vector}, {&normal, Type::Vector}, {&distance, Type::Float}});
+  }
+  void run(Call& call) const override {
+    const auto ask = [](const TriangleScene& scene, const field::Chunk& chunk, size_t i) {
+      write_hit(chunk, 0, i, scene.nearest(vector_in(chunk, 0, i)));
+    };
+    answer(call, ask, {call.get(origin)});
+  }
+};
+
+struct ParticleBounce final : Node {
+  ParticleBounce() : Node("particle_bounce", "After a step, bounces the particles whose path met a mesh.") {
+    details =
+        "The path is the straight line that `particle_step` took: velocity·`delta_time`, ending at the "
+        "position. A particle counts as a point, and the mesh as still during the step. Sets `b@hit`.";
+  }
+  Input<Geometry> geometry{this, "geometry", required(), "The particles, straight after their step."};
+  Input<Geometry> mesh{this, "mesh", required(), "What they bounce off. Both sides of its faces count."};
+  Input<Field<float>> restitution{this, "restitution", "0.3",
+                                  "The share of the closing speed that comes back."};
+  Input<Field<float>> friction{
+      this, "friction", "0.2",
+      "The sliding speed lost per unit of change in the closing speed, as for bodies."};
+  Input<Field<float>> delta_time{this, "delta_time", "delta_time", "The length of the step, in seconds."};
+  Output<Geometry> result{this, "geometry", "The particles, with `b@hit` true on those that bounced."};
+
+  static void ask(const TriangleScene& scene, const field::Chunk& chunk, size_t i) {
+    Particle particle{vector_in(chunk, 0, i), vector_in(chunk, 3, i)};
+    const bool hit = bounce(scene, particle, chunk.in(6)[i], std::max(0.0F, chunk.in(7)[i]),
+                            std::max(0.0F, chunk.in(8)[i]));
+    vector_out(chunk, 0, i, particle.position);
+    vector_out(chunk, 3, i, particle.velocity);
+    chunk.out<Word>(6)[i] = hit ? 1 : 0;
+  }
+
+  void run(Call& call) const override {
+    for (const auto* amount : {&restitution, &friction, &delta_time}) {
+      check_not_negative(inputs[amount->index].name.c_str(), call.get(*amount));
+    }
+    const std::vector<AnyField> after =
+        field::call(kernel_for(call, mesh, ask),
+                    {field::attribute<Vector>(builtin::position), field::attribute<Vector>(builtin::velocity),
+                     call.get(delta_time), call.get(restitution), call.get(friction)},
+                    {Type::Vector, Type::Vector, Type::Bool});
+    Geometry bounced = call.take(geometry);
+    if (has_particles(bounced)) {
+      const std::array<field::Assignment, 3> values{
+          {{"position", after[0]}, {"velocity", after[1]}, {"hit", after[2]}}};
+      field::assign(bounced.edit(ComponentKind::Points), Domain::Point, values);
+    }
+    call.set(result, std::move(bounced));
+  }
+};
+
+}  // namespace
+
+void add_surface_nodes(Registry& registry) {
+  registry.add<ParticleBounce>();
+  registry.add<Raycast>();
+  registry.add<NearestSurface>();
+}
+
+}  // namespace scree::particles
