@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <optional>
 
+#include "core/base/execution.hpp"
+#include "core/base/parallel.hpp"
 #include "core/geometry/builtin.hpp"
 #include "core/geometry/mesh.hpp"
 
@@ -33,6 +35,28 @@ Array corner_normals(const Component& mesh) {
     const Vector normal = normalize(areas.view<Vector>()[face]);
     for (int32_t c = starts[face]; c < starts[face + 1]; ++c) out.set(c, normal);
   }
+  return normals;
+}
+
+Array smooth_normals(const Component& mesh) {
+  const std::vector<int32_t> starts = face_starts(mesh);
+  const Array areas = face_area_vectors(mesh), positions = read(mesh.points(), builtin::position),
+              corner_points = read(mesh[Domain::Corner], builtin::corner_point);
+  const auto points = corner_points.ints();
+  const View<Vector> places = positions.view<Vector>();
+  Array normals = Array::filled(positions.size(), Vector{});
+  const auto out = normals.edit<Vector>();
+  for (size_t face = 0; face < areas.size(); ++face) {
+    if (face % light_grain == 0) check_canceled();
+    const Vector normal = normalize(areas.view<Vector>()[face]);
+    const int32_t begin = starts[face], end = starts[face + 1];
+    for (int32_t c = begin; c < end; ++c) {
+      const Vector back = places[points[c > begin ? c - 1 : end - 1]] - places[points[c]];
+      const Vector ahead = places[points[c + 1 < end ? c + 1 : begin]] - places[points[c]];
+      out.set(points[c], out[points[c]] + normal * std::atan2(length(cross(back, ahead)), dot(back, ahead)));
+    }
+  }
+  for (size_t i = 0; i < normals.size(); ++i) out.set(i, normalize(out[i]));
   return normals;
 }
 

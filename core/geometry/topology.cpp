@@ -5,6 +5,7 @@
 #include "core/base/error.hpp"
 #include "core/geometry/builtin.hpp"
 #include "core/geometry/mesh.hpp"
+#include "core/geometry/normals.hpp"
 
 namespace scree {
 namespace {
@@ -78,6 +79,12 @@ Type joined_type(std::string_view name, Type a, Type b) {
               "rename one, or drop it with remove_attributes");
 }
 
+void check_ids_left(int64_t next, size_t wanted) {
+  if (next + int64_t(wanted) > INT32_MAX) {
+    throw Error("the points have used up all 2147483647 ids", "renumber them by setting id to index");
+  }
+}
+
 /// Gives the parts after the first new ids, and returns the counter. Ids that all equal the index stay
 /// unstored.
 int32_t renumber(std::span<Component> parts, bool first_keeps_ids) {
@@ -86,9 +93,7 @@ int32_t renumber(std::span<Component> parts, bool first_keeps_ids) {
   int64_t next = first_keeps_ids ? next_free_id(parts[0]) : 0;
   for (Component& part : parts.subspan(first_keeps_ids ? 1 : 0)) {
     const size_t size = part.points().size();
-    if (next + int64_t(size) > INT32_MAX) {
-      throw Error("the points have used up all 2147483647 ids", "renumber them by setting id to index");
-    }
+    check_ids_left(next, size);
     if (implicit) {
       part.points().remove(builtin::id.name);
     } else {
@@ -109,6 +114,7 @@ Component join_components(std::vector<Component> parts, JoinIds ids, bool first_
       materialize(part.points(), builtin::id);
     }
   }
+  if (result.kind == ComponentKind::Mesh) unify_normals(parts);
   size_t offset = 0;
   for (Component& part : parts) {
     check_element_count(double(offset + part.points().size()));
@@ -167,11 +173,58 @@ void keep_points(Component& component, std::span<const int32_t> indices) {
 
   const Scratch<int32_t> new_index(old_size);
   std::fill(new_index.begin(), new_index.end(), -1);
-  for (size_t i = 0; i < indices.size(); ++i) new_index[indices[i]] = static_cast<int32_t>(i);
+  for (size_t i = indices.size(); i-- > 0;) new_index[indices[i]] = static_cast<int32_t>(i);
   const auto stays = [&](int32_t point) { return point < 0 || new_index[point] >= 0; };
   keep_edges(component, [&](size_t, int32_t a, int32_t b) { return stays(a) && stays(b); });
   keep_faces(component, [&](int32_t, int32_t, int32_t point, int32_t) { return stays(point); });
   remap_points(component, [&](int32_t point) { return new_index[point]; });
+}
+
+Array duplicate_points(Component& component, const Array& counts) {
+  size_t total = 0, added = 0;
+  for (size_t i = 0; i < counts.size(); ++i) {
+    const int32_t count = counts.ints()[i];
+    if (count < 0) fail("the count must not be negative, but is {} on point {}", count, i);
+    total += count;
+    added += std::max(count - 1, 0);
+  }
+  Array copies(Type::Int, total);
+  check_ids_left(next_free_id(component), added);
+  const Scratch<int32_t> sources(total);
+  auto* numbers = copies.edit_plane<int32_t>();
+  for (size_t i = 0, at = 0; i < counts.size(); ++i) {
+    for (int32_t copy = 0; copy < counts.ints()[i]; ++copy, ++at) {
+      sources[at] = static_cast<int32_t>(i);
+      numbers[at] = copy;
+    }
+  }
+  if (added == 0 && total == counts.size()) return copies;
+  keep_points(component, sources);
+  auto* ids = materialize(component.points(), builtin::id).edit_plane<int32_t>();
+  for (size_t i = 0; i < total; ++i) {
+    if (numbers[i] > 0) ids[i] = component.next_id++;
+  }
+  return copies;
+}
+
+void reorder_points(Component& component, const Array& order, bool reverse) {
+  const auto size = static_cast<int32_t>(order.size());
+  const Scratch<int32_t> inverse(size);
+  std::fill(inverse.begin(), inverse.end(), -1);
+  bool moves = false;
+  for (int32_t i = 0; i < size; ++i) {
+    const int32_t to = order.ints()[i];
+    if (to < 0 || to >= size || inverse[to] >= 0) {
+      const bool repeats = to >= 0 && to < size;
+      throw Error(repeats ? fmt::format("the order is no permutation: points {} and {} both have {}",
+                                        inverse[to], i, to)
+                          : fmt::format("the order is no permutation: point {} has {}", i, to),
+                  fmt::format("give each number from 0 to {} to one point", size - 1));
+    }
+    inverse[to] = i;
+    moves = moves || to != i;
+  }
+  if (moves) keep_points(component, reverse ? std::span<const int32_t>(inverse) : order.ints());
 }
 
 void remove_elements(Component& component, Domain domain, const Array& flags) {

@@ -18,9 +18,16 @@ Scratch<int32_t> indices_where(const Array& flags, bool value);
 /// Every attribute of the elements at these indices, which may repeat.
 Attributes gather(const Attributes& source, std::span<const int32_t> indices);
 
-/// Keeps these points, each at most once, in this order. Their ids are stored first. Edges and faces
-/// follow their points, and go when one of them does.
+/// Keeps these points, in this order. Their ids are stored first. Edges and faces follow their points (the
+/// first, of one that repeats), and go when one of them does.
 void keep_points(Component& component, std::span<const int32_t> indices);
+
+/// Puts that many copies in place of each point, and returns each copy's number. The first keeps the id, the
+/// edges and the faces; the others get new ids.
+Array duplicate_points(Component& component, const Array& counts);
+
+/// out[i] = in[order[i]], or in reverse out[order[i]] = in[i]. An order that is no permutation is an error.
+void reorder_points(Component& component, const Array& order, bool reverse);
 
 /// Removes the elements whose flag is true, and the faces that stood on them.
 void remove_elements(Component& component, Domain domain, const Array& flags);

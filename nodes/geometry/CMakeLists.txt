@@ -1,0 +1,1 @@
+scree_layer(nodes_geometry PUBLIC scree_node PRIVATE scree_shape)

@@ -1,0 +1,26 @@
+// Each file here adds its nodes.
+#pragma once
+
+#include "core/node/registry.hpp"
+
+namespace scree {
+
+void add_point_nodes(Registry& registry);
+void add_mesh_nodes(Registry& registry);
+void add_attribute_nodes(Registry& registry);
+void add_topology_nodes(Registry& registry);
+void add_transform_nodes(Registry& registry);
+void add_sampling_nodes(Registry& registry);
+void add_keyframe_nodes(Registry& registry);
+void add_instance_nodes(Registry& registry);
+
+/// The `component` socket of a node that takes no selection.
+inline Input<ComponentKind> component_socket(Node* node, Default fallback, const char* description) {
+  return {node, "component", std::move(fallback), description, {"points", "mesh", "physics"}};
+}
+
+/// The component that the socket names, or else each one. Those without points are left out.
+std::vector<ComponentKind> chosen_components(const Call& call, const Input<ComponentKind>& socket,
+                                             const Geometry& geometry);
+
+}  // namespace scree
