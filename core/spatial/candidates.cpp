@@ -17,13 +17,13 @@ namespace hn = hwy::HWY_NAMESPACE;
 using Floats = hn::CappedTag<float, Array::padding>;
 using Ints = hn::RebindToSigned<Floats>;
 
-void load_candidates(const Axes& points, size_t point_count, std::span<const PointRun> runs,
-                     const Candidates::Planes& to) {
+/// Most runs fit one stride, so the loop's branch is predictable. The next run overwrites the excess.
+template <size_t stride>
+void load_in(const Axes& points, size_t point_count, std::span<const PointRun> runs,
+             const Candidates::Planes to) {
   const Floats d;
   const Ints di;
   const size_t lanes = hn::Lanes(d);
-  // Most runs fit one stride, so the loop's branch is predictable. The excess is overwritten by the next.
-  constexpr size_t stride = 2 * Array::padding;
   for (size_t a = 0; a < to.dimensions; ++a) {
     const float* from = points.planes[a];
     float* out = to.coordinates + a * to.stride;
@@ -55,6 +55,12 @@ void load_candidates(const Axes& points, size_t point_count, std::span<const Poi
     }
     out += size;
   }
+}
+
+void load_candidates(const Axes& points, size_t point_count, std::span<const PointRun> runs,
+                     const Candidates::Planes& to) {
+  constexpr size_t brief = std::max<size_t>(8, hn::MaxLanes(Floats()));
+  (to.size <= 6 * runs.size() ? load_in<brief> : load_in<2 * Array::padding>)(points, point_count, runs, to);
 }
 
 /// Which of a vector of candidates are within the radius. With `fixed` 0, any number of dimensions.
@@ -93,6 +99,33 @@ void count_in(const Candidates::Planes from, const Axes& queries, PointRun run, 
   }
 }
 
+#if HWY_TARGET > HWY_AVX3 && HWY_ARCH_X86 && HWY_TARGET != HWY_SCALAR
+/// For each mask of up to eight lanes: the lanes that are set.
+constexpr auto set_lanes = [] {
+  std::array<std::array<uint8_t, 8>, 256> table{};
+  for (unsigned mask = 0; mask < table.size(); ++mask) {
+    for (unsigned lane = 0, count = 0; lane < 8; ++lane) {
+      if ((mask >> lane & 1U) != 0) table[mask][count++] = lane;
+    }
+  }
+  return table;
+}();
+
+// Highway 1.0.3's own copies its whole table to the stack on each call, where the processor cannot compress.
+HWY_INLINE size_t compress_store(hn::Vec<Ints> values, hn::Mask<Ints> keep, int32_t* out) {
+  const Ints di;
+  std::array<uint8_t, 8> bits;
+  hn::StoreMaskBits(di, keep, bits.data());
+  const auto lanes = hn::PromoteTo(di, hn::LoadU(hn::Rebind<uint8_t, Ints>(), set_lanes[bits[0]].data()));
+  hn::StoreU(hn::TableLookupLanes(values, hn::IndicesFromVec(di, lanes)), di, out);
+  return hwy::PopCount(bits[0]);
+}
+#else
+HWY_INLINE size_t compress_store(hn::Vec<Ints> values, hn::Mask<Ints> keep, int32_t* out) {
+  return hn::CompressStore(values, keep, Ints(), out);
+}
+#endif
+
 template <size_t fixed, bool skips>
 size_t list_in(const Candidates::Planes from, const Axes& queries, int32_t query, int32_t skipped) {
   const Ints di;
@@ -102,7 +135,7 @@ size_t list_in(const Candidates::Planes from, const Axes& queries, int32_t query
     const auto indices = hn::Load(di, from.indices + i);
     auto near = near_mask<fixed>(from, place, i);
     if constexpr (skips) near = hn::AndNot(indices == hn::Set(di, skipped), near);
-    count += hn::CompressStore(indices, near, di, from.found + count);
+    count += compress_store(indices, near, from.found + count);
   }
   return count;
 }

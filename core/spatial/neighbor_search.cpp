@@ -44,6 +44,24 @@ size_t advance(const Scratch<uint64_t>& keys, size_t from, uint64_t wanted) {
   return std::lower_bound(key + from, key + std::min(from + step, keys.size()), wanted) - key;
 }
 
+/// The rank that `count` others lie below. A histogram narrows the search first, because selecting among
+/// them all mispredicts every other branch. `spare` has room for as many.
+uint64_t nth_rank(std::span<const uint64_t> ranks, size_t count, uint64_t* spare) {
+  const auto distance_of = [](uint64_t rank) { return std::bit_cast<float>(uint32_t(rank >> 32U)); };
+  std::array<uint32_t, 64> histogram{};
+  const uint64_t last =
+      std::reduce(ranks.begin(), ranks.end(), uint64_t{0}, [](auto a, auto b) { return std::max(a, b); });
+  const float scale = float(histogram.size() - 1) / std::max(distance_of(last), 1e-36F);
+  const auto bin_of = [&](uint64_t rank) { return static_cast<int>(distance_of(rank) * scale); };
+  for (const uint64_t rank : ranks) ++histogram[bin_of(rank)];
+  int bin = 0;
+  for (; count >= histogram[bin]; ++bin) count -= histogram[bin];
+  uint64_t* end =
+      std::copy_if(ranks.begin(), ranks.end(), spare, [&](uint64_t rank) { return bin_of(rank) == bin; });
+  std::nth_element(spare, spare + count, end);
+  return spare[count];
+}
+
 /// The queries of one cell, and where their candidates are.
 struct Group {
   PointRun queries;
@@ -226,13 +244,12 @@ class Search {
     for (size_t i = 0; i < size; ++i) {
       const uint64_t rank =
           rank_of(point_axes_.squared_distance(found[i], place), points_.order.ints()[found[i]]);
-      ranks[i] = ranks[size + i] = !has_query_ && found[i] == query ? 0 : rank + 1;
+      ranks[i] = !has_query_ && found[i] == query ? 0 : rank + 1;
     }
-    uint64_t* copy = ranks.data() + size;
-    std::nth_element(copy, copy + cap_, copy + size);
+    const uint64_t limit = nth_rank({ranks.data(), size}, cap_, ranks.data() + size);
     for (size_t i = 0, kept = 0; i < size; ++i) {
       found[kept] = found[i];
-      kept += ranks[i] < copy[cap_] ? 1 : 0;
+      kept += ranks[i] < limit ? 1 : 0;
     }
   }
 
