@@ -18,6 +18,11 @@ namespace {
 
 std::string last_error() { return std::generic_category().message(errno); }
 
+/// The system would stop reading the path at the zero, and so reach another file.
+void check_path(const std::string& path) {
+  if (path.find('\0') != std::string::npos) fail("a path cannot hold a zero byte");
+}
+
 void check_size(const std::string& path, size_t size, size_t limit) {
   if (size > limit) fail("cannot read '{}': it is larger than the limit of {} MiB", path, limit >> 20U);
 }
@@ -60,7 +65,7 @@ FileContents::FileContents(std::string_view bytes) : FileContents(bytes.size()) 
 
 FileContents read_file(const std::string& path, size_t size_limit) {
   Execution& execution = Execution::current();
-  if (path.find('\0') != std::string::npos) fail("a path cannot hold a zero byte");
+  check_path(path);
   std::optional<std::string> resolved;
   if (execution.options().resolver) resolved = execution.options().resolver(path);
   if (resolved) check_size(path, resolved->size(), size_limit);
@@ -87,6 +92,7 @@ std::string extension_of(const std::string& path) {
 }
 
 OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
+  check_path(path_);
   const std::filesystem::path folder = std::filesystem::path(path_).parent_path();
   std::error_code problem;
   if (std::filesystem::is_directory(path_, problem)) fail("cannot write '{}': it is a folder", path_);

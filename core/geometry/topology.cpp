@@ -74,7 +74,7 @@ void remove_edges(Component& component, View<bool> removed) {
 Type joined_type(std::string_view name, Type a, Type b) {
   if (widens_to(a, b)) return b;
   if (widens_to(b, a)) return a;
-  throw Error(fmt::format("attribute '{}' is a {} on one side of the join and a {} on another", name,
+  throw Error(fmt::format("attribute '{}' has type {} on one side of the join and {} on another", name,
                           name_of(a), name_of(b)),
               "rename one, or drop it with remove_attributes");
 }

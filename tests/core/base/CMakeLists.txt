@@ -1,0 +1,1 @@
+scree_test(base scree_base)

@@ -1,0 +1,1 @@
+scree_test(geometry scree_geometry)
