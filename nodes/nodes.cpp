@@ -3,7 +3,7 @@
 namespace scree {
 
 void add_standard_nodes(Registry& registry) {
-  // add_functions(registry);
+  add_functions(registry);
   registry.begin_category("Geometry");
   add_geometry_nodes(registry);
   registry.begin_category("Files");

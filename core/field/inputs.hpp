@@ -19,6 +19,9 @@ Field<T> attribute(const Builtin& builtin) {
   return Field<T>(attribute(builtin.name, type_of<T>));
 }
 
+/// On edges: the field at the point that `end` (builtin::point1 or point2) names. Zero where that is -1.
+AnyField at_end(const Builtin& end, const AnyField& field);
+
 /// The field with every read of an attribute replaced by another field of the same type.
 AnyField substitute(const AnyField& field, std::string_view attribute_name, const AnyField& replacement);
 

@@ -63,6 +63,16 @@ FloatField sin(const FloatField& x);
 FloatField cos(const FloatField& x);
 FloatField acos(const FloatField& x);
 FloatField atan2(const FloatField& y, const FloatField& x);
+FloatField tan(const FloatField& x);
+/// Like acos, it takes an argument past 1 or -1 as that bound.
+FloatField asin(const FloatField& x);
+FloatField atan(const FloatField& x);
+FloatField ceil(const FloatField& x);
+/// Division that rounds down, and its remainder, which has the sign of `b`.
+FloatField floor_divide(const FloatField& a, const FloatField& b);
+FloatField modulo(const FloatField& a, const FloatField& b);
+IntField floor_divide_ints(const IntField& a, const IntField& b);
+IntField modulo_ints(const IntField& a, const IntField& b);
 
 VectorField vec(const FloatField& x, const FloatField& y, const FloatField& z);
 FloatField component(const AnyField& vector, int axis);
@@ -71,6 +81,14 @@ VectorField cross(const VectorField& a, const VectorField& b);
 FloatField length(const VectorField& a);
 VectorField normalize(const VectorField& a);
 RotationField inverse(const RotationField& rotation);
+/// Normalized, and the identity where all four are zero.
+RotationField quaternion(const FloatField& x, const FloatField& y, const FloatField& z, const FloatField& w);
+/// About X, then Y, then Z, on fixed axes.
+RotationField euler(const VectorField& degrees);
+/// The identity for a zero axis.
+RotationField axis_angle(const VectorField& axis, const FloatField& degrees);
+/// At a steady rate, the short way round.
+RotationField slerp(const RotationField& from, const RotationField& to, const FloatField& t);
 
 }  // namespace field
 }  // namespace scree

@@ -1,4 +1,4 @@
-// Seeded, smooth noise. The values are part of the graph format: tests pin them.
+// Seeded noise and random numbers. The values are part of the graph format: tests pin them.
 #pragma once
 
 #include "core/field/field.hpp"
@@ -10,5 +10,10 @@ Field<float> noise(const Field<Vector>& position, const Field<float>& time, cons
 /// Three independent noises.
 Field<Vector> noise_vector(const Field<Vector>& position, const Field<float>& time,
                            const Field<int32_t>& seed);
+/// A swirling flow without divergence, whose speed is about 1.
+Field<Vector> curl_noise(const Field<Vector>& position, const Field<float>& time, const Field<int32_t>& seed);
+
+/// Uniform in [0, 1). Each key, seed and stream gives an independent value.
+Field<float> random(const Field<int32_t>& key, const Field<int32_t>& seed, int32_t stream);
 
 }  // namespace scree::field

@@ -11,7 +11,8 @@
 
 namespace scree::field {
 
-/// Bools are the ints 0 and 1, and strings are ints that are equal when the texts are.
+/// Bools are the ints 0 and 1, and And, Or and Not take nothing else. Strings are ints that are equal
+/// when the texts are.
 enum class Op : uint8_t {
   Add,
   Subtract,
@@ -43,7 +44,14 @@ enum class Op : uint8_t {
   Select,
   IntToFloat,
   FloatToInt,
+  Copy,
 };
+inline constexpr size_t op_count = static_cast<size_t>(Op::Copy) + 1;
+
+constexpr int operand_count(Op op) {
+  if (op == Op::Select) return 3;
+  return (op >= Op::Negate && op <= Op::Ceil) || op >= Op::Not ? 1 : 2;
+}
 
 /// What an operation means. Every SIMD kernel gives these same bits, NaN payloads aside.
 inline Word apply(Op op, Word a, Word b = 0, Word c = 0) {
@@ -83,6 +91,7 @@ inline Word apply(Op op, Word a, Word b = 0, Word c = 0) {
     case Op::FloatToInt:
       return static_cast<Word>(
           std::isnan(x) ? 0 : static_cast<int32_t>(std::clamp<double>(x, INT32_MIN, INT32_MAX)));
+    case Op::Copy: return a;
   }
   return 0;
 }

@@ -1,0 +1,1 @@
+scree_layer(nodes_functions PUBLIC scree_node)
