@@ -103,15 +103,15 @@ inline constexpr Builtin angular_velocity =
     on_body("angular_velocity", Vector{}, "In rad/s, about world axes.");
 inline constexpr Builtin torque = on_body("torque", Vector{}, "In N m. The next step applies and clears it.");
 inline constexpr Builtin inertia =
-    on_body("inertia", Vector{}, "Moments of inertia in kg m². From the shape unless it is set.");
+    on_body("inertia", Vector{}, "About its own axes, in kg m². From the shape unless it is set.");
 inline constexpr Builtin center_of_mass =
     on_body("center_of_mass", Vector{}, "In the body's own axes. From the shape unless it is set.");
 inline constexpr Builtin friction = on_body("friction", 0.5F, "A pair uses the geometric mean.");
 inline constexpr Builtin restitution = on_body("restitution", 0.0F, "Bounciness. A pair uses the larger.");
 inline constexpr Builtin rolling_friction =
-    on_body("rolling_friction", 0.0F, "Resists rolling over a surface.");
+    on_body("rolling_friction", 0.0F, "Resists rolling, as a share of the normal force.");
 inline constexpr Builtin spinning_friction =
-    on_body("spinning_friction", 0.0F, "Resists turning on the spot.");
+    on_body("spinning_friction", 0.0F, "Resists turning on the spot, in the same way.");
 inline constexpr Builtin linear_damping =
     on_body("linear_damping", 0.0F, "Velocity decays at this rate per second.");
 inline constexpr Builtin angular_damping =
@@ -138,13 +138,26 @@ inline constexpr Builtin kind{"kind",
                               "fixed ball hinge slider cone_twist distance six_dof"};
 inline constexpr Builtin enabled = on_constraint("enabled", true, "False once it has broken.");
 inline constexpr Builtin collide = on_constraint("collide", false, "Whether its two bodies collide.");
-inline constexpr Builtin min_limit = on_constraint("min_limit", -unlimited, "In degrees or meters.");
-inline constexpr Builtin max_limit = on_constraint("max_limit", unlimited, "In degrees or meters.");
+inline constexpr Builtin min_limit =
+    on_constraint("min_limit", -unlimited, "Of a hinge in degrees; of a slider or a distance in meters.");
+inline constexpr Builtin max_limit = on_constraint("max_limit", unlimited, "The other end of that range.");
+inline constexpr Builtin swing_limit =
+    on_constraint("swing_limit", 45.0F, "The half-angle of a cone_twist's cone, in degrees.");
+inline constexpr Builtin twist_limit =
+    on_constraint("twist_limit", 45.0F, "How far a cone_twist twists each way, in degrees.");
+inline constexpr Builtin min_linear_limit = on_constraint(
+    "min_linear_limit", Vector{-unlimited, -unlimited, -unlimited}, "Along a six_dof's axes, in meters.");
+inline constexpr Builtin max_linear_limit =
+    on_constraint("max_linear_limit", Vector{unlimited, unlimited, unlimited}, "Equal limits lock an axis.");
+inline constexpr Builtin min_angular_limit = on_constraint(
+    "min_angular_limit", Vector{-unlimited, -unlimited, -unlimited}, "About a six_dof's axes, in degrees.");
+inline constexpr Builtin max_angular_limit =
+    on_constraint("max_angular_limit", Vector{unlimited, unlimited, unlimited}, "Equal limits lock an axis.");
 inline constexpr Builtin spring_frequency = on_constraint("spring_frequency", 0.0F, "In Hz; 0 is no spring.");
 inline constexpr Builtin spring_damping = on_constraint("spring_damping", 0.0F, "1 is critical damping.");
 inline constexpr Builtin motor_speed = on_constraint("motor_speed", 0.0F, "In degrees or meters a second.");
 inline constexpr Builtin motor_force =
-    on_constraint("motor_force", 0.0F, "The motor's most force or torque.");
+    on_constraint("motor_force", 0.0F, "The most force or torque that the motor gives; 0 is no motor.");
 inline constexpr Builtin break_force = on_constraint("break_force", unlimited, "It breaks above this force.");
 inline constexpr Builtin break_torque =
     on_constraint("break_torque", unlimited, "It breaks above this torque.");
