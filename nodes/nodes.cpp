@@ -9,11 +9,11 @@ void add_standard_nodes(Registry& registry) {
   registry.begin_category("Files");
   // add_file_nodes(registry);
   registry.begin_category("Force fields");
-  // add_force_nodes(registry);
+  add_force_nodes(registry);
   registry.begin_category("Soft volumes");
-  // add_soft_volume_nodes(registry);
+  add_soft_volume_nodes(registry);
   registry.begin_category("Particles");
-  // add_particle_nodes(registry);
+  add_particle_nodes(registry);
   registry.begin_category("Rigid bodies");
   // add_physics_nodes(registry);
 }

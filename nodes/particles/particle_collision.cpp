@@ -38,6 +38,8 @@ struct ParticleCollision final : Node {
                               "The most grid cells on an axis. It never changes which points a row holds."};
   Input<bool> sort{this, "sort", "true",
                    "Whether to put the points of each grid cell together, which makes neighbor sums faster."};
+  Input<bool> warns{this, "warn", "true",
+                    "Whether to warn of cut rows. Turn it off if you want only the nearest."};
   Output<Geometry> result{this, "geometry",
                           "The points, sorted. `original_index` holds where each was before."};
   Output<Shared<Neighbors>> neighbors{this, "neighbors",
@@ -86,7 +88,7 @@ struct ParticleCollision final : Node {
     }
     found.neighbors->order = askers ? askers->order : points.order;
     if (askers) found.neighbors->searched = std::move(points);
-    if (found.truncated > 0) {
+    if (found.truncated > 0 && call.get(warns)) {
       warn(fmt::format("{} {} more than {} neighbors; the nearest were kept", found.truncated,
                        found.truncated == 1 ? "point has" : "points have", settings.max_collisions),
            "raise max_collisions, or lower the radius");
