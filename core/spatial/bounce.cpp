@@ -40,6 +40,20 @@ std::optional<SurfaceHit> surface_ahead(const TriangleScene& surface, Vector sta
   return hit;
 }
 
+/// Moves a place out to a skin's distance from the faces near it, of which a corner has several. Where it is
+/// too near one to tell its side, it is on the side that it came from.
+Vector kept_clear(const TriangleScene& surface, Vector place, Vector came_from) {
+  const float error = path_error(place, 0);
+  for (int push = 0; push < 4; ++push) {
+    const std::optional<SurfaceHit> near = surface.nearest(place, 3 * error);
+    if (!near) break;
+    const float height = dot(place - near->position, near->normal);
+    const float side = std::abs(height) > error / 2 ? height : dot(came_from - near->position, near->normal);
+    place = place + near->normal * ((side < 0 ? -4 : 4) * error - height);
+  }
+  return place;
+}
+
 Vector rebound(Vector velocity, Vector normal, float restitution, float friction) {
   const float closing = -dot(velocity, normal);
   const Vector sliding = velocity + normal * closing;
@@ -62,19 +76,14 @@ bool bounce(const TriangleScene& surface, Particle& particle, float delta_time, 
     const float slope = hit ? std::abs(dot(direction, hit->normal)) : 0;
     const float skin = hit ? skin_at(surface, *hit, distance) : 0;
     if (slope == 0 || (hit->distance - distance) * slope >= skin) {
-      if (bounces > 0) particle.position = start + direction * distance;
+      particle.position =
+          kept_clear(surface, bounces > 0 ? start + direction * distance : particle.position, start);
       return bounces > 0;
     }
     // It stops short along its own path, which is known to be free even in a sharp corner.
     const float traveled = std::clamp(hit->distance - skin / slope, 0.0F, distance);
-    const float height = (hit->distance - traveled) * slope;
     const Vector normal = dot(direction, hit->normal) < 0 ? hit->normal : -hit->normal;
-    start = start + direction * traveled;
-    if (const float lift = skin - height; lift > skin / 4) {
-      start =
-          start +
-          normal * (surface.blocked(start, normal, skin / 8 - std::min(height, 0.0F), 2 * lift) ? 0 : lift);
-    }
+    start = kept_clear(surface, start + direction * traveled, start - direction * skin);
     time_left -= traveled / speed;
     particle = {start, rebound(particle.velocity, normal, restitution, friction)};
   }

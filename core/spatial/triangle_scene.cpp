@@ -88,7 +88,8 @@ bool keep_nearest_point(RTCPointQueryFunctionArguments* arguments) {
   const auto [u, v] = nearest_weights(ab, ac, p);
   const Precise found = ab * u + ac * v;
   const double distance = (found - p).norm();
-  if (search.best && std::pair(distance, triangle) >= std::pair(search.distance, search.best->triangle)) {
+  if (std::pair(distance, triangle) >=
+      std::pair(search.distance, search.best ? search.best->triangle : INT32_MAX)) {
     return false;
   }
   search.distance = distance;
@@ -177,12 +178,12 @@ bool TriangleScene::blocked(Vector origin, Vector direction, float from, float t
   return ray->tfar < 0;
 }
 
-std::optional<SurfaceHit> TriangleScene::nearest(Vector origin) const {
+std::optional<SurfaceHit> TriangleScene::nearest(Vector origin, float within) const {
   if (!scene_ || !in_reach(origin)) return std::nullopt;
-  RTCPointQuery query{origin.x, origin.y, origin.z, 0, unlimited};
+  RTCPointQuery query{origin.x, origin.y, origin.z, 0, with_margin(within, origin)};
   RTCPointQueryContext context;
   rtcInitPointQueryContext(&context);
-  Search search{*this, origin};
+  Search search{*this, origin, within};
   rtcPointQuery(scene_.get(), &query, &context, keep_nearest_point, &search);
   if (search.best) search.best->normal = normals_[search.best->triangle];
   return search.best;

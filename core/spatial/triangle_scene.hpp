@@ -45,7 +45,7 @@ class TriangleScene {
   std::optional<SurfaceHit> cast(Vector origin, Vector direction, float from = 0, float to = unlimited) const;
   /// Whether there is any such hit, which is quicker to find.
   bool blocked(Vector origin, Vector direction, float from = 0, float to = unlimited) const;
-  std::optional<SurfaceHit> nearest(Vector origin) const;
+  std::optional<SurfaceHit> nearest(Vector origin, float within = unlimited) const;
 
   std::array<Vector, 3> corners(int32_t triangle) const {
     const Indices& at = triangles_[triangle];

@@ -1,0 +1,1 @@
+scree_test(spatial scree_spatial hwy::hwy)
