@@ -164,8 +164,8 @@ struct FloorQuotient {
                    hn::Lt(hn::Abs(a), hn::Mul(hn::Abs(b), hn::Set(d, 1e7F))));
   }
   template <class W>
-  static HWY_INLINE hn::Vec<W> wide(W, hn::Vec<W> a, hn::Vec<W> b) {
-    return hn::Floor(hn::Div(a, b));
+  static HWY_INLINE hn::Vec<W> wide(W w, hn::Vec<W> a, hn::Vec<W> b) {
+    return hn::Add(hn::Floor(hn::Div(a, b)), hn::Zero(w));  // Targets differ in the sign of a zero.
   }
   static HWY_INLINE V fast(V a, V b) { return in_doubles<FloorQuotient>(a, b); }
   static double slow(double a, double b) { return b != 0 ? std::floor(a / b) : 0; }

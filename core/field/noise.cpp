@@ -48,6 +48,8 @@ struct Axis {
 };
 
 HWY_INLINE void locate(V x, V shift, U salt, Axis& axis) {
+  // With two cells to a unit, the noise changes sign about once in each.
+  x = hn::Add(x, x);
   // A float this large has no fraction left. This also takes care of infinities and NaN.
   x = hn::IfThenElseZero(hn::Lt(hn::Abs(x), hn::Set(d, 1e9F)), x);
   const V whole = hn::Floor(x), shifted = hn::Add(hn::Sub(x, whole), shift), carry = hn::Floor(shifted);

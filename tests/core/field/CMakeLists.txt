@@ -1,0 +1,1 @@
+scree_test(field scree_field hwy::hwy)
