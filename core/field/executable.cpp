@@ -43,8 +43,20 @@ class Local {
 struct Executable::Compiled {
   explicit Compiled(const Structure& structure) : structure(structure), program(structure) {}
 
+  /// Generating code takes as long as interpreting some thousands of elements, so it waits for those.
+  const MachineCode* code_for(size_t elements) {
+    constexpr size_t fewest_at_once = 64, fewest_in_all = 32768, most_steps = 20000;
+    if (elements < fewest_at_once || program.steps.size() > most_steps) return nullptr;
+    if (elements_seen.fetch_add(elements) + elements < fewest_in_all) return nullptr;
+    std::call_once(generated, [&] { code = MachineCode::generate(program); });
+    return code.get();
+  }
+
   Structure structure;
   Program program;
+  std::atomic<size_t> elements_seen = 0;
+  std::once_flag generated;
+  std::unique_ptr<const MachineCode> code;
 };
 
 class Executable::Cache {
@@ -74,14 +86,17 @@ class Executable::Cache {
   size_t terms_ = 0;
 };
 
-Executable::Executable(const Tape& tape, size_t /*elements*/)
+Executable::Executable(const Tape& tape, size_t elements)
     : tape_(tape),
       loops_(best_loops()),
       compiled_(Execution::current().shared<Cache>().find_or_compile(tape.structure)) {
-  const size_t registers = std::max<size_t>(compiled_->program.register_count, 1);
+  if (loops_.has_avx2) code_ = compiled_->code_for(elements);
+  if (code_ != nullptr) rows_ = MachineCode::rows_of(tape.constants);
+  register_count_ = code_ != nullptr ? code_->registers.size() : compiled_->program.register_count;
   // Past a few dozen registers, the second-level cache costs less than steps over tiny chunks would.
-  const size_t least = registers < 4096 ? 64 : Array::padding;
-  chunk_size_ = std::clamp<size_t>(register_words / registers / Array::padding * Array::padding, least, 512);
+  const size_t least = register_count_ < 4096 ? 64 : Array::padding;
+  const size_t fitting = register_words / std::max<size_t>(register_count_, 1);
+  chunk_size_ = std::clamp<size_t>(fitting / Array::padding * Array::padding, least, 512);
 }
 
 size_t Executable::grain() const {
@@ -96,25 +111,30 @@ void Executable::run(const Word* const* streams, Word* const* results, size_t be
   const Program& program = compiled_->program;
   const size_t chunk_size = std::min(chunk_size_, padded(end - begin));
   const size_t slot_count = program.first_register() + program.register_count;
-  Local<Word, register_words> registers(program.register_count * chunk_size);
+  Local<Word, register_words + 1024> registers(register_count_ * chunk_size +
+                                               (code_ != nullptr ? code_->spill_words : 0));
+  Word* spills = registers.data() + register_count_ * chunk_size;
   Local<Word*, 256> pointers(slot_count + program.widest_call);
   Word** slots = pointers.data();
   Word** arguments = slots + slot_count;
-  for (Slot r = 0; r < program.register_count; ++r) {
-    slots[program.first_register() + r] = registers.data() + r * chunk_size;
+  for (Slot r = 0; r < register_count_; ++r) {
+    slots[code_ != nullptr ? code_->registers[r] : program.first_register() + r] =
+        registers.data() + r * chunk_size;
   }
 
   for (; begin < end; begin += chunk_size) {
     const size_t size = std::min(chunk_size, end - begin), lanes = padded(size);
     for (Slot s = 0; s < program.stream_count; ++s) slots[s] = const_cast<Word*>(streams[s]) + begin;
     for (Slot r = 0; r < program.result_count; ++r) slots[program.stream_count + r] = results[r] + begin;
-    for (const Step& step : program.steps) {
+    for (const Step& step : code_ != nullptr ? code_->steps : program.steps) {
       if (step.kind == Step::Kind::Operation) {
         const auto in = [&](int i) {
           return step.is_constant(i) ? &tape_.constants[step.in[i]] : slots[step.in[i]];
         };
         loops_.operations[static_cast<size_t>(step.op)][step.constants](in(0), in(1), in(2), slots[step.out],
                                                                         lanes);
+      } else if (step.kind == Step::Kind::Function) {
+        code_->functions[step.out](slots, rows_.data(), lanes, spills);
       } else if (step.kind == Step::Kind::Index) {
         const auto first = static_cast<Word>(begin);
         loops_.count(&first, nullptr, nullptr, slots[step.out], lanes);

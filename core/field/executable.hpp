@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/field/loops.hpp"
-#include "core/field/program.hpp"
+#include "core/field/machine_code.hpp"
 
 namespace scree::field {
 
@@ -25,7 +25,10 @@ class Executable {
   const Tape& tape_;
   const Loops& loops_;
   std::shared_ptr<Compiled> compiled_;
-  size_t chunk_size_;
+  /// Null if the program is interpreted.
+  const MachineCode* code_ = nullptr;
+  std::vector<MachineCode::Row> rows_;
+  size_t register_count_, chunk_size_;
 };
 
 }  // namespace scree::field

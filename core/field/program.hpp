@@ -12,7 +12,7 @@ namespace scree::field {
 using Slot = uint32_t;
 
 struct Step {
-  enum class Kind : uint8_t { Operation, Index, Call };
+  enum class Kind : uint8_t { Operation, Index, Call, Function };
 
   bool is_constant(int operand) const { return ((constants >> operand) & 1U) != 0; }
 
@@ -20,7 +20,7 @@ struct Step {
   Op op = Op::Copy;
   /// A bit for each operand that numbers a constant instead of a slot.
   uint8_t constants = 0;
-  /// For a call: the number of outputs.
+  /// For a call: the number of outputs. For a function of machine code: its number.
   Slot out = 0;
   /// For a call: the kernel's number, its first entry in `call_slots`, and the number of inputs.
   std::array<Slot, 3> in{};

@@ -1,0 +1,297 @@
+#include "core/field/machine_code.hpp"
+
+#include "core/field/instructions.hpp"
+
+#ifdef SCREE_MACHINE_CODE
+#define XBYAK_DISABLE_AVX512
+#include <xbyak/xbyak.h>
+#endif
+
+namespace scree::field {
+
+std::vector<MachineCode::Row> MachineCode::rows_of(std::span<const Word> constants) {
+  std::vector<Row> rows(fixed_constants.size() + constants.size());
+  for (size_t i = 0; i < rows.size(); ++i) {
+    rows[i].lanes.fill(i < fixed_constants.size() ? fixed_constants[i]
+                                                  : constants[i - fixed_constants.size()]);
+  }
+  return rows;
+}
+
+#ifndef SCREE_MACHINE_CODE
+
+std::unique_ptr<const MachineCode> MachineCode::generate(const Program& /*program*/) { return nullptr; }
+
+#else
+
+namespace {
+
+using Code = Instruction::Code;
+using Xbyak::Ymm;
+// The System V convention passes the slots in rdi, the constants in rsi, the size in rdx and the spills
+// in rcx. r8 holds the element, and rax the slot that was last addressed.
+using Xbyak::util::ptr, Xbyak::util::r8, Xbyak::util::rax, Xbyak::util::rcx, Xbyak::util::rdi,
+    Xbyak::util::rdx, Xbyak::util::rsi;
+
+constexpr int register_count = 16;
+constexpr size_t row_bytes = sizeof(MachineCode::Row), lane_count = row_bytes / sizeof(Word);
+
+/// Writes one loop. When registers run out, the value that is needed last gives way.
+class LoopWriter {
+ public:
+  LoopWriter(Xbyak::CodeGenerator& out, std::vector<Instruction> instructions, size_t ways)
+      : out_(out), ways_(ways), instructions_(std::move(instructions)), values_(instructions_.size() * ways) {
+    holders_.fill(no_id);
+    for (Id id = values_.size(); id-- > 0;) {
+      for (const Id operand : instruction(id).operands()) values_[value_of(operand, id)].uses.push_back(id);
+    }
+  }
+
+  /// Gives the words that it spills to.
+  size_t write() {
+    out_.xor_(r8, r8);
+    const uint8_t* top = out_.getCurr();
+    for (Id id = 0; id < values_.size(); ++id) {
+      if (!instruction(id).is_in_memory()) write(id);
+    }
+    out_.add(r8, ways_ * lane_count);
+    out_.cmp(r8, rdx);
+    out_.jb(top);
+    out_.vzeroupper();
+    out_.ret();
+    return spill_count_ * lane_count;
+  }
+
+ private:
+  struct Value {
+    /// The next is last.
+    std::vector<Id> uses;
+    int in_register = -1, spill = -1;
+  };
+
+  const Instruction& instruction(Id id) const { return instructions_[id / ways_]; }
+  Id value_of(Id operand, Id user) const {
+    return operand * ways_ + (instructions_[operand].code == Code::Constant ? 0 : user % ways_);
+  }
+
+  Xbyak::Address slot_address(Id id) {
+    const Slot slot = instruction(id).number;
+    if (std::exchange(addressed_, slot) != slot) out_.mov(rax, ptr[rdi + slot * sizeof(Word*)]);
+    return ptr[rax + r8 * sizeof(Word) + id % ways_ * row_bytes];
+  }
+
+  Xbyak::Address address(Id id) {
+    if (instruction(id).code == Code::Slot) return slot_address(id);
+    if (instruction(id).code == Code::Constant) return ptr[rsi + instruction(id).number * row_bytes];
+    return ptr[rcx + values_[id].spill * row_bytes];
+  }
+
+  bool is_saved(Id id) const { return instruction(id).is_in_memory() || values_[id].spill >= 0; }
+
+  /// The operands of the instruction being written are needed next, and so never give way.
+  int free_register(Id now) {
+    int best = 0;
+    size_t longest = 0;
+    for (int r = 0; r < register_count; ++r) {
+      if (holders_[r] == no_id) return r;
+      const size_t wait = size_t{values_[holders_[r]].uses.back() - now} * (is_saved(holders_[r]) ? 4 : 1);
+      if (wait > longest) {
+        best = r;
+        longest = wait;
+      }
+    }
+    const Id id = std::exchange(holders_[best], no_id);
+    if (!is_saved(id)) {
+      if (free_spills_.empty()) free_spills_.push_back(spill_count_++);
+      values_[id].spill = free_spills_.back();
+      free_spills_.pop_back();
+      out_.vmovaps(address(id), Ymm(best));
+    }
+    values_[id].in_register = -1;
+    return best;
+  }
+
+  Ymm take_register(Id id, Id now) {
+    const int r = values_[id].in_register = free_register(now);
+    holders_[r] = id;
+    return Ymm(r);
+  }
+
+  Ymm load(Id id, Id now) {
+    if (values_[id].in_register < 0) {
+      const Ymm to = take_register(id, now);
+      out_.vmovaps(to, address(id));
+    }
+    return Ymm(values_[id].in_register);
+  }
+
+  void drop_register(Id id) {
+    if (values_[id].in_register >= 0) holders_[std::exchange(values_[id].in_register, -1)] = no_id;
+  }
+
+  void write(Id id) {
+    const Instruction& now = instruction(id);
+    std::array<Id, 3> in{};
+    const size_t count = now.operands().size();
+    for (size_t i = 0; i < count; ++i) in[i] = value_of(now.in[i], id);
+    if (now.commutes() && values_[in[0]].in_register < 0 && instruction(in[1]).code != Code::Constant) {
+      std::swap(in[0], in[1]);
+    }
+
+    // One operand may stay in memory. It is loaded all the same if it is about to be used again.
+    const size_t flexible = count > 1 ? 1 : 0;
+    std::array<Ymm, 3> registers;
+    for (size_t i = 0; i < count; ++i) {
+      const std::vector<Id>& uses = values_[in[i]].uses;
+      const bool recurs =
+          uses.size() > 1 && uses[uses.size() - 2] - id < 16 && instruction(in[i]).code != Code::Constant;
+      if (i != flexible || now.code == Code::Store || recurs || values_[in[i]].in_register >= 0) {
+        registers[i] = load(in[i], id);
+      }
+    }
+    const bool from_memory = values_[in[flexible]].in_register < 0;
+    for (size_t i = 0; i < count; ++i) values_[in[i]].uses.pop_back();
+    for (size_t i = 0; i < count; ++i) {
+      if (values_[in[i]].uses.empty()) drop_register(in[i]);
+    }
+
+    if (now.code == Code::Store) {
+      out_.vmovaps(slot_address(id), registers[0]);
+    } else if (const Ymm to = take_register(id, id); from_memory) {
+      encode(now, to, registers[0], address(in[flexible]), registers[2]);
+    } else {
+      encode(now, to, registers[0], registers[flexible], registers[2]);
+    }
+    if (values_[id].uses.empty()) drop_register(id);
+    for (size_t i = 0; i < count; ++i) {
+      Value& operand = values_[in[i]];
+      if (operand.uses.empty() && operand.spill >= 0)
+        free_spills_.push_back(std::exchange(operand.spill, -1));
+    }
+  }
+
+  void encode(const Instruction& now, const Ymm& to, const Ymm& a, const Xbyak::Operand& b, const Ymm& c) {
+    switch (now.code) {
+      case Code::Sqrt: return out_.vsqrtps(to, b);
+      case Code::Round: return out_.vroundps(to, b, now.number);
+      case Code::IntToFloat: return out_.vcvtdq2ps(to, b);
+      case Code::Truncate: return out_.vcvttps2dq(to, b);
+      case Code::Add: return out_.vaddps(to, a, b);
+      case Code::Multiply: return out_.vmulps(to, a, b);
+      case Code::AddInt: return out_.vpaddd(to, a, b);
+      case Code::MultiplyInt: return out_.vpmulld(to, a, b);
+      case Code::MinInt: return out_.vpminsd(to, a, b);
+      case Code::MaxInt: return out_.vpmaxsd(to, a, b);
+      case Code::EqualInt: return out_.vpcmpeqd(to, a, b);
+      case Code::And: return out_.vandps(to, a, b);
+      case Code::Or: return out_.vorps(to, a, b);
+      case Code::Xor: return out_.vxorps(to, a, b);
+      case Code::Subtract: return out_.vsubps(to, a, b);
+      case Code::Divide: return out_.vdivps(to, a, b);
+      case Code::Min: return out_.vminps(to, a, b);
+      case Code::Max: return out_.vmaxps(to, a, b);
+      case Code::Compare: return out_.vcmpps(to, a, b, now.number);
+      case Code::SubtractInt: return out_.vpsubd(to, a, b);
+      case Code::GreaterInt: return out_.vpcmpgtd(to, a, b);
+      case Code::Blend: return out_.vblendvps(to, a, b, c);
+      default: return out_.vmovaps(to, b);
+    }
+  }
+
+  Xbyak::CodeGenerator& out_;
+  /// How many vectors of elements one turn of the loop works on, instruction by instruction.
+  size_t ways_;
+  std::vector<Instruction> instructions_;
+  std::vector<Value> values_;
+  std::array<Id, register_count> holders_{};
+  std::vector<int> free_spills_;
+  int spill_count_ = 0;
+  Slot addressed_ = no_id;
+};
+
+/// The steps at which a run starts, and last the number of steps. Any other kind of step stands alone.
+std::vector<size_t> run_bounds(const std::vector<Step>& steps) {
+  constexpr size_t longest_run = 400;  // Its code stays in the cache of decoded instructions.
+  std::vector<size_t> bounds;
+  for (size_t i = 0; i < steps.size(); ++i) {
+    const bool continues = i > 0 && steps[i].kind == Step::Kind::Operation &&
+                           steps[i - 1].kind == Step::Kind::Operation && i - bounds.back() < longest_run;
+    if (!continues) bounds.push_back(i);
+  }
+  bounds.push_back(steps.size());
+  return bounds;
+}
+
+/// For each step, whether what it writes is a result or is read by another run.
+std::vector<uint8_t> find_kept(const Program& program, const std::vector<size_t>& bounds) {
+  std::vector<uint8_t> is_kept(program.steps.size());
+  std::vector<Id> writers(program.first_register() + program.register_count, no_id);
+  for (size_t run = 0; run + 1 < bounds.size(); ++run) {
+    const auto read = [&](Slot slot) {
+      if (writers[slot] < bounds[run]) is_kept[writers[slot]] = 1;
+    };
+    for (size_t i = bounds[run]; i < bounds[run + 1]; ++i) {
+      const Step& step = program.steps[i];
+      if (step.kind == Step::Kind::Call) {
+        const auto slots = std::span(program.call_slots).subspan(step.in[1], step.in[2] + step.out);
+        for (const Slot slot : slots.first(step.in[2])) read(slot);
+        for (const Slot slot : slots.last(step.out)) writers[slot] = i;
+        continue;
+      }
+      for (int k = 0; step.kind == Step::Kind::Operation && k < operand_count(step.op); ++k) {
+        if (!step.is_constant(k)) read(step.in[k]);
+      }
+      writers[step.out] = i;
+      if (step.out < program.first_register()) is_kept[i] = 1;
+    }
+  }
+  return is_kept;
+}
+
+std::unique_ptr<const MachineCode> assemble(const Program& program) {
+  const std::vector<size_t> bounds = run_bounds(program.steps);
+  const std::vector<uint8_t> is_kept = find_kept(program, bounds);
+  // Pages that the code does not reach are never touched. None is writable and executable at once.
+  constexpr size_t most_bytes_per_step = 512;
+  const auto out = std::make_shared<Xbyak::CodeGenerator>(program.steps.size() * most_bytes_per_step,
+                                                          Xbyak::DontSetProtectRWE);
+  auto code = std::make_unique<MachineCode>();
+  code->registers = program.call_slots;
+  for (size_t run = 0; run + 1 < bounds.size(); ++run) {
+    const size_t first = bounds[run], count = bounds[run + 1] - first;
+    const auto steps = std::span(program.steps).subspan(first, count);
+    for (size_t i = 0; i < count; ++i) {
+      if (steps[i].kind != Step::Kind::Call && is_kept[first + i] != 0)
+        code->registers.push_back(steps[i].out);
+    }
+    if (steps[0].kind != Step::Kind::Operation) {
+      code->steps.push_back(steps[0]);
+      continue;
+    }
+    out->align(32);
+    code->steps.push_back({.kind = Step::Kind::Function, .out = static_cast<Slot>(code->functions.size())});
+    code->functions.push_back(out->getCurr<MachineCode::Function>());
+    LoopWriter writer(*out, select_instructions(steps, std::span(is_kept).subspan(first, count)), 2);
+    code->spill_words = std::max(code->spill_words, writer.write());
+  }
+  out->setProtectModeRE();
+  code->memory = out;
+  std::erase_if(code->registers, [&](Slot slot) { return slot < program.first_register(); });
+  std::ranges::sort(code->registers);
+  code->registers.erase(std::unique(code->registers.begin(), code->registers.end()), code->registers.end());
+  return code;
+}
+
+}  // namespace
+
+std::unique_ptr<const MachineCode> MachineCode::generate(const Program& program) {
+  try {
+    return assemble(program);
+  } catch (const Xbyak::Error&) {
+    return nullptr;
+  }
+}
+
+#endif
+
+}  // namespace scree::field
