@@ -1,5 +1,5 @@
-// The points of a cell and those around it, copied side by side, so that every point of the cell can
-// test them in whole vectors with no gaps.
+// The points of some cells and those around them, copied side by side, so that every point of those cells
+// can test them in whole vectors with no gaps.
 #pragma once
 
 #include <array>

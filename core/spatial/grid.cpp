@@ -64,7 +64,7 @@ void list_cells(const Scratch<uint64_t>& items, int index_bits, SortedCloud& sor
   });
   std::partial_sum(first_cell.begin(), first_cell.end(), first_cell.begin());
 
-  sorted.cell_keys = Scratch<uint64_t>(first_cell.back() + 1);
+  sorted.cell_keys = Scratch<uint64_t>(first_cell.back() + SortedCloud::key_padding);
   sorted.cell_starts = Scratch<int32_t>(first_cell.back() + 1);
   uint64_t* keys = sorted.cell_keys.data();
   int32_t* starts = sorted.cell_starts.data();
@@ -77,7 +77,7 @@ void list_cells(const Scratch<uint64_t>& items, int index_bits, SortedCloud& sor
       cell += starts_cell(i) ? 1 : 0;
     }
   });
-  keys[first_cell.back()] = Grid::no_cell;
+  std::fill_n(keys + first_cell.back(), SortedCloud::key_padding, UINT64_MAX);
   starts[first_cell.back()] = static_cast<int32_t>(items.size());
 }
 
@@ -182,10 +182,11 @@ SortedCloud Grid::sort(const Cloud& cloud) const {
   return sorted;
 }
 
-Grid::KeyRuns Grid::around(uint64_t key) const {
+Grid::KeyRuns Grid::around(KeyRun cells) const {
   const uint64_t nx = axes_[0].cells, ny = axes_[1].cells, nz = axes_[2].cells;
-  const uint64_t x = key % nx, y = key / nx % ny, z = key / nx / ny % nz;
-  const uint64_t first = key - (x > 0 ? 1 : 0), last = key + (x + 1 < nx ? 1 : 0);
+  const uint64_t row = cells.first / nx, y = row % ny, z = row / ny % nz;
+  const uint64_t first = std::max(cells.first, row * nx + 1) - 1,
+                 last = std::min(cells.last + 1, row * nx + nx - 1);
   KeyRuns runs;
   // A step of -1 wraps around, which also puts it beyond the grid where it should be.
 #pragma GCC unroll 9

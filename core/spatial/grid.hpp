@@ -11,12 +11,12 @@ namespace scree {
 
 /// A cloud in the order of its cells, and within a cell in its own order.
 struct SortedCloud {
-  size_t cell_count() const { return cell_starts.size() - 1; }
+  static constexpr size_t key_padding = 16;
 
   /// The original index of each point.
   Array order;
   Cloud cloud;
-  /// Rising, and followed by Grid::no_cell.
+  /// Rising, and followed by `key_padding` keys that no cell has.
   Scratch<uint64_t> cell_keys;
   /// Where each cell's points start, and last the number of points.
   Scratch<int32_t> cell_starts;
@@ -26,9 +26,7 @@ struct SortedCloud {
 /// Of more than three axes, the grid divides the longest three.
 class Grid {
  public:
-  static constexpr uint64_t no_cell = UINT64_MAX;
-
-  /// The keys of up to three cells that lie side by side, and so have consecutive points.
+  /// The keys of cells that lie side by side, and so have consecutive points.
   struct KeyRun {
     uint64_t first, last;
   };
@@ -39,8 +37,10 @@ class Grid {
 
   /// Any cloud with the same axes. A point beyond the grid goes to the nearest cell.
   SortedCloud sort(const Cloud& cloud) const;
-  /// A cell and those around it. Runs beyond the grid are empty, with `first` past `last`.
-  KeyRuns around(uint64_t key) const;
+  /// The first key past the cells that lie side by side with this one.
+  uint64_t end_of_row(uint64_t key) const { return key - key % axes_[0].cells + axes_[0].cells; }
+  /// Cells of one row and those around them. Runs beyond the grid are empty, with `first` past `last`.
+  KeyRuns around(KeyRun cells) const;
 
  private:
   struct Axis {

@@ -15,6 +15,8 @@ namespace scree {
 namespace {
 
 constexpr size_t queries_per_task = 1024;
+/// Finding the candidates costs more than testing them, until about this many queries share them.
+constexpr int32_t queries_per_group = 8;
 
 void check_settings(const SearchSettings& settings) {
   if (!(settings.radius > 0)) fail("the radius must be positive, not {}", settings.radius);
@@ -33,13 +35,15 @@ float squared_limit(float radius) {
   return limit;
 }
 
-/// The first key from `from` on that is at least `wanted`. It is nearly always within a step or two.
+/// The first key from `from` on that is at least `wanted`. It is nearly always a few steps on.
 size_t advance(const Scratch<uint64_t>& keys, size_t from, uint64_t wanted) {
   const uint64_t* key = keys.data();
-  from += key[from] < wanted ? 1 : 0;
-  from += key[from] < wanted ? 1 : 0;
-  if (key[from] >= wanted) return from;
-  size_t step = 1;
+  size_t step = SortedCloud::key_padding;
+  if (key[from + step - 1] >= wanted) {
+#pragma GCC unroll 4
+    for (step /= 2; step > 0; step /= 2) from += step * size_t{key[from + step - 1] < wanted};
+    return from;
+  }
   for (; from + step < keys.size() && key[from + step] < wanted; step *= 2) from += step;
   return std::lower_bound(key + from, key + std::min(from + step, keys.size()), wanted) - key;
 }
@@ -62,7 +66,7 @@ uint64_t nth_rank(std::span<const uint64_t> ranks, size_t count, uint64_t* spare
   return spare[count];
 }
 
-/// The queries of one cell, and where their candidates are.
+/// The queries of one cell, or of a few thinly filled ones in a row, and where their candidates are.
 struct Group {
   PointRun queries;
   std::array<PointRun, 9> runs;
@@ -117,8 +121,13 @@ class Search {
     std::array<size_t, 9> first_cells{}, end_cells{};
     for (size_t cell = std::upper_bound(starts.begin(), starts.end(), task.begin) - starts.begin() - 1;
          starts[cell] < task.end; ++cell) {
-      Group group{{std::max(starts[cell], task.begin), std::min(starts[cell + 1], task.end)}};
-      const Grid::KeyRuns keys = grid_.around(queries_.cell_keys[cell]);
+      const int32_t begin = std::max(starts[cell], task.begin);
+      const uint64_t first_key = queries_.cell_keys[cell], end_of_row = grid_.end_of_row(first_key);
+      while (queries_.cell_keys[cell + 1] < end_of_row &&
+             starts[cell + 2] <= std::min(task.end - begin, queries_per_group) + begin)
+        ++cell;
+      Group group{{begin, std::min(starts[cell + 1], task.end)}};
+      const Grid::KeyRuns keys = grid_.around({first_key, queries_.cell_keys[cell]});
       for (size_t r = 0; r < keys.size(); ++r) {
         if (keys[r].first > keys[r].last) continue;
         first_cells[r] = advance(points_.cell_keys, first_cells[r], keys[r].first);
@@ -172,13 +181,17 @@ class Search {
   std::vector<int32_t> points_near_crowds() const {
     // How many more runs begin than end at each point.
     std::vector<int32_t> opened(points_.order.size() + 1);
-    for_each_group({0, static_cast<int32_t>(queries_.order.size())}, [&](const Group& group) {
+    const auto note = [&](const Group& group) {
       if (!is_crowded(group)) return;
       for (const PointRun run : group.candidates()) {
         ++opened[run.begin];
         --opened[run.end];
       }
-    });
+    };
+    // Task by task, because the groups depend on where a task begins.
+    for (size_t begin = 0, size = queries_.order.size(); begin < size; begin += queries_per_task) {
+      for_each_group({int32_t(begin), int32_t(std::min(begin + queries_per_task, size))}, note);
+    }
     std::partial_sum(opened.begin(), opened.end(), opened.begin());
     std::vector<int32_t> members;
     for (size_t i = 0; i < opened.size(); ++i) {
