@@ -1,0 +1,11 @@
+// Settles who owns each physics world, so that none is ever copied unasked.
+#pragma once
+
+#include "runtime/compile/ir.hpp"
+
+namespace scree {
+
+/// Follows each world backwards from every time_step and fork_world, and sets Operand::world on the way.
+void assign_worlds(ir::Graph& graph, Report& report);
+
+}  // namespace scree

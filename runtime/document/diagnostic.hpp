@@ -1,0 +1,93 @@
+// Errors and warnings about a graph, with the places that they concern.
+#pragma once
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace scree {
+
+struct Source {
+  std::string path;
+  /// UTF-8, with line feeds.
+  std::string text;
+};
+
+/// A stretch of a source, which must outlive it.
+struct Place {
+  const Source* source = nullptr;
+  uint32_t offset = 0;
+  uint32_t length = 0;
+  bool operator==(const Place&) const = default;
+};
+
+/// A place spelled out, so that it needs no source. Lines and columns count from 1; 0 is unknown.
+struct Location {
+  Location() = default;
+  Location(Place place);
+
+  std::string file;
+  int line = 0;
+  int column = 0;
+  /// The source line, shortened if it is long, and under it the marks that point at the place.
+  std::string excerpt;
+  std::string marks;
+};
+
+struct Diagnostic {
+  enum class Severity : uint8_t { Error, Warning };
+  struct Note {
+    Location location;
+    std::string message;
+  };
+
+  Location location;
+  std::string message;
+  std::string hint;
+  std::vector<Note> notes;
+  Severity severity = Severity::Error;
+};
+
+/// As a compiler prints it: `file:line:column: error: ...`, the source line, notes and the hint.
+std::string to_text(const Diagnostic& diagnostic);
+/// The first line of that.
+std::string headline(const Diagnostic& diagnostic);
+
+/// A graph, or its run, failed. `what` is the text of all the diagnostics.
+class GraphError : public std::runtime_error {
+ public:
+  enum class Stage : uint8_t {
+    Invalid,  ///< The graph or its inputs are wrong, and nothing ran.
+    Running,
+  };
+
+  GraphError(Stage stage, std::vector<Diagnostic> diagnostics);
+
+  Stage stage;
+  std::vector<Diagnostic> diagnostics;
+};
+
+/// Collects a graph's errors, so that they are all reported together.
+class Report {
+ public:
+  /// Ignores a repeat. Throws GraphError once there are too many to read.
+  void add(Diagnostic diagnostic);
+  void error(Place place, std::string message, std::string hint = {}) {
+    add({place, std::move(message), std::move(hint)});
+  }
+  /// For a fault after which there is no going on.
+  [[noreturn]] void stop(Place place, std::string message, std::string hint = {});
+
+  size_t size() const { return diagnostics_.size(); }
+  /// Takes back all but the first `size`.
+  void truncate(size_t size) { diagnostics_.resize(size); }
+  void throw_if_any();
+
+ private:
+  [[noreturn]] void raise();
+
+  std::vector<Diagnostic> diagnostics_;
+};
+
+}  // namespace scree

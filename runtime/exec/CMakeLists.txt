@@ -1,0 +1,1 @@
+scree_layer(exec PUBLIC scree_compile)

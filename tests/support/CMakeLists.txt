@@ -1,0 +1,1 @@
+scree_layer(test_support PUBLIC scree_api)
