@@ -21,6 +21,8 @@ find_package(hwy REQUIRED)
 
 add_subdirectory(core)
 add_subdirectory(nodes)
+add_subdirectory(runtime)
+add_subdirectory(tools/cli)
 if(SCREE_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -5,7 +5,7 @@ namespace scree {
 void Registry::add(std::unique_ptr<Node> node) {
   const std::string name = node->name;
   if (nodes_.contains(name) || groups_.contains(name)) fail("there already is a node type named '{}'", name);
-  node->category = category_;
+  node->category = categories_.back();
   nodes_[name] = std::move(node);
 }
 

@@ -17,7 +17,7 @@ class Registry {
   using ByName = std::map<std::string, T, std::less<>>;
 
   /// The category of the nodes added from now on.
-  void begin_category(std::string name) { category_ = std::move(name); }
+  void begin_category(std::string name) { categories_.push_back(std::move(name)); }
   /// A name that is taken is an error.
   void add(std::unique_ptr<Node> node);
   template <class N>
@@ -31,12 +31,13 @@ class Registry {
   const Node* find_node(std::string_view name) const;
   std::span<const Function> overloads(std::string_view name) const;
 
+  const std::vector<std::string>& categories() const { return categories_; }
   const ByName<std::shared_ptr<const Node>>& nodes() const { return nodes_; }
   const ByName<std::vector<Function>>& functions() const { return functions_; }
   const ByName<std::string_view>& groups() const { return groups_; }
 
  private:
-  std::string category_;
+  std::vector<std::string> categories_{"Other"};
   ByName<std::shared_ptr<const Node>> nodes_;
   ByName<std::vector<Function>> functions_;
   ByName<std::string_view> groups_;

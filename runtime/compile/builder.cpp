@@ -13,30 +13,35 @@ namespace {
 
 const Function& path_from_text() {
   static const Function function{
-      "path", {{"file", Type::String}, {"text", Type::String}}, Type::Path,
-      [](std::span<const Value> in) { return Value(Path{path_beside(in[0].text(), in[1].text())}); }};
+      "path", {{"file", Type::String}, {"text", Type::String}}, Type::Path, [](std::span<const Value> in) {
+        return Value(Path{path_beside(in[0].text(), in[1].text())});
+      }};
   return function;
 }
 
 const Function& text_from_path() {
-  static const Function function{"text", {{"path", Type::Path}}, Type::String,
-                                 [](std::span<const Value> in) { return Value(in[0].text()); }};
+  static const Function function{"text", {{"path", Type::Path}}, Type::String, [](std::span<const Value> in) {
+                                   return Value(in[0].text());
+                                 }};
   return function;
 }
 
 std::string conversion_hint(Type from, Type to) {
   if (from == Type::Float && to == Type::Int) return "round it with int(...), or divide with //";
   if (from <= Type::Float && to == Type::Bool) return "compare it, as in `x != 0`";
-  if (from == Type::Vector && to < Type::Vector) return "take a component with .x, .y or .z, or its length(...)";
+  if (from == Type::Vector && to < Type::Vector)
+    return "take a component with .x, .y or .z, or its length(...)";
   if (from <= Type::Vector && to == Type::Rotation) return "write [x, y, z] in degrees, or euler(...)";
   if (from <= Type::Vector && to == Type::Color) return "write [r, g, b], or rgb(...)";
   if (from < Type::String && to == Type::String) return "fill it into text with ${...}";
-  if (from == Type::Geometry && to == Type::Shape) return "make a shape of it with convex_hull_shape or mesh_shape";
+  if (from == Type::Geometry && to == Type::Shape)
+    return "make a shape of it with convex_hull_shape or mesh_shape";
   if (from == Type::Geometry && to == Type::SoftVolume) return "make a volume of it with soft_volume";
   if (from == Type::Geometry && to == Type::Neighbors) return "link to the list, as in $name.neighbors";
   if (from == Type::Geometry && to <= Type::Vector) return "measure it with statistic or sample_index";
   if (from == Type::Shape && to == Type::Geometry) return "make bodies of it with rigid_bodies";
-  if ((from == Type::Path || from == Type::String) && to == Type::Geometry) return "read it with read_geometry";
+  if ((from == Type::Path || from == Type::String) && to == Type::Geometry)
+    return "read it with read_geometry";
   return {};
 }
 
@@ -48,7 +53,8 @@ bool is_operator(std::string_view name) {
 
 std::string described(StaticType type) {
   if (type.type == Type::Neighbors) return "a neighbor list";
-  return fmt::format("{} {}{}", type.type == Type::Int ? "an" : "a", name_of(type.type), type.field ? " field" : "");
+  return fmt::format("{} {}{}", type.type == Type::Int ? "an" : "a", name_of(type.type),
+                     type.field ? " field" : "");
 }
 
 ValueId Builder::error(Place place, std::string message, std::string hint) {
@@ -63,10 +69,11 @@ void Builder::count_operations(size_t count, Place place) {
     require_memory(graph.ops.size() * sizeof(Op) * 3);
   }
   if (operations_ <= limits::operations) return;
-  report.stop(place.source != nullptr || entry == none ? place : graph.entries[entry].place,
-              fmt::format("the graph is past the limit of {} operations once its groups and aliases are expanded",
-                          limits::operations),
-              "read large data from a file, and repeat work with a repeat zone");
+  report.stop(
+      place.source != nullptr || entry == none ? place : graph.entries[entry].place,
+      fmt::format("the graph is past the limit of {} operations once its groups and aliases are expanded",
+                  limits::operations),
+      "read large data from a file, and repeat work with a repeat zone");
 }
 
 ValueId Builder::add(Op op, std::span<const ValueInfo> outputs) {
@@ -77,8 +84,9 @@ ValueId Builder::add(Op op, std::span<const ValueInfo> outputs) {
 }
 
 ValueId Builder::add(Op::Kind kind, StaticType type, Place place, std::vector<Operand> operands) {
-  const bool per_pair = std::any_of(operands.begin(), operands.end(),
-                                    [&](const Operand& operand) { return graph.values[operand.value].per_pair; });
+  const bool per_pair = std::any_of(operands.begin(), operands.end(), [&](const Operand& operand) {
+    return graph.values[operand.value].per_pair;
+  });
   const ValueInfo output{.type = type, .per_pair = per_pair};
   return add({.kind = kind, .place = place, .operands = std::move(operands)}, {&output, 1});
 }
@@ -103,12 +111,15 @@ ValueId Builder::call(std::string_view name, std::vector<ValueId> arguments, Pla
   for (const Function& function : overloads) {
     const auto fits = [&](ValueId argument, const Function::Parameter& parameter) {
       const Type type = graph.type(argument).type;
-      return converts(type, parameter.type) && (name != "text" || type == parameter.type || type == Type::Path);
+      return converts(type, parameter.type) &&
+             (name != "text" || type == parameter.type || type == Type::Path);
     };
-    if (!std::equal(arguments.begin(), arguments.end(), function.parameters.begin(), function.parameters.end(), fits)) {
+    if (!std::equal(arguments.begin(), arguments.end(), function.parameters.begin(),
+                    function.parameters.end(), fits)) {
       continue;
     }
-    for (size_t i = 0; i < arguments.size(); ++i) arguments[i] = widen_to(arguments[i], function.parameters[i].type, place);
+    for (size_t i = 0; i < arguments.size(); ++i)
+      arguments[i] = widen_to(arguments[i], function.parameters[i].type, place);
     return call(function, arguments, place);
   }
   return report_no_overload(name, arguments, place);
@@ -142,15 +153,18 @@ ValueId Builder::call(const Function& function, const std::vector<ValueId>& argu
   return add(std::move(op), {&result, 1});
 }
 
-ValueId Builder::report_no_overload(std::string_view name, const std::vector<ValueId>& arguments, Place place) {
+ValueId Builder::report_no_overload(std::string_view name, const std::vector<ValueId>& arguments,
+                                    Place place) {
   const std::span<const Function> overloads = registry.overloads(name);
   if (overloads.empty()) {
     if (registry.find_node(name) != nullptr) {
       return error(place, fmt::format("{} is a node, not a function", name),
                    fmt::format("add it under `nodes` as {{type: {}}}, and link to it with $", name));
     }
-    constexpr std::pair<std::string_view, const char*> habits[] = {
-        {"pow", "write x ^ y"}, {"mod", "write x % y"}, {"lerp", "write mix(a, b, t)"}, {"fit", "write remap(...)"}};
+    constexpr std::pair<std::string_view, const char*> habits[] = {{"pow", "write x ^ y"},
+                                                                   {"mod", "write x % y"},
+                                                                   {"lerp", "write mix(a, b, t)"},
+                                                                   {"fit", "write remap(...)"}};
     std::vector<std::string> names{"if"};
     for (const auto& [known, functions] : registry.functions()) {
       if (!is_operator(known) && !functions[0].description.empty()) names.push_back(known);
@@ -173,7 +187,8 @@ ValueId Builder::report_no_overload(std::string_view name, const std::vector<Val
     forms.push_back("(" + form + ")");
   }
   const std::string_view spelling = name == "neg" ? "-" : name == "text" ? "${...}" : name;
-  return error(place, fmt::format("'{}' cannot take {}", spelling, given.empty() ? "no arguments" : listed(given)),
+  return error(place,
+               fmt::format("'{}' cannot take {}", spelling, given.empty() ? "no arguments" : listed(given)),
                "it takes " + listed(forms, "or"));
 }
 
@@ -189,9 +204,10 @@ ValueId Builder::choose(Operand condition, Operand then, Operand otherwise, Plac
   if (*type == Type::Graph) return error(place, "a graph is chosen when compiling, so it cannot be switched");
   if (per_element && *type == Type::SoftVolume) type = Type::Float;
   if (per_element && !can_be_field(*type)) {
-    return error(condition.place,
-                 fmt::format("the condition is a field, but choosing {} needs a single value", described({*type})),
-                 "reduce the field with statistic, or use it as a `selection`");
+    return error(
+        condition.place,
+        fmt::format("the condition is a field, but choosing {} needs a single value", described({*type})),
+        "reduce the field with statistic, or use it as a `selection`");
   }
   then.value = widen_to(then.value, *type, then.place);
   otherwise.value = widen_to(otherwise.value, *type, otherwise.place);
@@ -208,7 +224,8 @@ ValueId Builder::choose(Operand condition, Operand then, Operand otherwise, Plac
 
 bool Builder::converts(Type from, Type to) {
   if (from == Type::SoftVolume && widens_to(Type::Float, to)) return true;
-  return widens_to(from, to) || (from == Type::Path && to == Type::String) || (from == Type::String && to == Type::Path);
+  return widens_to(from, to) || (from == Type::Path && to == Type::String) ||
+         (from == Type::String && to == Type::Path);
 }
 
 std::optional<Type> Builder::common_type(Type a, Type b) {
@@ -243,7 +260,8 @@ ValueId Builder::convert(ValueId value, Type type, Place place, std::string_view
 
 ValueId Builder::require_single(ValueId value, Place place, std::string_view subject) {
   if (value == none || !graph.type(value).field) return value;
-  return error(place, fmt::format("{} needs a single value, but this is a field, with a value per element", subject),
+  return error(place,
+               fmt::format("{} needs a single value, but this is a field, with a value per element", subject),
                "attributes, index and random are fields; statistic, sample_index and sample_soft_volume give "
                "single values");
 }

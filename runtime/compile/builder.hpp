@@ -50,7 +50,8 @@ class Builder {
 
  private:
   ir::ValueId widen_to(ir::ValueId value, Type type, Place place);
-  ir::ValueId report_no_overload(std::string_view name, const std::vector<ir::ValueId>& arguments, Place place);
+  ir::ValueId report_no_overload(std::string_view name, const std::vector<ir::ValueId>& arguments,
+                                 Place place);
 
   ir::ValueId clocks_[3] = {ir::none, ir::none, ir::none};
   size_t operations_ = 0;

@@ -57,11 +57,14 @@ bool raise_world_paths(Graph& graph, const Op& op) {
 }
 
 const Function& substep_length() {
-  static const Function function{"delta_time", {{"fps", Type::Float}, {"substeps", Type::Int}}, Type::Float,
-                                 [](std::span<const Value> in) {
-                                   const double substeps = std::max(in[1].as<int32_t>(), 1);
-                                   return Value(static_cast<float>(1 / (double(in[0].as<float>()) * substeps)));
-                                 }};
+  static const Function function{
+      "delta_time",
+      {{"fps", Type::Float}, {"substeps", Type::Int}},
+      Type::Float,
+      [](std::span<const Value> in) {
+        const double substeps = std::max(in[1].as<int32_t>(), 1);
+        return Value(static_cast<float>(1 / (double(in[0].as<float>()) * substeps)));
+      }};
   return function;
 }
 
@@ -71,10 +74,14 @@ class ClockFollower {
   ClockFollower(Graph& graph, ZoneId simulation, double fps) : graph_(graph), simulation_(simulation) {
     const ValueInfo number{.type = {Type::Float}};
     graph.constants.emplace_back(static_cast<float>(fps));
-    const ValueId rate = graph.add({.index = static_cast<uint32_t>(graph.constants.size() - 1)}, {&number, 1});
+    const ValueId rate =
+        graph.add({.index = static_cast<uint32_t>(graph.constants.size() - 1)}, {&number, 1});
     const Op& zone = graph.ops[graph.zones[simulation].op];
-    delta_time_ = graph.add({.kind = Op::Kind::Function, .entry = zone.entry, .place = zone.place,
-                             .operands = {{rate}, zone.operands[Zone::passes]}, .function = &substep_length()},
+    delta_time_ = graph.add({.kind = Op::Kind::Function,
+                             .entry = zone.entry,
+                             .place = zone.place,
+                             .operands = {{rate}, zone.operands[Zone::passes]},
+                             .function = &substep_length()},
                             {&number, 1});
   }
 
@@ -106,7 +113,8 @@ class ClockFollower {
     const Op& op = graph_.ops[id];
     if (op.kind == Op::Kind::Time) return graph_.zones[simulation_].clock;
     if (op.kind == Op::Kind::DeltaTime) return delta_time_;
-    const bool clocked = (op.causes.bits & (Causes::Time | Causes::DeltaTime)) != 0 && (op.causes.bits & Causes::Simulation) == 0;
+    const bool clocked = (op.causes.bits & (Causes::Time | Causes::DeltaTime)) != 0 &&
+                         (op.causes.bits & Causes::Simulation) == 0;
     // Another zone's body is reached only through that zone's copy.
     if (op.zone == none ? !clocked : graph_.is_within(op.zone, simulation_)) return value;
     const ValueId port = value - op.first_output;
@@ -178,7 +186,8 @@ void follow_substeps(Graph& graph, double fps) {
   std::vector<std::pair<uint32_t, uint32_t>> reads;
   for (OpId id = 0; id < graph.ops.size(); ++id) {
     if (graph.ops[id].discarded) continue;
-    for (const Operand& operand : graph.ops[id].operands) reads.emplace_back(id, graph.values[operand.value].producer);
+    for (const Operand& operand : graph.ops[id].operands)
+      reads.emplace_back(id, graph.values[operand.value].producer);
   }
   graph.order = dependency_order(graph.ops.size(), reads);
   find_causes(graph);

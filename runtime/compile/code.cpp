@@ -26,8 +26,11 @@ Kind scalar_kind(field::Op op) {
 class Generator {
  public:
   Generator(const Graph& graph, const ScheduleOptions& options)
-      : graph_(graph), plan_(make_schedule(graph, options)), liveness_(find_liveness(graph, plan_)),
-        slots_(graph.values.size(), none), routines_(plan_.blocks.size(), none) {}
+      : graph_(graph),
+        plan_(make_schedule(graph, options)),
+        liveness_(find_liveness(graph, plan_)),
+        slots_(graph.values.size(), none),
+        routines_(plan_.blocks.size(), none) {}
 
   Code run() {
     code_.frame = add_slot(0);
@@ -62,7 +65,8 @@ class Generator {
     if (op.kind == Op::Kind::Frame) return code_.frame;
     if (op.kind == Op::Kind::Time) return code_.time;
     if (op.kind == Op::Kind::DeltaTime) return code_.delta_time;
-    slots_[value] = add_slot(op.kind == Op::Kind::Constant ? graph_.constants[op.index] : Value::zero(graph_.type(value).type));
+    slots_[value] = add_slot(op.kind == Op::Kind::Constant ? graph_.constants[op.index]
+                                                           : Value::zero(graph_.type(value).type));
     if (op.kind == Op::Kind::Input) code_.inputs[op.index] = slots_[value];
     return slots_[value];
   }
@@ -74,7 +78,8 @@ class Generator {
     if (lifetime.span != Lifetime::Span::Pass) {
       return &code_.forgettable[lifetime.span == Lifetime::Span::Run ? Code::per_run : Code::per_frame];
     }
-    const auto [entry, added] = per_pass_.try_emplace(lifetime.zone, static_cast<uint32_t>(code_.forgettable.size()));
+    const auto [entry, added] =
+        per_pass_.try_emplace(lifetime.zone, static_cast<uint32_t>(code_.forgettable.size()));
     if (added) code_.forgettable.emplace_back();
     return &code_.forgettable[entry->second];
   }
@@ -105,8 +110,9 @@ class Generator {
 
   void copy(Slot from, Slot to, StaticType type, bool move, WorldUse world = WorldUse::Share) {
     if (from == to) return;
-    emit(is_word(type) ? Instruction{.kind = Kind::CopyWord, .a = from, .d = to}
-                       : Instruction{.kind = Kind::Transfer, .a = add_read(from, type, move, world), .d = to});
+    emit(is_word(type)
+             ? Instruction{.kind = Kind::CopyWord, .a = from, .d = to}
+             : Instruction{.kind = Kind::Transfer, .a = add_read(from, type, move, world), .d = to});
   }
 
   template <class Key>
@@ -131,7 +137,8 @@ class Generator {
         if (plan_.needed[value]) kept.push_back(slot(value));
       }
     }
-    if (Code::Remembered* group = remembered(block)) group->slots.insert(group->slots.end(), kept.begin(), kept.end());
+    if (Code::Remembered* group = remembered(block))
+      group->slots.insert(group->slots.end(), kept.begin(), kept.end());
     release(liveness_.release_at_end, block);
     emit({.kind = Kind::Return, .a = routines_[block]});
   }
@@ -181,12 +188,14 @@ class Generator {
       call.results.push_back(plan_.needed[value] ? slot(value) : none);
       if (op.kind == Op::Kind::Node) call.site.wanted.push_back(plan_.needed[value]);
     }
-    if (const ValueId output = geometry_output(op); output != none && op.node->world_role == WorldRole::Carries) {
+    if (const ValueId output = geometry_output(op);
+        output != none && op.node->world_role == WorldRole::Carries) {
       std::tie(call.carried_begin, call.carried_end) = geometry_operands(graph_, op);
       call.carrier = output - op.first_output;
     }
     code_.calls.push_back(std::move(call));
-    emit({.kind = op.kind == Op::Kind::Node ? Kind::Node : Kind::Function, .a = static_cast<uint32_t>(code_.calls.size() - 1)});
+    emit({.kind = op.kind == Op::Kind::Node ? Kind::Node : Kind::Function,
+          .a = static_cast<uint32_t>(code_.calls.size() - 1)});
   }
 
   void emit_switch(OpId id) {
@@ -195,7 +204,8 @@ class Generator {
     for (uint32_t side = 0; side < 2; ++side) {
       emit_ops(plan_.inner(id, side));
       const Operand& chosen = op.operands[1 + side];
-      copy(demand(chosen.value), slot(op.first_output), graph_.type(op.first_output), liveness_.moves(id, 1 + side), chosen.world);
+      copy(demand(chosen.value), slot(op.first_output), graph_.type(op.first_output),
+           liveness_.moves(id, 1 + side), chosen.world);
       release(liveness_.release_at_end, plan_.inner(id, side));
       land(side == 0 ? std::exchange(jump, emit({.kind = Kind::Jump})) : jump);
     }
@@ -208,7 +218,7 @@ class Generator {
       const auto result = static_cast<ValueId>(op.first_output + slots.size());
       slots.push_back(!plan_.has_item(graph_, op, slots.size()) ? none
                       : item.parameter != none                  ? slot(item.parameter)
-                                                                : add_slot(Value::zero(graph_.type(result).type)));
+                                               : add_slot(Value::zero(graph_.type(result).type)));
     }
     return slots;
   }
@@ -219,7 +229,8 @@ class Generator {
       const bool is_output = graph_.zones[op.index].items[i].parameter == none;
       if (items[i] == none || (outputs_only && !is_output)) continue;
       const Operand& initial = op.operands[Zone::initial(i)];
-      copy(demand(initial.value), items[i], graph_.type(op.first_output + i), liveness_.moves(id, Zone::initial(i)), initial.world);
+      copy(demand(initial.value), items[i], graph_.type(op.first_output + i),
+           liveness_.moves(id, Zone::initial(i)), initial.world);
     }
   }
 
@@ -228,7 +239,8 @@ class Generator {
     const Zone& zone = graph_.zones[op.index];
     const uint32_t skip = emit({.kind = Kind::BeginPasses, .a = counter, .b = count});
     const uint32_t top = last_label_ = here();
-    if (zone.simulation) emit({.kind = Kind::SetSubstepTime, .a = counter, .b = count, .d = slot(zone.clock)});
+    if (zone.simulation)
+      emit({.kind = Kind::SetSubstepTime, .a = counter, .b = count, .d = slot(zone.clock)});
     for (size_t i = 0; i < items.size(); ++i) {
       // Last pass's outputs would share the arrays that this pass edits.
       if (items[i] != none && zone.items[i].parameter == none) emit({.kind = Kind::Release, .a = items[i]});
@@ -237,7 +249,8 @@ class Generator {
     const Slot stop = zone.simulation ? never_ : assign_stop(id);
     assign_next(id, items);
     release(liveness_.release_at_end, body);
-    if (const auto per_pass = per_pass_.find(op.index); per_pass != per_pass_.end()) emit({.kind = Kind::Forget, .a = per_pass->second});
+    if (const auto per_pass = per_pass_.find(op.index); per_pass != per_pass_.end())
+      emit({.kind = Kind::Forget, .a = per_pass->second});
     emit({.kind = Kind::EndPass, .a = counter, .b = count, .c = stop, .d = top});
     land(skip);
   }
@@ -267,16 +280,19 @@ class Generator {
       const ValueId next = op.operands[Zone::next(i)].value;
       if (items[i] == none || !is_parameter(next, op) || sources[i] == items[i]) continue;
       const Slot aside = add_slot(Value::zero(graph_.type(next).type));
-      const bool also_kept = std::inner_product(sources.begin(), sources.end(), items.begin(), false, std::logical_or<>(),
-                                                [&](Slot from, Slot to) { return from == to && from == sources[i]; });
-      copy(sources[i], aside, graph_.type(next), liveness_.moves(id, Zone::next(i)) && !also_kept, op.operands[Zone::next(i)].world);
+      const bool also_kept =
+          std::inner_product(sources.begin(), sources.end(), items.begin(), false, std::logical_or<>(),
+                             [&](Slot from, Slot to) { return from == to && from == sources[i]; });
+      copy(sources[i], aside, graph_.type(next), liveness_.moves(id, Zone::next(i)) && !also_kept,
+           op.operands[Zone::next(i)].world);
       sources[i] = aside;
       set_aside[i] = true;
     }
     for (size_t i = 0; i < items.size(); ++i) {
       const Operand& next = op.operands[Zone::next(i)];
       if (items[i] == none || writes_in_place(op, sources, i, items[i])) continue;
-      copy(sources[i], items[i], graph_.type(next.value), set_aside[i] || liveness_.moves(id, Zone::next(i)), next.world);
+      copy(sources[i], items[i], graph_.type(next.value), set_aside[i] || liveness_.moves(id, Zone::next(i)),
+           next.world);
     }
   }
 
@@ -286,7 +302,8 @@ class Generator {
     if (last_label_ == here()) return false;
     Instruction& last = code_.instructions.back();
     const ValueId value = zone.operands[Zone::next(item)].value;
-    const bool only_reader = std::count(sources.begin(), sources.end(), sources[item]) == 1 && zone.operands[Zone::stop].value != value;
+    const bool only_reader = std::count(sources.begin(), sources.end(), sources[item]) == 1 &&
+                             zone.operands[Zone::stop].value != value;
     if (last.kind > Kind::Scalar || last.d != sources[item] || !only_reader) return false;
     last.d = to;
     return true;
@@ -316,7 +333,8 @@ class Generator {
 
   void emit_simulation(OpId id) {
     const Op& op = graph_.ops[id];
-    const Code::Simulation simulation{id, routines_[plan_.block_of[id]], add_slot(false), add_slot(false), item_slots(op)};
+    const Code::Simulation simulation{id, routines_[plan_.block_of[id]], add_slot(false), add_slot(false),
+                                      item_slots(op)};
     std::vector<uint32_t> to_end{emit({.kind = Kind::JumpIf, .a = simulation.holds})};
     const uint32_t advance = emit({.kind = Kind::JumpUnless, .a = simulation.starts});
     emit_ops(plan_.inner(id, 0));
@@ -353,6 +371,8 @@ class Generator {
 
 }  // namespace
 
-Code generate_code(const Graph& graph, const ScheduleOptions& options) { return Generator(graph, options).run(); }
+Code generate_code(const Graph& graph, const ScheduleOptions& options) {
+  return Generator(graph, options).run();
+}
 
 }  // namespace scree

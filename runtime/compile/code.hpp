@@ -13,7 +13,11 @@ using Slot = uint32_t;
 struct Instruction {
   enum class Kind : uint8_t {
     // d = a op b, on single floats, ints and bools. The commonest have kinds of their own.
-    Add, Subtract, Multiply, AddInt, Scalar,
+    Add,
+    Subtract,
+    Multiply,
+    AddInt,
+    Scalar,
     CopyWord,        ///< d = a, a single float, int or bool.
     Transfer,        ///< d = Code::reads[a].
     Widen,           ///< d = Code::reads[a] as the type b.

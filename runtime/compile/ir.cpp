@@ -30,7 +30,8 @@ bool Graph::is_within(ZoneId zone, ZoneId outer) const {
 
 std::string Graph::label(EntryId entry) const {
   std::string path;
-  for (; entry != none; entry = entries[entry].parent) path.insert(0, entries[entry].name + (path.empty() ? "" : "."));
+  for (; entry != none; entry = entries[entry].parent)
+    path.insert(0, entries[entry].name + (path.empty() ? "" : "."));
   return path;
 }
 

@@ -63,9 +63,16 @@ struct Causes {
 struct Op {
   enum class Kind : uint8_t {
     // These have a value without running.
-    Constant, Input, Frame, Time, DeltaTime, Parameter,
+    Constant,
+    Input,
+    Frame,
+    Time,
+    DeltaTime,
+    Parameter,
     // Operands: the arguments.
-    Widen, Function, Node,
+    Widen,
+    Function,
+    Node,
     Switch,  ///< Operands: condition, then, else.
     Zone,    ///< Operands and outputs: see Zone.
   };
@@ -124,6 +131,8 @@ struct Entry {
   EntryId parent = none;
   Place place;
   bool is_group = false;
+  /// Written on a socket, whose name it bears.
+  bool is_in_place = false;
 };
 
 /// A link as it was written, for diagrams.
@@ -153,7 +162,8 @@ struct Graph {
   const Op& producer(ValueId value) const { return ops[values[value].producer]; }
   /// Null unless the value is known while compiling.
   const Value* constant(ValueId value) const {
-    return value != none && producer(value).kind == Op::Kind::Constant ? &constants[producer(value).index] : nullptr;
+    return value != none && producer(value).kind == Op::Kind::Constant ? &constants[producer(value).index]
+                                                                       : nullptr;
   }
   /// Whether `zone` is `outer` or lies inside it.
   bool is_within(ZoneId zone, ZoneId outer) const;

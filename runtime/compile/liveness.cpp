@@ -9,7 +9,12 @@ using namespace ir;
 class Walker {
  public:
   Walker(const Graph& graph, const Schedule& plan)
-      : graph_(graph), plan_(plan), routine_(plan.blocks.size(), none), loop_(routine_), live_(graph.values.size()), pinned_(live_) {
+      : graph_(graph),
+        plan_(plan),
+        routine_(plan.blocks.size(), none),
+        loop_(routine_),
+        live_(graph.values.size()),
+        pinned_(live_) {
     uint32_t operands = 0;
     for (const Op& op : graph.ops) {
       result_.first_operand.push_back(operands);
@@ -42,7 +47,10 @@ class Walker {
 
  private:
   uint32_t inner_count(const Op& op) const {
-    return op.kind == Op::Kind::Switch ? 2 : op.kind != Op::Kind::Zone ? 0 : graph_.zones[op.index].simulation ? 3 : 1;
+    return op.kind == Op::Kind::Switch         ? 2
+           : op.kind != Op::Kind::Zone         ? 0
+           : graph_.zones[op.index].simulation ? 3
+                                               : 1;
   }
 
   void note_inner_blocks(OpId id, BlockId block) {
@@ -54,7 +62,9 @@ class Walker {
   }
 
   BlockId home(ValueId value) const { return plan_.block_of[graph_.values[value].producer]; }
-  bool holds_memory(ValueId value) const { return graph_.type(value).field || !is_plain(graph_.type(value).type); }
+  bool holds_memory(ValueId value) const {
+    return graph_.type(value).field || !is_plain(graph_.type(value).type);
+  }
 
   void pin_operands(OpId id, BlockId block) {
     const Op& op = graph_.ops[id];
@@ -67,7 +77,8 @@ class Walker {
   void pin(ValueId value, BlockId reader) {
     if (pinned_[value] || (home(value) != none && routine_[home(value)] == routine_[reader])) return;
     pinned_[value] = true;
-    if (home(value) != none && holds_memory(value) && graph_.producer(value).runs() && !plan_.on_demand[graph_.values[value].producer]) {
+    if (home(value) != none && holds_memory(value) && graph_.producer(value).runs() &&
+        !plan_.on_demand[graph_.values[value].producer]) {
       result_.release_at_end[home(value)].push_back(value);
     }
   }

@@ -56,15 +56,18 @@ Lowering::GraphFile Lowering::read_graph(const std::string& path, std::string_vi
   if (const Yaml* version = root->find("scree"); version == nullptr) {
     build_.error(root->place, "the graph does not give its format's version", "start it with `scree: 1`");
   } else if (literal_of<float>(*version) != float(graph_format_version)) {
-    build_.error(version->place,
-                 fmt::format("this release reads version {} of the graph format, not '{}'", graph_format_version,
-                             version->text),
-                 literal_of<float>(*version) > float(graph_format_version) ? "use a newer Scree" : "write `scree: 1`");
+    build_.error(
+        version->place,
+        fmt::format("this release reads version {} of the graph format, not '{}'", graph_format_version,
+                    version->text),
+        literal_of<float>(*version) > float(graph_format_version) ? "use a newer Scree" : "write `scree: 1`");
     return {};
   }
   check_keys(*root, {"scree", "description", "frames", "inputs", "nodes", "outputs"}, "key");
-  if (const Yaml* outputs = root->find("outputs"); outputs == nullptr || (outputs->is_null() || (outputs->is_map() && outputs->entries.empty()))) {
-    build_.error(root->place, "the graph has no outputs", "name what it gives, as in `outputs: {scene: $name}`");
+  if (const Yaml* outputs = root->find("outputs");
+      outputs == nullptr || (outputs->is_null() || (outputs->is_map() && outputs->entries.empty()))) {
+    build_.error(root->place, "the graph has no outputs",
+                 "name what it gives, as in `outputs: {scene: $name}`");
   }
   GraphFile file{root};
   if (const Yaml* inputs = section(*root, "inputs")) {
@@ -80,7 +83,8 @@ Lowering::GraphFile* Lowering::find_group(const std::string& name, Place place) 
   auto found = files_.find(path);
   if (found == files_.end()) {
     try {
-      const FileContents contents = built_in ? FileContents(library->second) : read_file(path, limits::graph_file_bytes);
+      const FileContents contents =
+          built_in ? FileContents(library->second) : read_file(path, limits::graph_file_bytes);
       const Setting entry(build_.entry, add_entry("", "", place));
       found = files_.emplace(path, read_graph(path, contents.view())).first;
     } catch (const Error& problem) {
@@ -104,7 +108,8 @@ void Lowering::read_frames(const Yaml& frames) {
   range.start = frame("start", 1);
   range.end = frame("end", range.start);
   if (range.end < range.start) {
-    build_.error(frames.find("end")->place, fmt::format("the last frame is before the first, {}", range.start));
+    build_.error(frames.find("end")->place,
+                 fmt::format("the last frame is before the first, {}", range.start));
   }
   if (const Yaml* fps = frames.find("fps")) {
     range.fps = literal_of<float>(*fps).value_or(0);
@@ -174,8 +179,10 @@ void Lowering::declare(Scope& scope, const Yaml* section, Scope::Name::Kind kind
     }
     const Scope::Name& first = *scope.find(entry.name());
     const char* other = first.kind == Scope::Name::Kind::Input ? "an input" : "a state item";
-    build_.report.add({entry.key->place, fmt::format("the name '{}' is already that of {}", entry.name(), other),
-                       "rename one", {{first.written.key->place, "it is first used here"}}});
+    build_.report.add({entry.key->place,
+                       fmt::format("the name '{}' is already that of {}", entry.name(), other),
+                       "rename one",
+                       {{first.written.key->place, "it is first used here"}}});
   }
 }
 
@@ -192,7 +199,8 @@ void Lowering::lower_name(Scope& scope, Scope::Name& name) {
   lowering_.push_back(&name);
   const Setting in_scope(scope_, &scope);
   const Setting owner(build_.entry, scope.entry);
-  build_.entry = name.entry = add_entry(written.name(), is_input ? "input" : "expression", written.key->place);
+  build_.entry = name.entry =
+      add_entry(written.name(), is_input ? "input" : "expression", written.key->place);
   if (is_input) {
     name.outputs = Outputs(lower_input(written));
   } else if (written.value->is_map()) {
@@ -217,7 +225,8 @@ const Scope::Name* Lowering::resolve(const Term& link) {
     if (name->progress == Scope::Name::Progress::Done) return name;
     // Names are lowered in order, so one that is not ready shares a cycle with this one, or seemed to.
     constexpr size_t longest_seeming_cycle = 64;
-    if (name->progress == Scope::Name::Progress::Lowering || lowering_.size() > nesting_ + longest_seeming_cycle) {
+    if (name->progress == Scope::Name::Progress::Lowering ||
+        lowering_.size() > nesting_ + longest_seeming_cycle) {
       report_cycle(*name, link.place);
       return nullptr;
     }
@@ -232,8 +241,9 @@ const Scope::Name* Lowering::resolve(const Term& link) {
     if (inner.name != link.name || inner.parent == none) continue;
     const Entry& parent = graph_.entries[inner.parent];
     if (parent.type != "repeat" && parent.type != "simulation") continue;
-    hint = fmt::format("it is inside the zone '{0}'; outside, ${0}.name gives a state item or one of its `outputs`",
-                       parent.name);
+    hint = fmt::format(
+        "it is inside the zone '{0}'; outside, ${0}.name gives a state item or one of its `outputs`",
+        parent.name);
   }
   build_.error(link.place, fmt::format("nothing is named '{}' here", link.name), hint);
   return nullptr;
@@ -243,12 +253,14 @@ void Lowering::report_cycle(const Scope::Name& name, Place place) {
   auto first = std::find(lowering_.begin(), lowering_.end(), &name);
   const bool closed = first != lowering_.end();
   if (!closed) first = lowering_.begin() + static_cast<long>(nesting_);
-  Diagnostic cycle{place, "these links form a cycle: ", "a value that depends on its earlier self is a zone's state"};
+  Diagnostic cycle{
+      place, "these links form a cycle: ", "a value that depends on its earlier self is a zone's state"};
   constexpr long most_named = 12;
   for (auto member = first; member != lowering_.end() && member - first < most_named; ++member) {
     cycle.message += (*member)->written.name() + " -> ";
     if (member + 1 != lowering_.end() && member - first < 4) {
-      cycle.notes.push_back({(*member)->written.key->place, fmt::format("'{}' is part of it", (*member)->written.name())});
+      cycle.notes.push_back(
+          {(*member)->written.key->place, fmt::format("'{}' is part of it", (*member)->written.name())});
     }
   }
   cycle.message += lowering_.end() - first > most_named ? "..." : name.written.name();
@@ -259,10 +271,11 @@ void Lowering::report_cycle(const Scope::Name& name, Place place) {
 EntryId Lowering::add_entry(const std::string& name, std::string type, Place place) {
   build_.count_operations(1, place);
   if (nodes_ > limits::nodes) {
-    build_.report.stop(place,
-                       fmt::format("{} is past the limit of {} nodes once its groups and aliases are expanded",
-                                   program_.path, limits::nodes),
-                       "repeat work with a repeat zone");
+    build_.report.stop(
+        place,
+        fmt::format("{} is past the limit of {} nodes once its groups and aliases are expanded",
+                    program_.path, limits::nodes),
+        "repeat work with a repeat zone");
   }
   graph_.entries.push_back({name, std::move(type), build_.entry, place});
   return static_cast<EntryId>(graph_.entries.size() - 1);
@@ -312,7 +325,8 @@ void Lowering::check_keys(const Yaml& map, const std::vector<std::string>& known
 
 bool Lowering::check_name(const Yaml& key) {
   if (is_name(key.text)) return true;
-  build_.error(key.place, fmt::format("'{}' is not a name", key.text), "names are letters, digits and underscores");
+  build_.error(key.place, fmt::format("'{}' is not a name", key.text),
+               "names are letters, digits and underscores");
   return false;
 }
 

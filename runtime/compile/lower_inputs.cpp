@@ -21,7 +21,9 @@ std::string as_written(const Yaml& yaml) {
   return "[" + text + "]";
 }
 
-bool names_a_file(const Yaml& yaml) { return yaml.is_scalar() && yaml.text != "empty" && !yaml.text.starts_with('$'); }
+bool names_a_file(const Yaml& yaml) {
+  return yaml.is_scalar() && yaml.text != "empty" && !yaml.text.starts_with('$');
+}
 
 /// Holds a value that is computed while running to a group's declared range.
 struct RangeCheck : Node {
@@ -49,7 +51,8 @@ InputInfo Lowering::read_input(const Yaml::Entry& written) {
   }
   if (!type) {
     std::vector<std::string> names;
-    for (int i = 0; i < static_cast<int>(Type::Material); ++i) names.emplace_back(name_of(static_cast<Type>(i)));
+    for (int i = 0; i < static_cast<int>(Type::Material); ++i)
+      names.emplace_back(name_of(static_cast<Type>(i)));
     const std::string hint = suggest(type_name->text, names);
     build_.error(type_name->place, fmt::format("unknown type '{}'", type_name->text),
                  hint.empty() ? "the types are " + listed(names) : hint);
@@ -58,7 +61,8 @@ InputInfo Lowering::read_input(const Yaml::Entry& written) {
 
   std::vector<std::string> keys{"type", "default", "description"};
   if (can_be_field(*type)) keys.emplace_back("field");
-  if (*type >= Type::Int && *type <= Type::Color && *type != Type::Rotation) keys.insert(keys.end(), {"min", "max"});
+  if (*type >= Type::Int && *type <= Type::Color && *type != Type::Rotation)
+    keys.insert(keys.end(), {"min", "max"});
   if (*type == Type::String) keys.emplace_back("choices");
   if (*type == Type::Geometry) keys.insert(keys.end(), reading_keys().begin(), reading_keys().end());
   check_keys(declaration, keys, "key");
@@ -68,7 +72,8 @@ InputInfo Lowering::read_input(const Yaml::Entry& written) {
     if (yaml == nullptr) return std::nullopt;
     const std::optional<Term> term = parse_literal(yaml->text);
     if (term && (term->type == Type::Bool) == is_flag) {
-      return term->type == Type::Float ? double(from_words<float>(term->words)) : from_words<int32_t>(term->words);
+      return term->type == Type::Float ? double(from_words<float>(term->words))
+                                       : from_words<int32_t>(term->words);
     }
     build_.error(yaml->place, fmt::format("'{}' must be {}", key, is_flag ? "true or false" : "a number"));
     return std::nullopt;
@@ -96,13 +101,15 @@ ValueId Lowering::lower_input(const Yaml::Entry& written) {
   if (const std::optional<ValueId> given = (*caller_.arguments)[index]) return *given;
   if (input.required) return none;
   const ValueId value = lower_default(input, *written.value);
-  return value != none && graph_.type(value).type != input.type ? read_file_input(value, *written.value) : value;
+  return value != none && graph_.type(value).type != input.type ? read_file_input(value, *written.value)
+                                                                : value;
 }
 
 /// For a geometry it may give a path.
 ValueId Lowering::lower_default(const InputInfo& input, const Yaml& declaration) {
   const Yaml& fallback = *declaration.find("default");
-  if (input.type == Type::Geometry && names_a_file(fallback)) return lower_as(fallback, {Type::Path}, "default");
+  if (input.type == Type::Geometry && names_a_file(fallback))
+    return lower_as(fallback, {Type::Path}, "default");
   return lower_argument(input, fallback);
 }
 
@@ -119,7 +126,8 @@ ValueId Lowering::lower_program_input(size_t index, const Yaml& declaration) {
     return lower_graph_name({.kind = Yaml::Kind::Scalar, .text = given->second}, input.name);
   }
   if (!input.required && fallback == none) return none;
-  if (const Value* known = graph_.constant(fallback); known != nullptr && !known->is_field()) input.default_value = *known;
+  if (const Value* known = graph_.constant(fallback); known != nullptr && !known->is_field())
+    input.default_value = *known;
 
   const auto part = [&](InputPart::Role role, Type type) {
     const ValueId value = build_.add(Op::Kind::Input, {type}, input.place);
@@ -129,16 +137,21 @@ ValueId Lowering::lower_program_input(size_t index, const Yaml& declaration) {
   };
   Operand value = part(InputPart::Role::Value, input.type);
   const bool computed = !input.required && !input.default_value;
-  if (computed) value.value = build_.choose(part(InputPart::Role::IsSet, Type::Bool), value, {fallback, input.place}, input.place);
-  if (input.type != Type::Geometry || build_.registry.find_node("read_geometry") == nullptr) return value.value;
-  const Operand file{read_file_input(part(InputPart::Role::File, Type::Path).value, declaration), input.place};
+  if (computed)
+    value.value =
+        build_.choose(part(InputPart::Role::IsSet, Type::Bool), value, {fallback, input.place}, input.place);
+  if (input.type != Type::Geometry || build_.registry.find_node("read_geometry") == nullptr)
+    return value.value;
+  const Operand file{read_file_input(part(InputPart::Role::File, Type::Path).value, declaration),
+                     input.place};
   return build_.choose(part(InputPart::Role::IsFile, Type::Bool), file, value, input.place);
 }
 
 ValueId Lowering::lower_argument(const InputInfo& input, const Yaml& yaml) {
   if (input.type == Type::Material) return none;
   const ValueId value = lower_as(yaml, {input.type, input.field}, input.name);
-  if (value == none || graph_.type(value).field || (!input.min && !input.max && input.choices.empty())) return value;
+  if (value == none || graph_.type(value).field || (!input.min && !input.max && input.choices.empty()))
+    return value;
   if (const Value* known = graph_.constant(value)) {
     try {
       input.admit(*known);
@@ -160,10 +173,12 @@ ValueId Lowering::lower_argument(const InputInfo& input, const Yaml& yaml) {
 ValueId Lowering::read_file_input(ValueId path, const Yaml& declaration) {
   const Place place = graph_.entries[build_.entry].place;
   const Node* reader = build_.registry.find_node("read_geometry");
-  if (reader == nullptr) return build_.error(place, "a geometry cannot be read without the node read_geometry");
+  if (reader == nullptr)
+    return build_.error(place, "a geometry cannot be read without the node read_geometry");
   Yaml sockets{.kind = Yaml::Kind::Map, .place = place};
   for (const Yaml::Entry& entry : declaration.entries) {
-    if (std::count(reading_keys().begin(), reading_keys().end(), entry.name()) > 0) sockets.entries.push_back(entry);
+    if (std::count(reading_keys().begin(), reading_keys().end(), entry.name()) > 0)
+      sockets.entries.push_back(entry);
   }
   return main_output(lower_call(*reader, sockets, place, {"path", path}), "", place);
 }

@@ -13,7 +13,8 @@ namespace {
 /// Lets a node's declaration see and settle one use of it.
 class NodeCheck final : public Check {
  public:
-  NodeCheck(Builder& build, Op& op, const CallSite& site, const Yaml& written, std::vector<ValueInfo>& outputs)
+  NodeCheck(Builder& build, Op& op, const CallSite& site, const Yaml& written,
+            std::vector<ValueInfo>& outputs)
       : build_(build), op_(op), site_(site), written_(written), outputs_(outputs) {}
 
   bool given(const InputSocket& input) const override { return written_.find(name(input)) != nullptr; }
@@ -33,13 +34,15 @@ class NodeCheck final : public Check {
   void convert(const InputSocket& input, Type type) override {
     for (Operand& operand : operands(input)) {
       // A list of three was read as a vector before its type was known.
-      const bool from_list = build_.graph.type(operand.value).type == Type::Vector && operand.place.source != nullptr &&
+      const bool from_list = build_.graph.type(operand.value).type == Type::Vector &&
+                             operand.place.source != nullptr &&
                              operand.place.source->text[operand.place.offset] != '$';
       ValueId value = operand.value;
       if (from_list && type == Type::Rotation) value = build_.call("euler", {value}, operand.place);
       if (from_list && type == Type::Color) value = build_.call("rgb", {value}, operand.place);
       value = build_.convert(value, type, operand.place, "'" + name(input) + "'");
-      if (!op_.node->inputs[input.index].field) value = build_.require_single(value, operand.place, "'" + name(input) + "'");
+      if (!op_.node->inputs[input.index].field)
+        value = build_.require_single(value, operand.place, "'" + name(input) + "'");
       failed = failed || value == none;
       if (value != none) operand.value = value;
     }
@@ -58,7 +61,8 @@ class NodeCheck final : public Check {
  private:
   const std::string& name(const InputSocket& input) const { return op_.node->inputs[input.index].name; }
   std::span<Operand> operands(const InputSocket& input) const {
-    return std::span(op_.operands).subspan(site_.first[input.index], site_.first[input.index + 1] - site_.first[input.index]);
+    return std::span(op_.operands)
+        .subspan(site_.first[input.index], site_.first[input.index + 1] - site_.first[input.index]);
   }
 
   Builder& build_;
@@ -113,7 +117,8 @@ Outputs Lowering::lower_by_type(const std::string& type, const Yaml& node, Place
   if (type == "switch") return lower_switch(node, place);
   if (type == "none" && node.find("type")->text != "none") {
     const Yaml* geometry = node.find("geometry");
-    Outputs passed(geometry != nullptr ? lower_as(*geometry, {Type::Geometry}, "geometry") : build_.constant(Geometry()));
+    Outputs passed(geometry != nullptr ? lower_as(*geometry, {Type::Geometry}, "geometry")
+                                       : build_.constant(Geometry()));
     passed.named[0].first = "geometry";
     return passed;
   }
@@ -130,15 +135,17 @@ void Lowering::report_unknown_type(const std::string& type, Place place) {
   for (const auto& node : build_.registry.nodes()) names.push_back(node.first);
   for (const auto& group : build_.registry.groups()) names.push_back(group.first);
   std::string hint = suggest(type, names);
-  if (!build_.registry.overloads(type).empty()) hint = fmt::format("it is a function: write {}(...) as an expression", type);
+  if (!build_.registry.overloads(type).empty())
+    hint = fmt::format("it is a function: write {}(...) as an expression", type);
   build_.error(place, fmt::format("unknown node type '{}'", type),
                hint.empty() ? "`scree nodes` lists them; a group's path ends in .yaml" : hint);
 }
 
 Outputs Lowering::lower_call(const Node& node, const Yaml& written, Place place,
                              const std::pair<std::string_view, ValueId>& preset) {
-  const bool misspelled = !std::all_of(written.entries.begin(), written.entries.end(),
-                                       [&](const Yaml::Entry& entry) { return has_socket(node, entry.name()); });
+  const bool misspelled =
+      !std::all_of(written.entries.begin(), written.entries.end(),
+                   [&](const Yaml::Entry& entry) { return has_socket(node, entry.name()); });
   if (misspelled || written.find("description") != nullptr) {
     std::vector<std::string> sockets{"type", "description"};
     for (const Socket& socket : node.inputs) {
@@ -159,7 +166,8 @@ Outputs Lowering::lower_call(const Node& node, const Yaml& written, Place place,
       lower_socket(socket, *given, op.operands, site.labels);
     } else if (socket.fallback.kind == Default::Kind::Required) {
       whole = false;
-      if (!misspelled) build_.error(place, fmt::format("{} needs '{}'", node.name, socket.name), socket.description);
+      if (!misspelled)
+        build_.error(place, fmt::format("{} needs '{}'", node.name, socket.name), socket.description);
     } else if (socket.fallback.kind != Default::Kind::Optional && socket.fallback.text != "[]") {
       op.operands.push_back({lower_socket_default(socket, place), place});
     }
@@ -167,7 +175,8 @@ Outputs Lowering::lower_call(const Node& node, const Yaml& written, Place place,
   site.first.push_back(static_cast<uint32_t>(op.operands.size()));
   if (!site.labels.empty()) site.labels.resize(op.operands.size());
 
-  const bool gives_fields = std::all_of(node.outputs.begin(), node.outputs.end(), [](const Socket& s) { return s.field; });
+  const bool gives_fields =
+      std::all_of(node.outputs.begin(), node.outputs.end(), [](const Socket& s) { return s.field; });
   bool per_pair = false;
   for (const Operand& operand : op.operands) {
     whole = whole && operand.value != none;
@@ -209,13 +218,15 @@ Outputs Lowering::lower_call(const Node& node, const Yaml& written, Place place,
 void Lowering::lower_socket(const Socket& socket, const Yaml& yaml, std::vector<Operand>& operands,
                             std::vector<std::string>& labels) {
   const auto fault = [&](Place place, const std::string& what, std::string hint) {
-    operands.push_back({build_.error(place, fmt::format("'{}' takes {}", socket.name, what), std::move(hint))});
+    operands.push_back(
+        {build_.error(place, fmt::format("'{}' takes {}", socket.name, what), std::move(hint))});
   };
   switch (socket.form) {
     case Socket::Form::One: {
       ValueId value = socket.type ? lower_as(yaml, {*socket.type, socket.field}, socket.name)
                                   : lower_value(yaml, std::nullopt, socket.name);
-      if (!socket.type && !socket.field) value = build_.require_single(value, yaml.place, "'" + socket.name + "'");
+      if (!socket.type && !socket.field)
+        value = build_.require_single(value, yaml.place, "'" + socket.name + "'");
       if (!socket.type && socket.field && value != none && !can_be_field(graph_.type(value).type)) {
         value = build_.convert(value, Type::Float, yaml.place, "'" + socket.name + "'");
       }
@@ -226,15 +237,19 @@ void Lowering::lower_socket(const Socket& socket, const Yaml& yaml, std::vector<
     case Socket::Form::Pairs:
       if (!yaml.is_list()) return fault(yaml.place, "a list of index pairs", "write it as [[0, 1], [1, 2]]");
       for (const Yaml* pair : yaml.items) {
-        if (pair->items.size() != 2) return fault(pair->place, "pairs of indices", "write it as [[0, 1], [1, 2]]");
-        for (const Yaml* end : pair->items) operands.push_back({lower_as(*end, {Type::Int}, socket.name), end->place});
+        if (pair->items.size() != 2)
+          return fault(pair->place, "pairs of indices", "write it as [[0, 1], [1, 2]]");
+        for (const Yaml* end : pair->items)
+          operands.push_back({lower_as(*end, {Type::Int}, socket.name), end->place});
       }
       return;
     case Socket::Form::Attributes:
     case Socket::Form::Keys: break;
   }
   const bool keyed = socket.form == Socket::Form::Keys;
-  if (!yaml.is_map()) return fault(yaml.place, "a mapping", keyed ? "write it as {0: 1, 2.5: 3}" : "write it as {mass: 2, f@heat: 1}");
+  if (!yaml.is_map())
+    return fault(yaml.place, "a mapping",
+                 keyed ? "write it as {0: 1, 2.5: 3}" : "write it as {mass: 2, f@heat: 1}");
   const auto first = static_cast<long>(operands.size());
   labels.resize(first);
   for (const Yaml::Entry& entry : yaml.entries) {
@@ -242,7 +257,8 @@ void Lowering::lower_socket(const Socket& socket, const Yaml& yaml, std::vector<
     if (!keyed) {
       operands.push_back(lower_attribute(entry, label));
       if (std::find(labels.begin() + first, labels.end(), label) != labels.end()) {
-        operands.back().value = build_.error(entry.key->place, fmt::format("the attribute '{}' is set twice", label));
+        operands.back().value =
+            build_.error(entry.key->place, fmt::format("the attribute '{}' is set twice", label));
       }
     } else if (const auto key = parse_literal(label); key && key->type != Type::Bool) {
       const float number = from_words<float>(widen(key->words, key->type, Type::Float));
@@ -292,15 +308,17 @@ Operand Lowering::lower_attribute(const Yaml::Entry& entry, std::string& name) {
     for (const Builtin* known : all_builtins()) names.emplace_back(known->name);
     const std::string near = suggest(name, names);
     return {build_.error(place, fmt::format("unknown attribute '{}'", entry.name()),
-                         near + (near.empty() ? "a" : " A") + " custom attribute carries its type, as in f@heat or v@direction")};
+                         near + (near.empty() ? "a" : " A") +
+                             " custom attribute carries its type, as in f@heat or v@direction")};
   }
   if (builtin != nullptr && builtin->is(Builtin::ReadOnly)) {
     return {build_.error(place, fmt::format("the attribute '{}' is read-only", name),
                          name == "kind" ? "use create_constraints with `replace: true`" : "")};
   }
   if (builtin != nullptr && type.value_or(builtin->type) != builtin->type) {
-    return {build_.error(place, fmt::format("'{}' is a built-in attribute, and {}", name, described({builtin->type})),
-                         fmt::format("write it as {}, or choose another name", name))};
+    return {build_.error(
+        place, fmt::format("'{}' is a built-in attribute, and {}", name, described({builtin->type})),
+        fmt::format("write it as {}, or choose another name", name))};
   }
   const ValueId value = lower_as(*entry.value, {type ? *type : builtin->type, true}, entry.name());
   if (builtin != nullptr) check_choice(value, choices_of(*builtin), entry.value->place, name);
@@ -315,7 +333,8 @@ ValueId Lowering::lower_socket_default(const Socket& socket, Place place) {
   const ValueId value = socket.type ? lower_as(yaml, {*socket.type, socket.field}, socket.name)
                                     : lower_value(yaml, std::nullopt, socket.name);
   if (value == none) return build_.error(place, fmt::format("the default of '{}' is faulty", socket.name));
-  if (!graph_.producer(value).runs() && graph_.producer(value).kind != Op::Kind::Parameter) defaults_[&socket] = value;
+  if (!graph_.producer(value).runs() && graph_.producer(value).kind != Op::Kind::Parameter)
+    defaults_[&socket] = value;
   return value;
 }
 
@@ -325,8 +344,10 @@ Outputs Lowering::lower_switch(const Yaml& node, Place place) {
   const bool misspelled = build_.report.size() > errors;
   const auto side = [&](const std::string& socket) -> Operand {
     const Yaml* yaml = node.find(socket);
-    if (yaml == nullptr) return {misspelled ? none : build_.error(place, fmt::format("switch needs '{}'", socket))};
-    return {socket == "condition" ? lower_as(*yaml, {Type::Bool, true}, socket) : lower_value(*yaml, std::nullopt, socket),
+    if (yaml == nullptr)
+      return {misspelled ? none : build_.error(place, fmt::format("switch needs '{}'", socket))};
+    return {socket == "condition" ? lower_as(*yaml, {Type::Bool, true}, socket)
+                                  : lower_value(*yaml, std::nullopt, socket),
             yaml->place};
   };
   const Operand condition = side("condition"), then = side("then"), otherwise = side("else");

@@ -18,19 +18,22 @@ ValueId Lowering::lower_value(const Yaml& yaml, std::optional<Type> expected, co
       const std::string& name = socket.empty() ? graph_.entries[build_.entry].name : socket;
       // An empty value is placed at whatever follows it, perhaps on the next line.
       const size_t key = yaml.place.source->text.rfind(name, yaml.place.offset);
-      return build_.error(key != std::string::npos ? Place{yaml.place.source, uint32_t(key), uint32_t(name.size())} : owner,
-                          fmt::format("'{}' has no value", name), "give it one, or remove it");
+      return build_.error(
+          key != std::string::npos ? Place{yaml.place.source, uint32_t(key), uint32_t(name.size())} : owner,
+          fmt::format("'{}' has no value", name), "give it one, or remove it");
     }
     case Yaml::Kind::List: return lower_list(yaml, expected, socket);
     case Yaml::Kind::Scalar: {
       if (expected == Type::Graph) return lower_graph_name(yaml, socket);
       const bool is_text = expected == Type::String || expected == Type::Path;
-      return lower_terms(is_text ? parse_template(yaml, build_.report) : parse_expression(yaml, build_.report), socket);
+      return lower_terms(
+          is_text ? parse_template(yaml, build_.report) : parse_expression(yaml, build_.report), socket);
     }
     case Yaml::Kind::Map: break;
   }
   const EntryId reader = build_.entry;
   const Setting entry(build_.entry, add_entry(socket.empty() ? "node" : socket, "", yaml.place));
+  graph_.entries[build_.entry].is_in_place = true;
   const Outputs outputs = lower_node(yaml);
   if (!probed_) offer_to_probe(outputs);
   const ValueId value = main_output(outputs, "", yaml.place);
@@ -46,17 +49,19 @@ ValueId Lowering::lower_as(const Yaml& yaml, StaticType type, const std::string&
     if (literal->type == Type::Float && number == std::floor(number)) {
       if (exact) return build_.constant(static_cast<int32_t>(number), yaml.place);
       if (std::abs(number) >= 0x1p31F) {
-        return build_.error(yaml.place, fmt::format("'{}' takes an int, and {} is past the limit of {}", socket, yaml.text, INT32_MAX));
+        return build_.error(yaml.place, fmt::format("'{}' takes an int, and {} is past the limit of {}",
+                                                    socket, yaml.text, INT32_MAX));
       }
     }
   }
-  if (type.type == Type::Geometry && yaml.is_scalar() && yaml.text.find_first_of("$( ") == std::string::npos &&
-      extension_of(yaml.text).size() >= 3) {
+  if (type.type == Type::Geometry && yaml.is_scalar() &&
+      yaml.text.find_first_of("$( ") == std::string::npos && extension_of(yaml.text).size() >= 3) {
     return build_.error(yaml.place, fmt::format("'{}' takes a geometry, not a file's path", socket),
                         fmt::format("write {{type: read_geometry, path: {}}}", yaml.text));
   }
   const ValueId value = lower_value(yaml, type.type, socket);
-  if (value == none || graph_.type(value) == type || graph_.type(value) == StaticType{type.type}) return value;
+  if (value == none || graph_.type(value) == type || graph_.type(value) == StaticType{type.type})
+    return value;
   const std::string subject = "'" + socket + "'";
   const ValueId converted = build_.convert(value, type.type, yaml.place, subject);
   return type.field ? converted : build_.require_single(converted, yaml.place, subject);
@@ -67,14 +72,17 @@ ValueId Lowering::lower_list(const Yaml& list, std::optional<Type> expected, con
   check_nesting(list.place);
   const std::string name = socket.empty() ? graph_.entries[build_.entry].name : socket;
   if (expected && (*expected < Type::Vector || *expected > Type::Color)) {
-    return build_.error(list.place, fmt::format("'{}' takes one value, {}, not a list", name, described({*expected})),
+    return build_.error(list.place,
+                        fmt::format("'{}' takes one value, {}, not a list", name, described({*expected})),
                         expected == Type::Geometry ? "combine them with join_geometry" : "");
   }
   const size_t size = list.items.size();
   const bool quaternion = size == 4 && expected.value_or(Type::Rotation) == Type::Rotation;
   if (size != 3 && !quaternion) {
-    return build_.error(list.place, fmt::format("{} has three numbers, not {}", described({expected.value_or(Type::Vector)}), size),
-                        expected == Type::Rotation ? "write three angles in degrees, or a quaternion [x, y, z, w]" : "");
+    return build_.error(
+        list.place,
+        fmt::format("{} has three numbers, not {}", described({expected.value_or(Type::Vector)}), size),
+        expected == Type::Rotation ? "write three angles in degrees, or a quaternion [x, y, z, w]" : "");
   }
   if (!quaternion && expected.value_or(Type::Vector) == Type::Vector) {
     // Long lists of plain vectors are common, and should cost one operation each.
@@ -89,7 +97,10 @@ ValueId Lowering::lower_list(const Yaml& list, std::optional<Type> expected, con
   }
   std::vector<ValueId> parts;
   for (const Yaml* item : list.items) parts.push_back(lower_as(*item, {Type::Float, true}, name));
-  const char* maker = quaternion ? "quaternion" : expected == Type::Rotation ? "euler" : expected == Type::Color ? "rgb" : "vec";
+  const char* maker = quaternion                   ? "quaternion"
+                      : expected == Type::Rotation ? "euler"
+                      : expected == Type::Color    ? "rgb"
+                                                   : "vec";
   return build_.call(maker, std::move(parts), list.place);
 }
 
@@ -122,7 +133,9 @@ ValueId Lowering::lower_terms(const Expression& terms, const std::string& socket
   for (size_t at = 0; at < terms.size(); ++at) {
     const Term& term = terms[at];
     switch (term.kind) {
-      case Term::Kind::Literal: stack.push_back(build_.constant(Value(term.type, term.words), term.place)); break;
+      case Term::Kind::Literal:
+        stack.push_back(build_.constant(Value(term.type, term.words), term.place));
+        break;
       case Term::Kind::Text: stack.push_back(build_.constant(term.name, term.place)); break;
       case Term::Kind::Name: stack.push_back(lower_word(term)); break;
       case Term::Kind::Attribute: stack.push_back(read_attribute(term.name, term.type, term.place)); break;
@@ -131,7 +144,9 @@ ValueId Lowering::lower_terms(const Expression& terms, const std::string& socket
         if (stack.back() == none) break;
         stack.back() = !build_.registry.overloads("." + term.name).empty()
                            ? build_.call("." + term.name, {stack.back()}, term.place)
-                           : build_.error(term.place, fmt::format("{} has no '.{}'", described(graph_.type(stack.back())), term.name),
+                           : build_.error(term.place,
+                                          fmt::format("{} has no '.{}'", described(graph_.type(stack.back())),
+                                                      term.name),
                                           "a vector has .x, .y and .z");
         break;
       case Term::Kind::Call: {
@@ -140,10 +155,12 @@ ValueId Lowering::lower_terms(const Expression& terms, const std::string& socket
         if (term.name != "if") {
           stack.push_back(build_.call(term.name, std::move(in), term.place));
         } else if (in.size() != 3) {
-          stack.push_back(build_.error(term.place, "'if' takes three arguments", "write if(condition, a, b)"));
+          stack.push_back(
+              build_.error(term.place, "'if' takes three arguments", "write if(condition, a, b)"));
         } else {
           const ValueId condition = build_.convert(in[0], Type::Bool, term.place, "the condition of 'if'");
-          stack.push_back(build_.choose({condition, term.place}, {in[1], term.place}, {in[2], term.place}, term.place));
+          stack.push_back(
+              build_.choose({condition, term.place}, {in[1], term.place}, {in[2], term.place}, term.place));
         }
         break;
       }
@@ -162,15 +179,18 @@ ValueId Lowering::lower_word(const Term& word) {
   if (name == "index") return build_.constant(field::index(), word.place);
   if (name == "iteration") {
     if (build_.zone != none && !graph_.zones[build_.zone].simulation) return graph_.zones[build_.zone].clock;
-    return build_.error(word.place, "'iteration' has a value only in the body of a repeat zone",
-                        build_.zone != none ? "in a simulation, use frame or time, or count in a state item" : "");
+    return build_.error(
+        word.place, "'iteration' has a value only in the body of a repeat zone",
+        build_.zone != none ? "in a simulation, use frame or time, or count in a state item" : "");
   }
   if (const Builtin* builtin = find_builtin(name)) return read_attribute(name, builtin->type, word.place);
 
-  std::vector<std::string> names{"time", "frame", "delta_time", "pi", "empty", "index", "iteration", "true", "false"};
+  std::vector<std::string> names{"time",  "frame",     "delta_time", "pi",   "empty",
+                                 "index", "iteration", "true",       "false"};
   for (const Builtin* builtin : all_builtins()) names.emplace_back(builtin->name);
   std::string hint = suggest(name, names);
-  const std::vector<std::string> links = scope_ != nullptr ? scope_->visible_names() : std::vector<std::string>();
+  const std::vector<std::string> links =
+      scope_ != nullptr ? scope_->visible_names() : std::vector<std::string>();
   if (std::find(links.begin(), links.end(), name) != links.end()) {
     hint = fmt::format("a link starts with a dollar: ${}", name);
   } else if (name == "yes" || name == "no" || name == "on" || name == "off") {
@@ -178,9 +198,13 @@ ValueId Lowering::lower_word(const Term& word) {
   } else if (build_.registry.find_node(name) != nullptr) {
     hint = fmt::format("a node is written {{type: {}}}", name);
   } else if (!build_.registry.overloads(name).empty()) {
-    hint = name == "other" ? "write other.position, other.offset or the like" : fmt::format("it is a function: write {}(...)", name);
+    hint = name == "other" ? "write other.position, other.offset or the like"
+                           : fmt::format("it is a function: write {}(...)", name);
   } else if (hint.empty()) {
-    hint = fmt::format("a custom attribute carries its type, as in f@{0}; text has single quotes inside YAML's own: \"'{0}'\"", name);
+    hint = fmt::format(
+        "a custom attribute carries its type, as in f@{0}; text has single quotes inside YAML's own: "
+        "\"'{0}'\"",
+        name);
   }
   return build_.error(word.place, fmt::format("unknown name '{}'", name), hint);
 }
@@ -190,9 +214,11 @@ ValueId Lowering::lower_link(const Expression& terms, size_t& at, const std::str
   const Term& link = terms[at];
   const Scope::Name* name = resolve(link);
   if (name == nullptr || name->outputs.named.empty()) return none;
-  const Term* member = at + 1 < terms.size() && terms[at + 1].kind == Term::Kind::Member ? &terms[at + 1] : nullptr;
+  const Term* member =
+      at + 1 < terms.size() && terms[at + 1].kind == Term::Kind::Member ? &terms[at + 1] : nullptr;
   const ValueId* output = member != nullptr ? name->outputs.find(member->name) : nullptr;
-  const std::vector<std::string> names = member != nullptr && output == nullptr ? name->outputs.names() : std::vector<std::string>();
+  const std::vector<std::string> names =
+      member != nullptr && output == nullptr ? name->outputs.names() : std::vector<std::string>();
   if (!names.empty() && build_.registry.overloads("." + member->name).empty()) {
     const std::string near = suggest(member->name, names);
     return build_.error(member->place, fmt::format("'{}' has no output '{}'", link.name, member->name),
@@ -201,7 +227,8 @@ ValueId Lowering::lower_link(const Expression& terms, size_t& at, const std::str
   if (output != nullptr) ++at;
   const ValueId value = output != nullptr ? *output : main_output(name->outputs, link.name, link.place);
   if (options_.keep_links) {
-    graph_.links.push_back({name->entry, build_.entry, output != nullptr ? member->name : "", socket, value, link.place});
+    graph_.links.push_back(
+        {name->entry, build_.entry, output != nullptr ? member->name : "", socket, value, link.place});
   }
   return value;
 }
@@ -210,24 +237,33 @@ ValueId Lowering::main_output(const Outputs& outputs, const std::string& name, P
   if (outputs.named.empty()) return none;
   if (outputs.main >= 0) return outputs.named[outputs.main].second;
   const std::string& first = outputs.named[0].first;
-  return build_.error(place, fmt::format("{} has no main output: it gives {}", name.empty() ? "this node" : "'" + name + "'", listed(outputs.names())),
-                      name.empty() ? "give it a name under `nodes`, and link to one output" : fmt::format("name one, as in ${}.{}", name, first));
+  return build_.error(place,
+                      fmt::format("{} has no main output: it gives {}",
+                                  name.empty() ? "this node" : "'" + name + "'", listed(outputs.names())),
+                      name.empty() ? "give it a name under `nodes`, and link to one output"
+                                   : fmt::format("name one, as in ${}.{}", name, first));
 }
 
 ValueId Lowering::read_attribute(const std::string& name, Type type, Place place) {
   const Builtin* builtin = find_builtin(name);
-  if (builtin == nullptr || builtin->type == type) return build_.constant(field::attribute(name, type), place);
-  if (widens_to(builtin->type, type)) return build_.convert(read_attribute(name, builtin->type, place), type, place, name);
-  return build_.error(place, fmt::format("'{}' is a built-in attribute, and {}", name, described({builtin->type})),
+  if (builtin == nullptr || builtin->type == type)
+    return build_.constant(field::attribute(name, type), place);
+  if (widens_to(builtin->type, type))
+    return build_.convert(read_attribute(name, builtin->type, place), type, place, name);
+  return build_.error(place,
+                      fmt::format("'{}' is a built-in attribute, and {}", name, described({builtin->type})),
                       fmt::format("write it as {}", name));
 }
 
-void Lowering::check_choice(ValueId value, const std::vector<std::string>& choices, Place place, std::string_view subject) {
+void Lowering::check_choice(ValueId value, const std::vector<std::string>& choices, Place place,
+                            std::string_view subject) {
   const Value* known = choices.empty() ? nullptr : graph_.constant(value);
-  if (known == nullptr || known->is_field() || std::count(choices.begin(), choices.end(), known->text()) > 0) return;
+  if (known == nullptr || known->is_field() || std::count(choices.begin(), choices.end(), known->text()) > 0)
+    return;
   const bool looks_computed = known->text().find_first_of("(@") != std::string::npos;
   build_.error(place, fmt::format("'{}' must be {}, not '{}'", subject, listed(choices, "or"), known->text()),
-               looks_computed ? "text is literal here; an expression goes inside ${...}" : suggest(known->text(), choices));
+               looks_computed ? "text is literal here; an expression goes inside ${...}"
+                              : suggest(known->text(), choices));
 }
 
 }  // namespace scree

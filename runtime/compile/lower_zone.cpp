@@ -11,15 +11,18 @@ void Lowering::check_nesting(Place place) {
   // Nodes written in place nest anew in each group, so their total needs a bound of its own.
   if (nesting_ <= limits::nesting && recursion_ <= 2 * limits::nesting) return;
   build_.report.stop(place,
-                     fmt::format("{} nests zones, groups and nodes deeper than the limit of {} levels", program_.path,
-                                 limits::nesting),
+                     fmt::format("{} nests zones, groups and nodes deeper than the limit of {} levels",
+                                 program_.path, limits::nesting),
                      "give inner nodes names, and link to them");
 }
 
 Outputs Lowering::lower_zone(const Yaml& node, bool simulation, Place place) {
   const std::string passes = simulation ? "substeps" : "iterations";
   const size_t errors = build_.report.size();
-  check_keys(node, {"type", "description", "state", "nodes", "next", "outputs", passes, simulation ? "skip" : "until"}, "socket");
+  check_keys(
+      node,
+      {"type", "description", "state", "nodes", "next", "outputs", passes, simulation ? "skip" : "until"},
+      "socket");
   if (simulation && build_.zone != none) {
     build_.error(place, "a simulation cannot be inside another zone", "use a repeat zone here");
     return {};
@@ -49,7 +52,8 @@ Outputs Lowering::lower_zone(const Yaml& node, bool simulation, Place place) {
     types.resize(state->entries.size(), Type::Bool);
     for (const Yaml::Entry& item : state->entries) {
       const Place at = item.value->place;
-      const ValueId value = build_.require_single(lower_value(*item.value, std::nullopt, item.name()), at, "a state item");
+      const ValueId value =
+          build_.require_single(lower_value(*item.value, std::nullopt, item.name()), at, "a state item");
       Type& type = types[initials.size()];
       if (value != none && !widens_to(graph_.type(value).type, type)) type = graph_.type(value).type;
       if (type == Type::Graph) build_.error(at, "a graph is chosen when compiling, so it cannot be state");
@@ -61,14 +65,17 @@ Outputs Lowering::lower_zone(const Yaml& node, bool simulation, Place place) {
   const std::optional<ValueId> probed_before = probed_;
   const size_t nodes_before = nodes_;
   while (true) {
-    const size_t first_op = graph_.ops.size(), first_error = build_.report.size(), first_link = graph_.links.size();
+    const size_t first_op = graph_.ops.size(), first_error = build_.report.size(),
+                 first_link = graph_.links.size();
     op.operands.resize(2);
     for (size_t i = 0; i < initials.size(); ++i) {
-      const Operand initial{build_.convert(initials[i].value, types[i], initials[i].place, "the state item"), initials[i].place};
+      const Operand initial{build_.convert(initials[i].value, types[i], initials[i].place, "the state item"),
+                            initials[i].place};
       op.operands.insert(op.operands.end(), {initial, initial});
     }
     if (lower_body(node, simulation, op, types)) break;
-    for (size_t i = first_op; i < graph_.ops.size(); ++i) graph_.ops[i].discarded |= graph_.is_within(graph_.ops[i].zone, op.index);
+    for (size_t i = first_op; i < graph_.ops.size(); ++i)
+      graph_.ops[i].discarded |= graph_.is_within(graph_.ops[i].zone, op.index);
     graph_.links.resize(first_link);
     build_.report.truncate(first_error);
     probed_ = probed_before;
@@ -91,23 +98,28 @@ Outputs Lowering::lower_zone(const Yaml& node, bool simulation, Place place) {
     results.push_back(value != none ? graph_.values[value] : ValueInfo{});
   }
   results.push_back({.type = {Type::Int}});
-  op.faulty = std::any_of(op.operands.begin(), op.operands.end(), [](const Operand& o) { return o.value == none; });
+  op.faulty =
+      std::any_of(op.operands.begin(), op.operands.end(), [](const Operand& o) { return o.value == none; });
   zone.op = static_cast<OpId>(graph_.ops.size());
   const ValueId first = build_.add(std::move(op), results);
   if (probed_inside) probed_ = first + static_cast<ValueId>(named_items);
 
   Outputs outputs;
-  for (ValueId i = 0; i < named_items; ++i) outputs.named.emplace_back(zone.items[i].name, known[i] ? first + i : none);
+  for (ValueId i = 0; i < named_items; ++i)
+    outputs.named.emplace_back(zone.items[i].name, known[i] ? first + i : none);
   outputs.choose_main(named_items);
   if (!simulation) outputs.named.emplace_back("iterations", first + static_cast<ValueId>(zone.items.size()));
-  if (named_items == 0 && simulation) build_.error(place, "the simulation has no state", "write `state: {name: value}`");
+  if (named_items == 0 && simulation)
+    build_.error(place, "the simulation has no state", "write `state: {name: value}`");
   return outputs;
 }
 
 /// Fills in the zone's operands that its body gives. Where one is wider than its item, widens `types`
 /// and returns false.
 bool Lowering::lower_body(const Yaml& node, bool simulation, Op& op, std::vector<Type>& types) {
-  Zone zone{.simulation = simulation, .parent = build_.zone, .depth = build_.zone == none ? 0 : graph_.zones[build_.zone].depth + 1};
+  Zone zone{.simulation = simulation,
+            .parent = build_.zone,
+            .depth = build_.zone == none ? 0 : graph_.zones[build_.zone].depth + 1};
   op.index = static_cast<ZoneId>(graph_.zones.size());
   Scope scope{.outer = scope_, .entry = build_.entry};
   const Setting in_zone(build_.zone, op.index);
@@ -118,7 +130,8 @@ bool Lowering::lower_body(const Yaml& node, bool simulation, Op& op, std::vector
     return value;
   };
   const auto check_item_name = [&](const Yaml& key) {
-    if (!simulation && key.text == "iterations") build_.error(key.place, "'iterations' is the zone's own output", "choose another name");
+    if (!simulation && key.text == "iterations")
+      build_.error(key.place, "'iterations' is the zone's own output", "choose another name");
   };
 
   declare(scope, section(node, "state"), Scope::Name::Kind::State);
@@ -148,14 +161,17 @@ bool Lowering::lower_body(const Yaml& node, bool simulation, Op& op, std::vector
       const Place at = entry.value->place;
       if (i == names.size()) {
         const std::string near = suggest(entry.name(), names);
-        build_.error(entry.key->place, fmt::format("'{}' is not a state item", entry.name()),
-                     near.empty() ? "give it an initial value under `state`, or list it under `outputs`" : near);
+        build_.error(
+            entry.key->place, fmt::format("'{}' is not a state item", entry.name()),
+            near.empty() ? "give it an initial value under `state`, or list it under `outputs`" : near);
         continue;
       }
       const bool reads_lists = types[i] == Type::Rotation || types[i] == Type::Color;
-      ValueId value = lower_value(*entry.value, reads_lists ? std::optional(types[i]) : std::nullopt, entry.name());
+      ValueId value =
+          lower_value(*entry.value, reads_lists ? std::optional(types[i]) : std::nullopt, entry.name());
       if (op.operands[Zone::initial(i)].value == none) value = none;
-      if (value != none && graph_.type(value).type != types[i] && widens_to(types[i], graph_.type(value).type)) {
+      if (value != none && graph_.type(value).type != types[i] &&
+          widens_to(types[i], graph_.type(value).type)) {
         types[i] = graph_.type(value).type;
         settled = false;
       }
@@ -170,8 +186,10 @@ bool Lowering::lower_body(const Yaml& node, bool simulation, Op& op, std::vector
     for (const Yaml::Entry& entry : outputs->entries) {
       check_name(*entry.key);
       check_item_name(*entry.key);
-      if (const Scope::Name* taken = scope.find(entry.name()); taken != nullptr && taken->kind == Scope::Name::Kind::State) {
-        build_.error(entry.key->place, fmt::format("'{}' is already a state item, and so an output", entry.name()));
+      if (const Scope::Name* taken = scope.find(entry.name());
+          taken != nullptr && taken->kind == Scope::Name::Kind::State) {
+        build_.error(entry.key->place,
+                     fmt::format("'{}' is already a state item, and so an output", entry.name()));
       }
       const ValueId value = lower_value(*entry.value, std::nullopt, entry.name());
       const ValueId zero = value != none ? build_.constant(Value::zero(graph_.type(value).type)) : none;

@@ -16,7 +16,10 @@ namespace scree {
 class Lowering {
  public:
   Lowering(Program& program, const CompileOptions& options, Report& report)
-      : program_(program), options_(options), graph_(program.graph), build_(graph_, *program.registry, report) {}
+      : program_(program),
+        options_(options),
+        graph_(program.graph),
+        build_(graph_, *program.registry, report) {}
 
   /// Fills in the program's graph, frames, inputs and outputs.
   void lower_program(std::string_view text);
@@ -106,7 +109,8 @@ class Lowering {
   ValueId lower_link(const Expression& terms, size_t& at, const std::string& socket);
   ValueId main_output(const Outputs& outputs, const std::string& name, Place place);
   ValueId read_attribute(const std::string& name, Type type, Place place);
-  void check_choice(ValueId value, const std::vector<std::string>& choices, Place place, std::string_view subject);
+  void check_choice(ValueId value, const std::vector<std::string>& choices, Place place,
+                    std::string_view subject);
 
   // lower_zone.cpp
   Outputs lower_zone(const Yaml& node, bool simulation, Place place);

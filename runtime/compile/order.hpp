@@ -10,6 +10,7 @@ namespace scree {
 
 /// The numbers below `count`, each after those it depends on; the members of a cycle stand together.
 /// Each pair is a dependent and what it depends on.
-std::vector<uint32_t> dependency_order(size_t count, const std::vector<std::pair<uint32_t, uint32_t>>& dependencies);
+std::vector<uint32_t> dependency_order(size_t count,
+                                       const std::vector<std::pair<uint32_t, uint32_t>>& dependencies);
 
 }  // namespace scree

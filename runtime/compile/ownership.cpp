@@ -28,7 +28,8 @@ class Guards {
       }
       for (size_t i = 0; i < op.operands.size(); ++i) {
         // A probe has no place. It must not make a graph invalid that is valid without it.
-        if (op.kind != Op::Kind::Zone || op.operands[i].place.source != nullptr) read(op.operands[i].value, of_operand(id, i));
+        if (op.kind != Op::Kind::Zone || op.operands[i].place.source != nullptr)
+          read(op.operands[i].value, of_operand(id, i));
       }
     }
   }
@@ -77,8 +78,12 @@ struct Passage {
 class Analysis {
  public:
   Analysis(Graph& graph, Report& report)
-      : graph_(graph), report_(report), leaving_(graph.values.size()), entering_(graph.values.size()),
-        holds_(graph.values.size()), unknown_(graph.values.size()) {}
+      : graph_(graph),
+        report_(report),
+        leaving_(graph.values.size()),
+        entering_(graph.values.size()),
+        holds_(graph.values.size()),
+        unknown_(graph.values.size()) {}
 
   void run() {
     for (OpId id = 0; id < graph_.ops.size(); ++id) {
@@ -131,11 +136,17 @@ class Analysis {
       const ValueId output = geometry_output(op);
       if (output != none && op.faulty) unknown_[output] = true;
       if (output != none && (role == WorldRole::Creates || role == WorldRole::Forks)) holds_[output] = true;
-      if (role == WorldRole::Creates || role == WorldRole::Drops || (role == WorldRole::Carries && output == none)) return;
+      if (role == WorldRole::Creates || role == WorldRole::Drops ||
+          (role == WorldRole::Carries && output == none))
+        return;
       const auto [begin, end] = geometry_operands(graph_, op);
       for (auto i = static_cast<uint32_t>(begin); i < end; ++i) {
         const bool forks = role == WorldRole::Forks;
-        add({.op = id, .operand = i, .to = forks ? none : output, .steps = role == WorldRole::Steps, .forks = forks});
+        add({.op = id,
+             .operand = i,
+             .to = forks ? none : output,
+             .steps = role == WorldRole::Steps,
+             .forks = forks});
       }
     }
   }
@@ -164,7 +175,8 @@ class Analysis {
     return op.kind == Op::Kind::Zone && graph_.zones[op.index].simulation;
   }
 
-  void spread_backward(const std::vector<bool>& has_world, bool Passage::* is_goal, bool Passage::* leads_there) {
+  void spread_backward(const std::vector<bool>& has_world, bool Passage::* is_goal,
+                       bool Passage::* leads_there) {
     std::vector<uint32_t> pending;
     for (uint32_t id = 0; id < passages_.size(); ++id) {
       if (passages_[id].*is_goal) pending.push_back(id);
@@ -180,12 +192,14 @@ class Analysis {
   }
 
   Diagnostic at(const Passage& passage, std::string message, std::string hint) {
-    return {operand(passage).place, std::move(message), std::move(hint), graph_.uses_of_groups(graph_.ops[passage.op].entry)};
+    return {operand(passage).place, std::move(message), std::move(hint),
+            graph_.uses_of_groups(graph_.ops[passage.op].entry)};
   }
 
   void note(Diagnostic& diagnostic, const Passage& passage, std::string message) {
     diagnostic.notes.push_back({operand(passage).place, std::move(message)});
-    for (Diagnostic::Note& use : graph_.uses_of_groups(graph_.ops[passage.op].entry)) diagnostic.notes.push_back(std::move(use));
+    for (Diagnostic::Note& use : graph_.uses_of_groups(graph_.ops[passage.op].entry))
+      diagnostic.notes.push_back(std::move(use));
   }
 
   /// The first passage on the way from this one to a step for which `found` holds.
@@ -208,21 +222,25 @@ class Analysis {
 
   void note_step(Diagnostic& diagnostic, const Passage& start, std::string message) {
     const Passage* step = follow(start, [](const Passage& passage) { return passage.steps; });
-    if (step != nullptr && step != &start) diagnostic.notes.push_back({graph_.ops[step->op].place, std::move(message)});
+    if (step != nullptr && step != &start)
+      diagnostic.notes.push_back({graph_.ops[step->op].place, std::move(message)});
   }
 
   void check_passage(const Passage& passage) {
     const Op& op = graph_.ops[passage.op];
     const ValueId from = operand(passage).value;
     if (passage.steps && !passage.to_step && !unknown_[from]) {
-      report_.add(at(passage, "no physics world reaches this time_step",
-                     holds_[from] ? "outside a simulation its world is a snapshot: get one to step with fork_world"
-                                  : "put the bodies into a world with physics_world; for particles use particle_step"));
+      report_.add(at(
+          passage, "no physics world reaches this time_step",
+          holds_[from] ? "outside a simulation its world is a snapshot: get one to step with fork_world"
+                       : "put the bodies into a world with physics_world; for particles use particle_step"));
     } else if (passage.forks && !passage.to_fork && !unknown_[from]) {
-      report_.add(at(passage, "no physics world reaches this fork_world", "put the bodies into a world with physics_world"));
+      report_.add(at(passage, "no physics world reaches this fork_world",
+                     "put the bodies into a world with physics_world"));
     } else if (passage.to_step && graph_.producer(from).zone != graph_.reading_zone(op, passage.operand)) {
-      Diagnostic fault = at(passage, "a physics world from outside the zone is stepped in its body, on every pass",
-                            "make it a state item of the zone, or take a copy with fork_world in the body");
+      Diagnostic fault =
+          at(passage, "a physics world from outside the zone is stepped in its body, on every pass",
+             "make it a state item of the zone, or take a copy with fork_world in the body");
       fault.notes.push_back({graph_.producer(from).place, "the world comes from here"});
       note_step(fault, passage, "it is stepped here");
       report_.add(std::move(fault));
@@ -274,7 +292,8 @@ class Analysis {
       if (!passage.to_step) continue;
       for (const uint32_t earlier : owners) {
         const Passage& other = passages_[earlier];
-        if (!guards_->exclusive(step_guards_[earlier], step_guards_[id])) return report_branches(value, other, passage);
+        if (!guards_->exclusive(step_guards_[earlier], step_guards_[id]))
+          return report_branches(value, other, passage);
         // Both may run although only one is stepped, so neither can take the world from the other.
         shared = shared || !guards_->exclusive(guards_->of_operand(other.op, other.operand),
                                                guards_->of_operand(passage.op, passage.operand));
@@ -304,17 +323,23 @@ class Analysis {
     for (const auto& [kept, stepped] : {std::pair(&first, &second), std::pair(&second, &first)}) {
       const Passage* next = follow(*kept, [&](const Passage& passage) {
         const Op& op = graph_.ops[passage.op];
-        return op.kind == Op::Kind::Zone && op.index == producer.zone && graph_.reading_zone(op, passage.operand) == op.index;
+        return op.kind == Op::Kind::Zone && op.index == producer.zone &&
+               graph_.reading_zone(op, passage.operand) == op.index;
       });
       if (next == nullptr || producer.kind != Op::Kind::Parameter || next->to != value) continue;
       const std::string& item = graph_.zones[producer.zone].items[producer.index].name;
-      Diagnostic fault = at(*next, fmt::format("the world in the state item '{}' is stepped, but `next` keeps the old one", item),
-                            fmt::format("give `next` the stepped one, as in `next: {{{}: $stepped}}`; to step a copy, use fork_world", item));
+      Diagnostic fault = at(
+          *next,
+          fmt::format("the world in the state item '{}' is stepped, but `next` keeps the old one", item),
+          fmt::format(
+              "give `next` the stepped one, as in `next: {{{}: $stepped}}`; to step a copy, use fork_world",
+              item));
       note(fault, *stepped, "the branch that steps it starts here");
       note_step(fault, *stepped, "it is stepped here");
       return report_.add(std::move(fault));
     }
-    Diagnostic fault = at(second, "the physics world is stepped on two branches", "give one branch its own world with fork_world");
+    Diagnostic fault = at(second, "the physics world is stepped on two branches",
+                          "give one branch its own world with fork_world");
     note_step(fault, second, "this branch steps it here");
     note(fault, first, "the other branch starts here");
     note_step(fault, first, "and steps it here");
@@ -335,7 +360,8 @@ class Analysis {
 
 void assign_worlds(Graph& graph, Report& report) {
   const bool has_physics = std::any_of(graph.ops.begin(), graph.ops.end(), [](const Op& op) {
-    return op.node != nullptr && (op.node->world_role == WorldRole::Steps || op.node->world_role == WorldRole::Forks);
+    return op.node != nullptr &&
+           (op.node->world_role == WorldRole::Steps || op.node->world_role == WorldRole::Forks);
   });
   if (has_physics) Analysis(graph, report).run();
 }

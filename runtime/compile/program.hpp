@@ -53,6 +53,8 @@ struct CompileOptions {
   std::string probe;
   /// Whether to keep ir::Graph::links.
   bool keep_links = false;
+  /// Stops once the inputs and outputs are known, as for a group that gets its world from its caller.
+  bool interface_only = false;
 };
 
 struct Code;

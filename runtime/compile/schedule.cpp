@@ -14,12 +14,18 @@ using namespace ir;
 
 namespace {
 
-bool is_simulation(const Graph& graph, const Op& op) { return op.kind == Op::Kind::Zone && graph.zones[op.index].simulation; }
+bool is_simulation(const Graph& graph, const Op& op) {
+  return op.kind == Op::Kind::Zone && graph.zones[op.index].simulation;
+}
 
 class Scheduler {
  public:
   Scheduler(const Graph& graph, const ScheduleOptions& options)
-      : graph_(graph), options_(options), runs_(graph.ops.size()), tuned_(graph.ops.size()), uses_(graph.ops.size()) {
+      : graph_(graph),
+        options_(options),
+        runs_(graph.ops.size()),
+        tuned_(graph.ops.size()),
+        uses_(graph.ops.size()) {
     plan_.needed.resize(graph.values.size());
     plan_.block_of.resize(graph.ops.size(), none);
     plan_.first_inner = plan_.block_of;
@@ -57,7 +63,8 @@ class Scheduler {
     std::vector<ValueId> pending;
     for (const size_t output : outputs) pending.push_back(graph_.outputs[output].value);
     const auto need_item = [&](const Op& zone, size_t item) {
-      pending.insert(pending.end(), {zone.operands[Zone::initial(item)].value, zone.operands[Zone::next(item)].value});
+      pending.insert(pending.end(),
+                     {zone.operands[Zone::initial(item)].value, zone.operands[Zone::next(item)].value});
     };
     while (!pending.empty()) {
       const ValueId value = pending.back();
@@ -88,8 +95,12 @@ class Scheduler {
       changed = false;
       for (const OpId id : graph_.order) {
         const Op& op = graph_.ops[id];
-        if (op.kind == Op::Kind::Input) tuned_[id] = std::count(inputs.begin(), inputs.end(), graph_.input_parts[op.index].input) > 0;
-        if (runs_[id]) for_each_read(id, [&](const Operand& operand, size_t) { tuned_[id] = tuned_[id] || tuned_[producer(operand)]; });
+        if (op.kind == Op::Kind::Input)
+          tuned_[id] = std::count(inputs.begin(), inputs.end(), graph_.input_parts[op.index].input) > 0;
+        if (runs_[id])
+          for_each_read(id, [&](const Operand& operand, size_t) {
+            tuned_[id] = tuned_[id] || tuned_[producer(operand)];
+          });
       }
       for (auto id = graph_.order.rbegin(); id != graph_.order.rend(); ++id) {
         if (!runs_[*id] || !tuned_[*id]) continue;
@@ -108,13 +119,15 @@ class Scheduler {
       if (op.causes.zones[graph_.zones[zone].depth]) return {Lifetime::Span::Pass, zone};
     }
     if ((op.causes.bits & Causes::Frame) != 0) return {Lifetime::Span::Frame};
-    return {(op.causes.bits & Causes::Restart) != 0 || tuned_[id] ? Lifetime::Span::Run : Lifetime::Span::Forever};
+    return {(op.causes.bits & Causes::Restart) != 0 || tuned_[id] ? Lifetime::Span::Run
+                                                                  : Lifetime::Span::Forever};
   }
 
   /// An order in which a geometry's editor comes after its other readers where it can, since the last
   /// to read a geometry edits it without a copy.
   std::vector<OpId> readers_first() const {
-    std::vector<uint32_t> rank(graph_.ops.size()), waiting(graph_.ops.size()), readers_left(graph_.values.size());
+    std::vector<uint32_t> rank(graph_.ops.size()), waiting(graph_.ops.size()),
+        readers_left(graph_.values.size());
     std::vector<std::vector<OpId>> readers(graph_.ops.size());
     for (uint32_t i = 0; i < graph_.order.size(); ++i) {
       const OpId id = graph_.order[i];
@@ -133,7 +146,8 @@ class Scheduler {
       const bool edits = op.kind == Op::Kind::Zone || geometry_output(op) != none;
       ValueId found = none;
       for_each_read(id, [&](const Operand& operand, size_t) {
-        if (edits && graph_.type(operand.value).type == Type::Geometry && readers_left[operand.value] > 1) found = operand.value;
+        if (edits && graph_.type(operand.value).type == Type::Geometry && readers_left[operand.value] > 1)
+          found = operand.value;
       });
       return found;
     };
@@ -179,8 +193,10 @@ class Scheduler {
   void add_output(size_t output) {
     const OpId id = producer(graph_.outputs[output]);
     const Lifetime lifetime = lifetime_of(id);
-    auto root = std::find_if(plan_.roots.begin(), plan_.roots.end(), [&](BlockId b) { return plan_.blocks[b].lifetime == lifetime; });
-    if (root == plan_.roots.end()) root = plan_.roots.insert(root, add_block(Schedule::Block::Kind::OnDemand, lifetime, none));
+    auto root = std::find_if(plan_.roots.begin(), plan_.roots.end(),
+                             [&](BlockId b) { return plan_.blocks[b].lifetime == lifetime; });
+    if (root == plan_.roots.end())
+      root = plan_.roots.insert(root, add_block(Schedule::Block::Kind::OnDemand, lifetime, none));
     plan_.blocks[*root].outputs.push_back(output);
     uses_[id].push_back(*root);
   }
@@ -205,8 +221,9 @@ class Scheduler {
 
     // Code for nested blocks is made by recursion, which a block on demand ends.
     constexpr uint32_t deepest = 32;
-    const bool fits = block != none && plan_.blocks[block].lifetime == lifetime && details_[block].nesting < deepest &&
-                      std::count(uses.begin(), uses.end(), block) > 0 && !is_simulation(graph_, op);
+    const bool fits = block != none && plan_.blocks[block].lifetime == lifetime &&
+                      details_[block].nesting < deepest && std::count(uses.begin(), uses.end(), block) > 0 &&
+                      !is_simulation(graph_, op);
     if (!fits) {
       while (block != none && plan_.blocks[block].lifetime != lifetime) block = details_[block].outside;
       const BlockId outside = block != none ? details_[block].outside : none;
@@ -282,6 +299,8 @@ bool Schedule::is_read(const Graph& graph, const Op& op, size_t operand) const {
   return op.kind != Op::Kind::Zone || operand <= Zone::stop || has_item(graph, op, Zone::item_of(operand));
 }
 
-Schedule make_schedule(const Graph& graph, const ScheduleOptions& options) { return Scheduler(graph, options).run(); }
+Schedule make_schedule(const Graph& graph, const ScheduleOptions& options) {
+  return Scheduler(graph, options).run();
+}
 
 }  // namespace scree

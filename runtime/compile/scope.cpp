@@ -70,7 +70,8 @@ std::vector<uint32_t> Scope::order() const {
   for (uint32_t i = 0; i < names.size(); ++i) {
     if (names[i].kind == Name::Kind::State) continue;
     for_each_link(*names[i].written.value, [&](std::string_view name) {
-      if (const auto found = index.find(name); found != index.end()) dependencies.emplace_back(i, found->second);
+      if (const auto found = index.find(name); found != index.end())
+        dependencies.emplace_back(i, found->second);
     });
   }
   return dependency_order(names.size(), dependencies);

@@ -59,7 +59,8 @@ Location::Location(Place place) {
   while (begin < at && continues_character(text[begin])) ++begin;
   while (end < line_end && continues_character(text[end])) ++end;
   const std::string_view lead = begin > line_begin ? "..." : "";
-  excerpt = fmt::format("{}{}{}", lead, printable(text.substr(begin, end - begin)), end < line_end ? "..." : "");
+  excerpt =
+      fmt::format("{}{}{}", lead, printable(text.substr(begin, end - begin)), end < line_end ? "..." : "");
   const size_t width = characters(text.substr(at, std::min<size_t>(place.length, end - at)));
   marks = std::string(lead.size() + characters(text.substr(begin, at - begin)), ' ') + '^' +
           std::string(std::max<size_t>(width, 1) - 1, '~');

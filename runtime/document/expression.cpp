@@ -52,7 +52,8 @@ class Places {
   }
 
   Place of(size_t begin, size_t end) const {
-    const size_t offset = offsets_.empty() ? place_.offset + begin : offsets_[std::min(begin, offsets_.size() - 1)];
+    const size_t offset =
+        offsets_.empty() ? place_.offset + begin : offsets_[std::min(begin, offsets_.size() - 1)];
     return {place_.source, static_cast<uint32_t>(offset), static_cast<uint32_t>(end - begin)};
   }
 
@@ -150,10 +151,16 @@ class Parser {
   }
 
   [[noreturn]] void unexpected(std::string_view wanted) {
-    if (at_ >= text_.size()) fault(at_, at_, fmt::format("the expression ends where {} should follow", wanted));
+    if (at_ >= text_.size())
+      fault(at_, at_, fmt::format("the expression ends where {} should follow", wanted));
     constexpr std::pair<std::string_view, const char*> habits[] = {
-        {"&&", "write `and`"}, {"||", "write `or`"}, {"!", "write `not`"}, {"*", "a power is written x ^ y"},
-        {"=", "equality is written =="}, {"?", "write if(condition, a, b)"}, {"\"", "text stands in single quotes"},
+        {"&&", "write `and`"},
+        {"||", "write `or`"},
+        {"!", "write `not`"},
+        {"*", "a power is written x ^ y"},
+        {"=", "equality is written =="},
+        {"?", "write if(condition, a, b)"},
+        {"\"", "text stands in single quotes"},
         {"@", "a custom attribute carries its type, as in f@heat; a built-in one is just its name"},
         {",", "a vector is written vec(x, y, z), and a decimal has a point"},
         {"{", "a link in an expression is $name; ${...} is for text"}};
@@ -178,9 +185,9 @@ class Parser {
 
   const Operator* next_operator() {
     static constexpr Operator operators[] = {
-        {"+", Sum}, {"-", Sum}, {"*", Product}, {"//", Product}, {"/", Product}, {"%", Product}, {"^", Power},
-        {"==", Comparison}, {"!=", Comparison}, {"<=", Comparison}, {">=", Comparison}, {"<", Comparison},
-        {">", Comparison}, {"and", And}, {"or", Or}};
+        {"+", Sum},         {"-", Sum},        {"*", Product},     {"//", Product},    {"/", Product},
+        {"%", Product},     {"^", Power},      {"==", Comparison}, {"!=", Comparison}, {"<=", Comparison},
+        {">=", Comparison}, {"<", Comparison}, {">", Comparison},  {"and", And},       {"or", Or}};
     const char first = peek();
     for (const Operator& candidate : operators) {
       if (candidate.spelling[0] == first && is_next(candidate.spelling)) return &candidate;
@@ -195,7 +202,8 @@ class Parser {
     // An operand on the right of an operator is as deep as its operator, so only these count.
     const bool nests = level == Loosest || level == Not || level == Negation;
     if (nests && depth_++ > limits::nesting) {
-      fault(begin, begin + 1, fmt::format("the expression is nested deeper than the limit of {} levels", limits::nesting),
+      fault(begin, begin + 1,
+            fmt::format("the expression is nested deeper than the limit of {} levels", limits::nesting),
             "name its parts under `nodes`");
     }
     if (is_next("not")) {
@@ -280,7 +288,8 @@ class Parser {
     at_ += name_length(rest());
     if (rest().starts_with('.')) at_ += 1 + name_length(rest().substr(1));
     const bool exponent = !hexadecimal && (text_[at_ - 1] == 'e' || text_[at_ - 1] == 'E');
-    if (exponent && (rest().starts_with('-') || rest().starts_with('+'))) at_ += 1 + name_length(rest().substr(1));
+    if (exponent && (rest().starts_with('-') || rest().starts_with('+')))
+      at_ += 1 + name_length(rest().substr(1));
     const std::string_view spelling = text_.substr(begin, at_ - begin);
     if (!push_literal(spelling, begin)) {
       fault(begin, at_, fmt::format("'{}' is not a number", spelling),
@@ -366,7 +375,8 @@ size_t name_length(std::string_view text) {
 std::optional<Term> parse_literal(std::string_view text) {
   if (text == "true" || text == "True" || text == "TRUE") return literal(true);
   if (text == "false" || text == "False" || text == "FALSE") return literal(false);
-  if (text == ".nan" || text == ".NaN" || text == ".NAN") return literal(std::numeric_limits<float>::quiet_NaN());
+  if (text == ".nan" || text == ".NaN" || text == ".NAN")
+    return literal(std::numeric_limits<float>::quiet_NaN());
   if (text.starts_with("0x") || text.starts_with("0o")) {
     uint32_t bits = 0;
     if (!parse_whole(text.substr(2), bits, text[1] == 'x' ? 16 : 8)) return std::nullopt;

@@ -55,7 +55,8 @@ class TreeBuilder final : public YAML::EventHandler {
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
     Yaml& node = make(Yaml::Kind::Null, mark);
     // A key may be spelled `null`.
-    const bool is_key = !open_.empty() && open_.back().node->is_map() && open_.back().children.size() % 2 == 0;
+    const bool is_key =
+        !open_.empty() && open_.back().node->is_map() && open_.back().children.size() % 2 == 0;
     const std::string_view word = text().substr(node.place.offset, 4);
     if (is_key && (word == "null" || word == "Null" || word == "NULL")) {
       node.kind = Yaml::Kind::Scalar;
@@ -77,7 +78,8 @@ class TreeBuilder final : public YAML::EventHandler {
 
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
     const auto found = anchors_.find(anchor);
-    if (found == anchors_.end()) report_.stop(place_of(mark), "this alias stands for a value that contains it");
+    if (found == anchors_.end())
+      report_.stop(place_of(mark), "this alias stands for a value that contains it");
     aliased_ += found->second.weight;
     if (aliased_ > limits::aliased_values) {
       report_.stop(place_of(mark),
@@ -117,7 +119,8 @@ class TreeBuilder final : public YAML::EventHandler {
 
   std::string_view text() const { return document_.source.text; }
   Place place_of(const YAML::Mark& mark) const {
-    return {&document_.source, static_cast<uint32_t>(std::clamp<int>(mark.pos, 0, int(text().size()) - 1)), 1};
+    return {&document_.source, static_cast<uint32_t>(std::clamp<int>(mark.pos, 0, int(text().size()) - 1)),
+            1};
   }
 
   Yaml& make(Yaml::Kind kind, const YAML::Mark& mark) {
@@ -183,7 +186,8 @@ class TreeBuilder final : public YAML::EventHandler {
       Yaml& whole = document_.nodes.emplace_back(*children[first]);
       whole.place.length = to.offset + to.length - from.offset;
       whole.text = text().substr(from.offset, whole.place.length);
-      report_.error(whole.place, "YAML splits this expression at its commas, because it stands between brackets",
+      report_.error(whole.place,
+                    "YAML splits this expression at its commas, because it stands between brackets",
                     fmt::format("put it in quotes: {}", json_quoted(whole.text)));
       if (is_map && last % 2 == 0) ++last;
       children.erase(children.begin() + long(first) + 1, children.begin() + long(last) + 1);
@@ -200,7 +204,8 @@ class TreeBuilder final : public YAML::EventHandler {
                                         [&](const Yaml::Entry& entry) { return entry.name() == key->text; });
         return found != map.entries.end() ? found->key : nullptr;
       }
-      for (size_t i = keys.size(); i < map.entries.size(); ++i) keys[map.entries[i].name()] = map.entries[i].key;
+      for (size_t i = keys.size(); i < map.entries.size(); ++i)
+        keys[map.entries[i].name()] = map.entries[i].key;
       const auto found = keys.find(key->text);
       return found != keys.end() ? found->second : nullptr;
     };
@@ -214,7 +219,9 @@ class TreeBuilder final : public YAML::EventHandler {
         merged.insert(merged.end(), value->items.begin(), value->items.end());
         if (!value->is_list()) merged.push_back(value);
       } else if (const Yaml* first = earlier(key)) {
-        report_.add({key->place, fmt::format("duplicate key '{}'", key->text), "remove or rename one",
+        report_.add({key->place,
+                     fmt::format("duplicate key '{}'", key->text),
+                     "remove or rename one",
                      {{first->place, "it is first set here"}}});
       } else {
         map.entries.push_back({key, value});
@@ -281,7 +288,8 @@ std::unique_ptr<Document> parse_yaml(std::string path, std::string_view bytes, R
     for (int documents = 0; parser.HandleNextDocument(builder); ++documents) {
       if (documents == 8) throw YAML::ParserException(YAML::Mark(), "a comma or bracket is out of place");
     }
-    if (document->root == nullptr) document->root = &document->nodes.emplace_back(Yaml{.place = {&document->source}});
+    if (document->root == nullptr)
+      document->root = &document->nodes.emplace_back(Yaml{.place = {&document->source}});
   } catch (const YAML::Exception& problem) {
     const Location at(Place{&document->source, static_cast<uint32_t>(std::max(problem.mark.pos, 0)), 1});
     report.add({at, "this is not valid YAML: " + problem.msg, syntax_hint(at, document->source.text)});

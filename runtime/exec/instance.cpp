@@ -12,11 +12,15 @@ constexpr int always = INT32_MIN;
 }  // namespace
 
 Instance::Instance(std::shared_ptr<const Program> program, InstanceOptions options)
-    : program_(std::move(program)), execution_(std::move(options.run)), code_(program_->code),
-      inputs_(program_->inputs.size()), applied_(inputs_.size()) {
+    : program_(std::move(program)),
+      execution_(std::move(options.run)),
+      code_(program_->code),
+      inputs_(program_->inputs.size()),
+      applied_(inputs_.size()) {
   for (const std::string& name : options.outputs) {
     const size_t index = program_->output_index(name);
-    if (std::count(schedule_.outputs.begin(), schedule_.outputs.end(), index) == 0) schedule_.outputs.push_back(index);
+    if (std::count(schedule_.outputs.begin(), schedule_.outputs.end(), index) == 0)
+      schedule_.outputs.push_back(index);
   }
   if (!code_) {
     code_ = std::make_shared<Code>();
@@ -24,10 +28,13 @@ Instance::Instance(std::shared_ptr<const Program> program, InstanceOptions optio
     code_ = std::make_shared<Code>(generate_code(program_->graph, schedule_));
   }
   for (size_t i = 0; i < inputs_.size(); ++i) {
-    if (const std::optional<Value>& fallback = program_->inputs[i].default_value) inputs_[i][always] = *fallback;
+    if (const std::optional<Value>& fallback = program_->inputs[i].default_value)
+      inputs_[i][always] = *fallback;
   }
   if (options.profile) costs_.resize(program_->graph.ops.size());
-  execution_.on_warning = [this](const std::string& message, const std::string& hint) { add_warning(message, hint); };
+  execution_.on_warning = [this](const std::string& message, const std::string& hint) {
+    add_warning(message, hint);
+  };
 }
 
 Instance::~Instance() = default;
@@ -57,12 +64,16 @@ void Instance::check_runnable(int frame) const {
   for (size_t i = 0; i < inputs_.size(); ++i) {
     const InputInfo& input = program_->inputs[i];
     if (!input.required || inputs_[i].contains(always)) continue;
-    const bool is_file = input.type == Type::Geometry || input.type == Type::Path || input.type == Type::Graph;
+    const bool is_file =
+        input.type == Type::Geometry || input.type == Type::Path || input.type == Type::Graph;
     faults.push_back({input.place, fmt::format("the input '{}' has no default, and was not set", input.name),
-                      fmt::format("give it {}, as with --set {}={}", described({input.type}), input.name, is_file ? "FILE" : "VALUE")});
+                      fmt::format("give it {}, as with --set {}={}", described({input.type}), input.name,
+                                  is_file ? "FILE" : "VALUE")});
   }
   if (frame < program_->frames.start) {
-    faults.push_back({{}, fmt::format("frame {} is before the start frame of {}, which is {}", frame, program_->path, program_->frames.start)});
+    faults.push_back({{},
+                      fmt::format("frame {} is before the start frame of {}, which is {}", frame,
+                                  program_->path, program_->frames.start)});
   }
   if (!faults.empty()) throw GraphError(GraphError::Stage::Invalid, std::move(faults));
 }
@@ -83,7 +94,8 @@ void Instance::evaluate(int frame) {
   } catch (const std::bad_alloc&) {
     fault = describe("there is not enough memory", "use fewer elements");
   } catch (const std::logic_error& problem) {
-    fault = describe(fmt::format("internal error: {}", problem.what()), "this is a fault in Scree: please report it with the graph");
+    fault = describe(fmt::format("internal error: {}", problem.what()),
+                     "this is a fault in Scree: please report it with the graph");
   } catch (...) {
     abandon();
     throw;
@@ -126,9 +138,10 @@ void Instance::enter(int frame, Machine::Phase phase) {
 
 /// Carries the simulations' state over from the machine before, if there was one.
 void Instance::build_machine() {
-  if (std::exchange(reschedule_, false)) code_ = std::make_shared<Code>(generate_code(program_->graph, schedule_));
-  const std::unique_ptr<Machine> old =
-      std::exchange(machine_, std::make_unique<Machine>(*program_, code_, costs_.empty() ? nullptr : &costs_));
+  if (std::exchange(reschedule_, false))
+    code_ = std::make_shared<Code>(generate_code(program_->graph, schedule_));
+  const std::unique_ptr<Machine> old = std::exchange(
+      machine_, std::make_unique<Machine>(*program_, code_, costs_.empty() ? nullptr : &costs_));
   std::fill(applied_.begin(), applied_.end(), std::nullopt);
   if (!old || !frame_) return;
   for (const Code::Simulation& from : old->code().simulations) {
@@ -159,9 +172,10 @@ Diagnostic Instance::describe(std::string message, std::string hint) const {
   const ir::Graph& graph = program_->graph;
   const ir::Op& op = graph.ops[id];
   const ir::Entry& entry = graph.entries[op.entry];
-  return {op.place.source != nullptr ? op.place : entry.place,
-          fmt::format("in '{}' ({}), frame {}: {}", graph.label(op.entry), entry.type, running_frame_, message),
-          std::move(hint), graph.uses_of_groups(op.entry)};
+  return {
+      op.place.source != nullptr ? op.place : entry.place,
+      fmt::format("in '{}' ({}), frame {}: {}", graph.label(op.entry), entry.type, running_frame_, message),
+      std::move(hint), graph.uses_of_groups(op.entry)};
 }
 
 void Instance::add_warning(const std::string& message, const std::string& hint) {
@@ -185,8 +199,10 @@ std::vector<ProfileRow> Instance::profile() const {
     total.bytes_copied += costs_[id].bytes_copied;
   }
   std::vector<ProfileRow> rows;
-  for (const auto& [entry, cost] : by_entry) rows.push_back({graph.label(entry), graph.entries[entry].type, cost});
-  std::stable_sort(rows.begin(), rows.end(), [](const ProfileRow& a, const ProfileRow& b) { return a.cost.time > b.cost.time; });
+  for (const auto& [entry, cost] : by_entry)
+    rows.push_back({graph.label(entry), graph.entries[entry].type, cost});
+  std::stable_sort(rows.begin(), rows.end(),
+                   [](const ProfileRow& a, const ProfileRow& b) { return a.cost.time > b.cost.time; });
   return rows;
 }
 

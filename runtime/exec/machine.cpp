@@ -31,19 +31,26 @@ class Meter {
 }  // namespace
 
 Machine::Machine(const Program& program, std::shared_ptr<const Code> code, std::vector<Cost>* costs)
-    : program_(program), code_(std::move(code)), costs_(costs), slots_(code_->slots),
-      remembered_(code_->routines.size()), memos_(code_->calls.size()) {
+    : program_(program),
+      code_(std::move(code)),
+      costs_(costs),
+      slots_(code_->slots),
+      remembered_(code_->routines.size()),
+      memos_(code_->calls.size()) {
   slots_[code_->delta_time] = static_cast<float>(1 / program.frames.fps);
 }
 
 void Machine::set_input(size_t input, const Value* value) {
-  const bool is_file = value != nullptr && program_.inputs[input].type == Type::Geometry && value->type() == Type::Path;
+  const bool is_file =
+      value != nullptr && program_.inputs[input].type == Type::Geometry && value->type() == Type::Path;
   for (size_t i = 0; i < code_->inputs.size(); ++i) {
     const ir::InputPart part = program_.graph.input_parts[i];
     if (part.input != input || code_->inputs[i] == ir::none) continue;
     Value& slot = slots_[code_->inputs[i]];
     switch (part.role) {
-      case ir::InputPart::Role::Value: slot = value != nullptr && !is_file ? *value : Value::zero(slot.type()); break;
+      case ir::InputPart::Role::Value:
+        slot = value != nullptr && !is_file ? *value : Value::zero(slot.type());
+        break;
       case ir::InputPart::Role::IsSet: slot = value != nullptr; break;
       case ir::InputPart::Role::IsFile: slot = is_file; break;
       case ir::InputPart::Role::File: slot = is_file ? *value : Value::zero(Type::Path); break;
@@ -105,7 +112,8 @@ void Machine::call_node(const Code::Call& call, Call::Memo& memo) {
   for (uint32_t i = call.carried_begin; i < call.carried_end; ++i) {
     if (arguments_[i].geometry().world) world = std::move(arguments_[i].edit_geometry().world);
   }
-  for (uint32_t i = 0; i < op.output_count; ++i) results_.push_back(Value::zero(program_.graph.type(op.first_output + i).type));
+  for (uint32_t i = 0; i < op.output_count; ++i)
+    results_.push_back(Value::zero(program_.graph.type(op.first_output + i).type));
 
   Call arguments(*op.node, call.site, arguments_, results_, memo);
   op.node->run(arguments);
@@ -173,9 +181,11 @@ void Machine::run(uint32_t routine) {
       case Kind::CheckSubsteps:
         if (whole(in.a) > 0) break;
         current_op_ = in.b;
-        throw Error(fmt::format("'substeps' must be at least 1, not {}", whole(in.a)), "`skip: true` holds the state");
+        throw Error(fmt::format("'substeps' must be at least 1, not {}", whole(in.a)),
+                    "`skip: true` holds the state");
       case Kind::SetSubstepTime: {
-        const double frames = double(frame_) - program_.frames.start - 1 + double(whole(in.a) + 1) / whole(in.b);
+        const double frames =
+            double(frame_) - program_.frames.start - 1 + double(whole(in.a) + 1) / whole(in.b);
         word(in.d) = std::bit_cast<Word>(static_cast<float>(frames / program_.frames.fps));
         break;
       }

@@ -17,7 +17,8 @@ Result run_program(const std::shared_ptr<const Program>& program, const Options&
   instance.evaluate(options.frame.value_or(program->frames.end));
 
   Result result;
-  for (const OutputInfo& output : program->outputs) result.outputs[output.name] = instance.output(output.name);
+  for (const OutputInfo& output : program->outputs)
+    result.outputs[output.name] = instance.output(output.name);
   for (const Diagnostic& warning : instance.warnings()) result.warnings.push_back(to_text(warning));
   const Counters& counters = instance.execution().counters;
   result.bytes_copied = counters.bytes_copied;

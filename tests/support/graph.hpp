@@ -10,6 +10,10 @@
 #include "core/geometry/builtin.hpp"
 #include "core/node/value.hpp"
 
+namespace scree {
+struct Program;
+}
+
 namespace scree::test {
 
 struct Options {
@@ -54,6 +58,9 @@ struct Result {
 /// Throws, with the diagnostics as its text, if the graph does not compile or run.
 Result run(const std::string& graph, const Options& options = {});
 Result run_file(const std::string& path, const Options& options = {});
+
+/// For a test that drives an Instance itself.
+std::shared_ptr<const Program> compile(const std::string& graph);
 
 /// The diagnostics of a graph that fails to compile or run, as the user sees them; empty if it runs.
 std::string failure(const std::string& graph, const Options& options = {});

@@ -1,0 +1,188 @@
+// scree diagram
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <map>
+#include <set>
+
+#include "core/base/files.hpp"
+#include "tools/cli/session.hpp"
+
+namespace scree::cli {
+namespace {
+
+using ir::EntryId;
+using ir::none;
+
+/// Graphviz reads backslashes and HTML entities in a label.
+std::string escaped(std::string_view text) {
+  std::string result;
+  for (const char c : text) {
+    if (c == '"' || c == '\\') result += '\\';
+    result += c == '&' ? "&amp;" : std::string(1, static_cast<uint8_t>(c) < 0x20 ? ' ' : c);
+  }
+  return result;
+}
+
+/// Draws the graph's own file: a group is one box, and a zone is a frame around its body.
+class Drawing {
+ public:
+  explicit Drawing(const Program& program)
+      : graph_(program.graph), shown_as_(graph_.entries.size()), children_(graph_.entries.size() + 1) {
+    const Source* own_file = &program.documents[0]->source;
+    // A zone whose state widened was lowered more than once, and only the last entries count.
+    std::map<std::tuple<EntryId, uint32_t, std::string>, EntryId> last;
+    for (EntryId id = 0; id < graph_.entries.size(); ++id) {
+      const ir::Entry& entry = graph_.entries[id];
+      const bool own = entry.place.source == own_file && !entry.name.empty() &&
+                       (entry.parent == none || shown_as_[entry.parent] == entry.parent);
+      shown_as_[id] = own || entry.parent == none ? id : shown_as_[entry.parent];
+      if (own) last[{entry.parent, entry.place.offset, entry.name}] = id;
+    }
+    for (const auto& [key, id] : last) children_[frame_of(id) + 1].push_back(id);
+    for (const ir::Op& op : graph_.ops) {
+      for (const ir::Operand& operand : op.operands) {
+        if (operand.on_world_path) world_readers_.emplace(operand.value, shown_as_[op.entry]);
+      }
+    }
+  }
+
+  std::string dot() {
+    text_ =
+        "digraph scree {\n  rankdir=LR; newrank=true; nodesep=0.25; ranksep=0.35; fontname=\"Helvetica\";\n"
+        "  node [shape=box, style=\"rounded,filled\", fillcolor=\"#eef1f5\", color=\"#8893a2\", "
+        "fontname=\"Helvetica\", fontsize=11];\n"
+        "  edge [color=\"#8893a2\", fontcolor=\"#4c5666\", fontname=\"Helvetica\", fontsize=9, "
+        "arrowsize=0.7];\n";
+    draw_children(none);
+    std::set<std::string> drawn;
+    for (const ir::Link& link : graph_.links) {
+      if (std::string line = edge(link); drawn.insert(line).second) text_ += line;
+    }
+    return text_ + "}\n";
+  }
+
+ private:
+  bool is_zone(EntryId id) const {
+    return graph_.entries[id].type == "repeat" || graph_.entries[id].type == "simulation";
+  }
+
+  EntryId child(EntryId zone, std::string_view type, std::string_view name) const {
+    for (const EntryId id : children_[zone + 1]) {
+      if (graph_.entries[id].type == type && graph_.entries[id].name == name) return id;
+    }
+    return none;
+  }
+
+  /// The zone whose frame an entry is drawn in. What gives a zone its initial state is outside it.
+  EntryId frame_of(EntryId id) const {
+    EntryId parent = graph_.entries[id].parent;
+    for (; parent != none && (!is_zone(parent) || graph_.entries[id].is_in_place);
+         parent = graph_.entries[id].parent)
+      id = parent;
+    return parent;
+  }
+
+  void draw_children(EntryId zone) {
+    for (const EntryId id : children_[zone + 1]) {
+      const ir::Entry& entry = graph_.entries[id];
+      const std::string name = escaped(entry.name), type = escaped(entry.type);
+      if (is_zone(id)) {
+        text_ += fmt::format(
+            "  subgraph cluster_{} {{\n  label=\"{} ({})\"; style=\"rounded,filled\"; color=\"#b9a9d6\"; "
+            "fillcolor=\"{}\";\n",
+            id, name, type, entry.type == "repeat" ? "#fdf6ec" : "#f6f2fc");
+        draw_children(id);
+        text_ += "  }\n";
+        continue;
+      }
+      const char* style = entry.type == "input"                           ? ", fillcolor=\"#dff0e0\""
+                          : entry.type == "output"                        ? ", fillcolor=\"#dcebfa\""
+                          : entry.type == "state" || entry.type == "next" ? ", fillcolor=\"#e4daf5\""
+                          : entry.is_group                                ? ", peripheries=2"
+                                                                          : "";
+      text_ += fmt::format("  n{} [label=\"{}\"{}];\n", id,
+                           entry.is_in_place || name == type ? type : name + "\\n" + type, style);
+    }
+  }
+
+  std::string edge(const ir::Link& link) const {
+    EntryId from = link.from, to = link.to;
+    if (shown_as_[from] != from || shown_as_[to] != to) return {};
+    const EntryId reader = graph_.entries[to].type == "next" ? graph_.entries[to].parent : to;
+    const bool carries_world = world_readers_.contains({link.value, reader});
+    std::string label = link.output.empty() || link.socket.empty() ? link.output + link.socket
+                                                                   : link.output + " → " + link.socket;
+    if (is_zone(from)) from = child(from, "next", "next");
+    if (is_zone(to)) {
+      const EntryId item = child(to, "state", link.socket);
+      if (item != none) label = link.output;
+      to = item != none ? item : child(to, "next", "next");
+    }
+    return fmt::format("  n{} -> n{} [label=\"{}\"{}];\n", from, to,
+                       escaped(label == "geometry" ? "" : label),
+                       carries_world ? ", color=\"#e0552b\", penwidth=2.5, class=\"world\"" : "");
+  }
+
+  const ir::Graph& graph_;
+  std::vector<EntryId> shown_as_;
+  /// By zone's entry plus one, so that the top level is first.
+  std::vector<std::vector<EntryId>> children_;
+  std::set<std::pair<ir::ValueId, EntryId>> world_readers_;
+  std::string text_;
+};
+
+/// With no shell in between, and through unnamed files, so that no pipe can fill up.
+std::string run_graphviz(const std::string& dot, const std::string& format) {
+  using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
+  const File input(std::tmpfile(), std::fclose), output(std::tmpfile(), std::fclose);
+  if (!input || !output || std::fwrite(dot.data(), 1, dot.size(), input.get()) != dot.size() ||
+      std::fseek(input.get(), 0, SEEK_SET) != 0) {
+    fail("cannot write a temporary file for Graphviz");
+  }
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, fileno(input.get()), STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, fileno(output.get()), STDOUT_FILENO);
+  std::string program = "dot", option = "-T" + format;
+  const std::array<char*, 3> words{program.data(), option.data(), nullptr};
+  pid_t child = 0;
+  const int problem = posix_spawnp(&child, program.c_str(), &actions, nullptr, words.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  if (problem != 0)
+    throw Error("cannot start Graphviz's program dot", "install the package graphviz, or write a .dot file");
+  int status = 0;
+  const bool succeeded = waitpid(child, &status, 0) == child && status == 0;
+  check_canceled();
+  if (!succeeded || std::fseek(output.get(), 0, SEEK_END) != 0) fail("Graphviz could not draw the diagram");
+  std::string picture(std::ftell(output.get()), '\0');
+  if (pread(fileno(output.get()), picture.data(), picture.size(), 0) != ssize_t(picture.size()))
+    fail("cannot read Graphviz's picture");
+  return picture;
+}
+
+}  // namespace
+
+void diagram(const Arguments& arguments) {
+  const std::string dot = Drawing(*load(arguments, {.keep_links = true})).dot();
+  if (arguments.destinations.empty()) return print(dot);
+  for (const std::string& path : arguments.destinations) {
+    const std::string format = extension_of(path);
+    const bool is_source = format == "dot" || format == "gv";
+    if (!is_source && format != "svg" && format != "png" && format != "pdf") {
+      throw Error(fmt::format("cannot write a diagram as '{}'", path),
+                  "end the name in .svg, .png, .pdf or .dot");
+    }
+    Execution execution;
+    const Interruptible interruptible(execution);
+    as_part_of_run(execution, [&] {
+      OutputFile file(path);
+      file.write(is_source ? dot : run_graphviz(dot, format));
+      file.commit();
+    });
+  }
+}
+
+}  // namespace scree::cli

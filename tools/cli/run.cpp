@@ -1,0 +1,156 @@
+// scree run
+#include <algorithm>
+
+#include "core/base/text.hpp"
+#include "runtime/compile/builder.hpp"
+#include "runtime/document/expression.hpp"
+#include "tools/cli/columns.hpp"
+#include "tools/cli/progress.hpp"
+#include "tools/cli/session.hpp"
+#include "tools/cli/values.hpp"
+
+namespace scree::cli {
+namespace {
+
+struct Destination {
+  std::string output;
+  std::string path;
+  std::unique_ptr<io::Writer> writer;
+};
+
+std::string only_geometry_output(const Program& program, const std::string& path) {
+  std::vector<std::string> names;
+  for (const OutputInfo& output : program.outputs) {
+    if (output.type.type == Type::Geometry) names.push_back(output.name);
+  }
+  if (names.empty())
+    throw Error(fmt::format("{} has no geometry output to write", program.path),
+                "--json prints other values");
+  if (names.size() == 1) return names[0];
+  throw Error(fmt::format("{} has several geometry outputs: {}", program.path, listed(names)),
+              fmt::format("name one, as in -o {}={}", names[0], path));
+}
+
+std::vector<Destination> open_destinations(const Program& program, const Arguments& arguments) {
+  std::vector<Destination> destinations;
+  for (const std::string& text : arguments.destinations) {
+    const size_t length = name_length(text);
+    const bool named = length > 0 && text[length] == '=';
+    const std::string path = named ? text.substr(length + 1) : text;
+    const std::string output = named ? text.substr(0, length) : only_geometry_output(program, path);
+    const StaticType type = program.outputs[program.output_index(output)].type;
+    if (type.type != Type::Geometry) {
+      throw Error(fmt::format("the output '{}' is {}, and -o writes geometry", output, described(type)),
+                  "--json prints any value");
+    }
+    if (std::any_of(destinations.begin(), destinations.end(),
+                    [&](const Destination& other) { return other.path == path; })) {
+      throw Error(fmt::format("'{}' would be written twice", path),
+                  "join the outputs in the graph with join_geometry");
+    }
+    destinations.push_back({output, path, io::open_writer(path, {program.frames.fps, arguments.preview})});
+  }
+  return destinations;
+}
+
+void refuse_field_outputs(const Program& program) {
+  Report report;
+  for (size_t i = 0; i < program.outputs.size(); ++i) {
+    if (!program.outputs[i].type.field) continue;
+    report.error(program.graph.outputs[i].place,
+                 fmt::format("the output '{}' is a field, and only a single value can be printed",
+                             program.outputs[i].name),
+                 "store it on a geometry with set_attributes, or use this graph as a group in another");
+  }
+  report.throw_if_any();
+}
+
+void print_frame_as_json(Instance& instance) {
+  print(fmt::format(R"({{"frame": {}, "outputs": {{)", *instance.frame()));
+  const char* separator = "";
+  for (const OutputInfo& output : instance.program().outputs) {
+    print(std::exchange(separator, ", ") + json_quoted(output.name) + ": ");
+    print_json(instance.output(output.name));
+  }
+  print(R"(}, "warnings": [)");
+  separator = "";
+  for (const Diagnostic& warning : instance.warnings()) {
+    print(std::exchange(separator, ", ") +
+          json_quoted(headline(warning) + (warning.hint.empty() ? "" : "; " + warning.hint)));
+  }
+  print("]}\n");
+}
+
+void print_summary(Instance& instance) {
+  const Frames& frames = instance.program().frames;
+  if (frames.end > frames.start || instance.frame() != frames.start)
+    print(fmt::format("frame {}\n", *instance.frame()));
+  for (const OutputInfo& output : instance.program().outputs) {
+    print(fmt::format("{}: {}\n", output.name, summary_of(instance.output(output.name))));
+  }
+}
+
+std::string profile_table(Instance& instance) {
+  const std::vector<ProfileRow> profile = instance.profile();
+  Cost total;
+  for (const ProfileRow& row : profile) {
+    total.time += row.cost.time;
+    total.bytes_copied += row.cost.bytes_copied;
+  }
+  std::vector<std::vector<std::string>> rows{{"node", "type", "runs", "time (ms)", "share", "bytes copied"}};
+  const auto add = [&](const std::string& label, const std::string& type, const Cost& cost) {
+    const auto time = double(cost.time.count());
+    rows.push_back({label, type, cost.calls > 0 ? std::to_string(cost.calls) : "",
+                    fmt::format("{:.2f}", time / 1e6),
+                    fmt::format("{:.0f}%", 100 * time / std::max(double(total.time.count()), 1.0)),
+                    std::to_string(cost.bytes_copied)});
+  };
+  for (const ProfileRow& row : profile) add(row.label, row.type, row.cost);
+  add("total", "", total);
+  return in_columns(rows, "llr") +
+         fmt::format("arrays took at most {:.1f} MiB\n",
+                     double(peak_bytes(*instance.execution().pool())) / (1U << 20U));
+}
+
+}  // namespace
+
+void run(const Arguments& arguments) {
+  const std::shared_ptr<const Program> program = load(arguments);
+  const std::vector<Destination> destinations = open_destinations(*program, arguments);
+  const bool prints = arguments.json || destinations.empty();
+  if (prints) refuse_field_outputs(*program);
+  std::vector<std::string> outputs;
+  bool every_frame = false;
+  for (const Destination& destination : destinations) {
+    if (!prints) outputs.push_back(destination.output);
+    every_frame = every_frame || destination.writer->wants_every_frame();
+  }
+  const std::unique_ptr<Instance> instance = instantiate(program, arguments, outputs);
+  const Interruptible interruptible(instance->execution());
+
+  const int last = arguments.last_frame.value_or(program->frames.end);
+  const int asked_first = arguments.first_frame.value_or(program->frames.start);
+  const int first = every_frame || asked_first < program->frames.start ? asked_first : last;
+  {
+    const Progress progress(*instance, instance->simulates() ? program->frames.start : first, last);
+    for (int64_t frame = first; frame <= last; ++frame) {
+      instance->evaluate(static_cast<int>(frame));
+      as_part_of_run(instance->execution(), [&] {
+        for (const Destination& to : destinations) {
+          if (frame == last || to.writer->wants_every_frame())
+            to.writer->write(instance->output(to.output).geometry(), static_cast<int>(frame));
+          if (frame == last) to.writer->finish();
+        }
+      });
+    }
+  }
+  if (arguments.json) {
+    print_frame_as_json(*instance);
+  } else if (prints) {
+    print_summary(*instance);
+  }
+  // With the progress, so that what standard output holds stays the same from run to run.
+  if (arguments.profile) print_to_errors(profile_table(*instance));
+}
+
+}  // namespace scree::cli

@@ -1,0 +1,120 @@
+#include "tools/cli/session.hpp"
+
+#include <csignal>
+#include <cstdio>
+#include <system_error>
+
+#include "runtime/api/standard.hpp"
+
+namespace scree::cli {
+namespace {
+
+std::atomic<Execution*> running = nullptr;
+std::atomic<bool> interrupt_seen = false;
+
+void on_interrupt(int /*signal*/) {
+  interrupt_seen = true;
+  if (Execution* execution = running) execution->cancel();
+}
+
+std::pair<std::string, std::string> split_setting(const std::string& setting) {
+  const size_t equals = setting.find('=');
+  if (equals == std::string::npos) fail("--set takes NAME=VALUE, not '{}'", setting);
+  return {setting.substr(0, equals), setting.substr(equals + 1)};
+}
+
+[[noreturn]] void fail_run(std::string message, std::string hint = {}) {
+  throw GraphError(GraphError::Stage::Running, {{{}, std::move(message), std::move(hint)}});
+}
+
+void check_output(bool good) {
+  if (!good) fail_run("cannot write to standard output: " + std::generic_category().message(errno));
+}
+
+}  // namespace
+
+std::shared_ptr<const Registry> registry_for(const Arguments& /*arguments*/) { return standard_registry(); }
+
+std::shared_ptr<const Program> load(const Arguments& arguments, CompileOptions options) {
+  for (const std::string& setting : arguments.settings) {
+    auto [name, value] = split_setting(setting);
+    options.graph_inputs[name] = std::move(value);
+  }
+  Execution execution(arguments.run);
+  const Interruptible interruptible(execution);
+  std::shared_ptr<const Program> program;
+  execution.run([&] { program = compile_file(arguments.file, registry_for(arguments), options); });
+  return program;
+}
+
+std::unique_ptr<Instance> instantiate(std::shared_ptr<const Program> program, const Arguments& arguments,
+                                      std::vector<std::string> outputs) {
+  auto instance = std::make_unique<Instance>(
+      std::move(program), InstanceOptions{arguments.run, std::move(outputs), arguments.profile});
+  const Program& compiled = instance->program();
+  for (const std::string& setting : arguments.settings) {
+    const auto [name, text] = split_setting(setting);
+    if (compiled.inputs[compiled.input_index(name)].type != Type::Graph)
+      instance->set_input(name, parse_input(compiled, name, text));
+  }
+  return instance;
+}
+
+Interruptible::Interruptible(Execution& execution) {
+  running = &execution;
+  if (interrupt_seen) execution.cancel();
+}
+
+Interruptible::~Interruptible() { running = nullptr; }
+
+void catch_interrupts() {
+  struct sigaction action{};
+  action.sa_handler = on_interrupt;
+  // A second Ctrl-C ends the program at once.
+  action.sa_flags = SA_RESETHAND | SA_RESTART;
+  sigaction(SIGINT, &action, nullptr);
+  sigaction(SIGTERM, &action, nullptr);
+  // So that a file past `ulimit -f` is an error like any other full disk.
+  std::signal(SIGXFSZ, SIG_IGN);
+}
+
+bool was_interrupted() { return interrupt_seen; }
+
+void as_part_of_run(Execution& execution, FunctionRef<void()> work) {
+  try {
+    execution.run(work);
+  } catch (const Error& problem) {
+    fail_run(problem.what(), problem.hint());
+  }
+}
+
+Status report_faults(FunctionRef<void()> command) {
+  try {
+    command();
+    check_output(std::fflush(stdout) == 0);
+    return done;
+  } catch (const GraphError& problem) {
+    print_to_errors(problem.what());
+    return problem.stage == GraphError::Stage::Invalid ? invalid : failed;
+  } catch (const Error& problem) {
+    print_to_errors(to_text({{}, problem.what(), problem.hint()}));
+    return invalid;
+  } catch (const Canceled&) {
+    print_to_errors("interrupted\n");
+    return interrupted;
+  } catch (const std::bad_alloc&) {
+    print_to_errors("error: there is not enough memory\n");
+  } catch (const std::exception& problem) {
+    print_to_errors(to_text({{}, problem.what()}));
+  }
+  return failed;
+}
+
+void print(std::string_view text) {
+  if (interrupt_seen) throw Canceled();
+  check_output(std::fwrite(text.data(), 1, text.size(), stdout) == text.size());
+}
+
+void print_to_errors(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+
+}  // namespace scree::cli

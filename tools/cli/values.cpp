@@ -1,0 +1,167 @@
+#include "tools/cli/values.hpp"
+
+#include "core/base/text.hpp"
+#include "core/geometry/builtin.hpp"
+#include "core/geometry/mesh.hpp"
+#include "core/geometry/neighbors.hpp"
+#include "runtime/compile/builder.hpp"
+#include "tools/cli/columns.hpp"
+#include "tools/cli/session.hpp"
+
+namespace scree::cli {
+namespace {
+
+/// JSON has no infinity, but every reader takes 1e999 for it. It has no way at all to say NaN.
+std::string json_number(Type type, Word word) {
+  std::string text = number_text(type, word);
+  if (type != Type::Float) return text;
+  if (text.ends_with("nan")) return "null";
+  if (text.ends_with("inf")) return text[0] == '-' ? "-1e999" : "1e999";
+  return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
+}
+
+std::string plain_text(Type type, const Words& words, std::string (*number)(Type, Word)) {
+  if (plane_count(type) == 1) return number(type, words[0]);
+  std::string text;
+  for (int p = 0; p < plane_count(type); ++p) text += (p == 0 ? "[" : ", ") + number(Type::Float, words[p]);
+  return text + "]";
+}
+
+std::string transform_text(const Transform& transform, std::string (*number)(Type, Word)) {
+  return fmt::format(R"({{"translation": {}, "rotation": {}, "scale": {}}})",
+                     plain_text(Type::Vector, to_words(transform.translation), number),
+                     plain_text(Type::Rotation, to_words(transform.rotation), number),
+                     plain_text(Type::Vector, to_words(transform.scale), number));
+}
+
+void print_list(size_t size, FunctionRef<void(size_t)> print_item) {
+  print("[");
+  for (size_t i = 0; i < size; ++i) {
+    if (i > 0) print(", ");
+    print_item(i);
+  }
+  print("]");
+}
+
+/// Prints a JSON object key by key.
+class ObjectPrinter {
+ public:
+  ObjectPrinter() { print("{"); }
+  void key(std::string_view name) {
+    print((std::exchange(first_, false) ? "" : ", ") + json_quoted(name) + ": ");
+  }
+
+ private:
+  bool first_ = true;
+};
+
+void print_domain(const Component& component, Domain domain,
+                  const std::vector<Attributes::Entry>& attributes) {
+  ObjectPrinter object;
+  if (domain == Domain::Face) {
+    const std::vector<int32_t> starts = face_starts(component);
+    const Array points = read(component[Domain::Corner], builtin::corner_point);
+    object.key("points");
+    print_list(starts.size() - 1, [&](size_t face) {
+      print_list(starts[face + 1] - starts[face],
+                 [&](size_t i) { print(std::to_string(points.ints()[starts[face] + i])); });
+    });
+  }
+  for (const Attributes::Entry& entry : attributes) {
+    const Array& array = entry.array;
+    object.key(entry.name);
+    print_list(array.size(), [&](size_t i) {
+      print(is_plain(array.type()) ? plain_text(array.type(), array.words(i), json_number)
+                                   : json_quoted(array.text(i)));
+    });
+  }
+  print("}");
+}
+
+void print_geometry(const Geometry& geometry) {
+  ObjectPrinter components;
+  for (const ComponentKind kind : all_components) {
+    if (geometry.size(kind) == 0) continue;
+    components.key(name_of(kind));
+    ObjectPrinter domains;
+    for (const Domain domain : all_domains) {
+      if (geometry.size(kind, domain) == 0) continue;
+      const std::vector<Attributes::Entry> attributes = listed_attributes(*geometry.find(kind), domain);
+      if (attributes.empty() && domain != Domain::Face) continue;
+      domains.key(name_of(domain));
+      print_domain(*geometry.find(kind), domain, attributes);
+    }
+    print("}");
+  }
+  print("}");
+}
+
+std::string counted(size_t count, std::string_view one, std::string_view many = {}) {
+  return fmt::format("{} {}", count,
+                     count == 1     ? std::string(one)
+                     : many.empty() ? std::string(one) + "s"
+                                    : std::string(many));
+}
+
+std::string summary_of(const Component& component) {
+  const bool is_physics = component.kind == ComponentKind::Physics;
+  std::vector<std::string> counts{is_physics ? counted(component.points().size(), "body", "bodies")
+                                             : counted(component.points().size(), "point")};
+  if (const size_t faces = component[Domain::Face].size(); faces > 0) {
+    counts.push_back(counted(faces, "face"));
+  } else if (component.edges().size() > 0) {
+    counts.push_back(counted(component.edges().size(), is_physics ? "constraint" : "edge"));
+  }
+  std::vector<std::string> names;
+  for (const Attributes& attributes : component.domains) {
+    for (const auto& [name, array] : attributes) {
+      const Builtin* known = find_builtin(name);
+      const bool goes_without_saying =
+          known != nullptr && (is_physics || known == &builtin::position || known->is(Builtin::ReadOnly));
+      if (!is_private(name) && !goes_without_saying) names.push_back(spelling_of(name, array.type()));
+    }
+  }
+  return fmt::format("{}{}{}{}", component.kind == ComponentKind::Mesh ? "a mesh of " : "", listed(counts),
+                     names.empty() ? "" : ", with ", listed(names));
+}
+
+}  // namespace
+
+void print_json(const Value& value) {
+  const Type type = value.type();
+  if (is_plain(type)) return print(plain_text(type, value.words, json_number));
+  if (type == Type::String || type == Type::Path || type == Type::Graph)
+    return print(json_quoted(value.text()));
+  if (type == Type::Transform) return print(transform_text(value.transform(), json_number));
+  if (type == Type::Geometry) return print_geometry(value.geometry());
+  if (type != Type::Neighbors) return print(fmt::format(R"({{"type": "{}"}})", name_of(type)));
+  const auto neighbors = value.as<Shared<Neighbors>>();
+  print_list(neighbors ? neighbors->row_count() : 0, [&](size_t point) {
+    const auto row = neighbors->row(point);
+    print_list(neighbors->max_collisions,
+               [&](size_t i) { print(i < row.size() ? std::to_string(row[i]) : "-1"); });
+  });
+}
+
+std::string summary_of(const Value& value) {
+  const Type type = value.type();
+  if (value.is_field())
+    return described({type, true}) + ", which has values only where set_attributes stores them";
+  if (is_plain(type)) return plain_text(type, value.words, number_text);
+  if (type == Type::String || type == Type::Path || type == Type::Graph) return json_quoted(value.text());
+  if (type == Type::Transform) return transform_text(value.transform(), number_text);
+  if (const auto lists = type == Type::Neighbors ? value.as<Shared<Neighbors>>() : nullptr;
+      lists && lists->row_count() > 0) {
+    return fmt::format("neighbors of {}, {} in all", counted(lists->row_count(), "point"),
+                       lists->starts[lists->row_count()]);
+  }
+  if (type != Type::Geometry) return described({type});
+  std::string text;
+  for (const ComponentKind kind : all_components) {
+    if (value.geometry().size(kind) > 0)
+      text += (text.empty() ? "" : "; ") + summary_of(*value.geometry().find(kind));
+  }
+  return text.empty() ? "empty" : text;
+}
+
+}  // namespace scree::cli
