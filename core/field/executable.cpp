@@ -96,7 +96,8 @@ Executable::Executable(const Tape& tape, size_t elements)
   // Past a few dozen registers, the second-level cache costs less than steps over tiny chunks would.
   const size_t least = register_count_ < 4096 ? 64 : Array::padding;
   const size_t fitting = register_words / std::max<size_t>(register_count_, 1);
-  chunk_size_ = std::clamp<size_t>(fitting / Array::padding * Array::padding, least, 512);
+  chunk_size_ = std::clamp<size_t>(fitting / Array::padding * Array::padding, least,
+                                   register_count_ == 0 ? register_words : 512);
 }
 
 size_t Executable::grain() const {

@@ -122,4 +122,41 @@ std::vector<Instruction> select_instructions(std::span<const Step> steps, std::s
   return std::move(selector.instructions);
 }
 
+Stages split_stages(const std::vector<Instruction>& instructions) {
+  const size_t count = instructions.size();
+  std::vector<uint8_t> is_ahead(count), is_read_later(count);
+  std::vector<uint8_t> is_late(count);
+  for (size_t i = 0; i < count; ++i) {
+    const Instruction& now = instructions[i];
+    const bool is_slow = now.code == Code::Sqrt || now.code == Code::Divide;
+    const bool waits = std::ranges::any_of(now.operands(), [&](Id operand) { return is_late[operand] != 0; });
+    is_late[i] = is_slow || waits ? 1 : 0;
+    is_ahead[i] = is_slow && !waits ? 1 : 0;
+  }
+  for (size_t i = count; i-- > 0;) {
+    const Instruction& now = instructions[i];
+
+    for (const Id operand : now.operands()) (is_ahead[i] != 0 ? is_ahead : is_read_later)[operand] = 1;
+  }
+
+  Stages stages;
+  std::vector<Id> in_ahead(count), in_rest(count);
+  const auto append = [](std::vector<Instruction>& stage, Instruction instruction,
+                         const std::vector<Id>& ids) {
+    for (size_t k = 0; k < instruction.operands().size(); ++k) instruction.in[k] = ids[instruction.in[k]];
+    stage.push_back(instruction);
+    return static_cast<Id>(stage.size() - 1);
+  };
+  for (Id i = 0; i < count; ++i) {
+    if (is_ahead[i] != 0) in_ahead[i] = append(stages.ahead, instructions[i], in_ahead);
+    if (is_ahead[i] == 0 || instructions[i].is_in_memory()) {
+      in_rest[i] = append(stages.rest, instructions[i], in_rest);
+    } else if (is_read_later[i] != 0) {
+      append(stages.ahead, {Code::Carry, {i}, stages.carried}, in_ahead);
+      in_rest[i] = append(stages.rest, {Code::Carried, {}, stages.carried++}, in_rest);
+    }
+  }
+  return stages;
+}
+
 }  // namespace scree::field

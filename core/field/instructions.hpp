@@ -13,7 +13,9 @@ struct Instruction {
     // These stay in memory until they are needed. `number` is the slot, or the row of constants.
     Slot,
     Constant,
+    Carried,  ///< What the first stage left in place `number`.
     // Of one operand.
+    Carry,  ///< Leaves it in place `number` for the second stage.
     Store,  ///< To the slot `number`.
     Move,
     Sqrt,
@@ -43,7 +45,8 @@ struct Instruction {
     Blend,
   };
 
-  bool is_in_memory() const { return code <= Code::Constant; }
+  bool is_in_memory() const { return code <= Code::Carried; }
+  bool is_store() const { return code == Code::Carry || code == Code::Store; }
   bool commutes() const { return code >= Code::Add && code <= Code::Xor; }
   std::span<const Id> operands() const {
     return std::span(in).first(is_in_memory() ? 0 : code < Code::Add ? 1 : code < Code::Blend ? 2 : 3);
@@ -60,5 +63,14 @@ inline constexpr std::array<Word, 6> fixed_constants{0,           1,           0
 
 /// `is_kept[i]` says whether what step i computes is read after the run.
 std::vector<Instruction> select_instructions(std::span<const Step> steps, std::span<const uint8_t> is_kept);
+
+/// Roots and divisions take so long that the instructions which wait for them clog the CPU. A loop
+/// therefore runs the first of them, and what those need, one turn ahead of the rest.
+struct Stages {
+  /// `ahead` is empty where there is nothing to gain.
+  std::vector<Instruction> ahead, rest;
+  uint32_t carried = 0;
+};
+Stages split_stages(const std::vector<Instruction>& instructions);
 
 }  // namespace scree::field

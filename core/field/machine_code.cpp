@@ -28,38 +28,33 @@ namespace {
 
 using Code = Instruction::Code;
 using Xbyak::Ymm;
-// The System V convention passes the slots in rdi, the constants in rsi, the size in rdx and the spills
-// in rcx. r8 holds the element, and rax the slot that was last addressed.
-using Xbyak::util::ptr, Xbyak::util::r8, Xbyak::util::rax, Xbyak::util::rcx, Xbyak::util::rdi,
-    Xbyak::util::rdx, Xbyak::util::rsi;
+// The System V convention passes the slots in rdi, the constants in rsi, the size in rdx and the working
+// memory in rcx. r8 holds the offset of the elements, and rax the slot that was last addressed. Carried
+// values are written at r9 and read at r10, which swap on each turn.
+using namespace Xbyak::util;
 
 constexpr int register_count = 16;
-constexpr size_t row_bytes = sizeof(MachineCode::Row), lane_count = row_bytes / sizeof(Word);
+constexpr size_t row_bytes = sizeof(MachineCode::Row);
 
-/// Writes one loop. When registers run out, the value that is needed last gives way.
-class LoopWriter {
+/// Writes the instructions of one stage. When registers run out, the value that is needed last gives way.
+class StageWriter {
  public:
-  LoopWriter(Xbyak::CodeGenerator& out, std::vector<Instruction> instructions, size_t ways)
-      : out_(out), ways_(ways), instructions_(std::move(instructions)), values_(instructions_.size() * ways) {
+  /// It works on the elements that are `lag` bytes behind r8.
+  StageWriter(Xbyak::CodeGenerator& out, const std::vector<Instruction>& instructions, size_t ways,
+              size_t lag)
+      : out_(out), ways_(ways), lag_(lag), instructions_(instructions), values_(instructions.size() * ways) {
     holders_.fill(no_id);
     for (Id id = values_.size(); id-- > 0;) {
       for (const Id operand : instruction(id).operands()) values_[value_of(operand, id)].uses.push_back(id);
     }
   }
 
-  /// Gives the words that it spills to.
+  /// Gives the number of rows that it spills to.
   size_t write() {
-    out_.xor_(r8, r8);
-    const uint8_t* top = out_.getCurr();
     for (Id id = 0; id < values_.size(); ++id) {
       if (!instruction(id).is_in_memory()) write(id);
     }
-    out_.add(r8, ways_ * lane_count);
-    out_.cmp(r8, rdx);
-    out_.jb(top);
-    out_.vzeroupper();
-    out_.ret();
-    return spill_count_ * lane_count;
+    return spill_count_;
   }
 
  private:
@@ -74,16 +69,18 @@ class LoopWriter {
     return operand * ways_ + (instructions_[operand].code == Code::Constant ? 0 : user % ways_);
   }
 
-  Xbyak::Address slot_address(Id id) {
-    const Slot slot = instruction(id).number;
-    if (std::exchange(addressed_, slot) != slot) out_.mov(rax, ptr[rdi + slot * sizeof(Word*)]);
-    return ptr[rax + r8 * sizeof(Word) + id % ways_ * row_bytes];
-  }
-
   Xbyak::Address address(Id id) {
-    if (instruction(id).code == Code::Slot) return slot_address(id);
-    if (instruction(id).code == Code::Constant) return ptr[rsi + instruction(id).number * row_bytes];
-    return ptr[rcx + values_[id].spill * row_bytes];
+    const size_t number = instruction(id).number, way = id % ways_;
+    switch (instruction(id).code) {
+      case Code::Slot:
+      case Code::Store:
+        if (std::exchange(addressed_, number) != number) out_.mov(rax, ptr[rdi + number * sizeof(Word*)]);
+        return ptr[rax + r8 + way * row_bytes - lag_];
+      case Code::Constant: return ptr[rsi + number * row_bytes];
+      case Code::Carry: return ptr[r9 + (number * ways_ + way) * row_bytes];
+      case Code::Carried: return ptr[r10 + (number * ways_ + way) * row_bytes];
+      default: return ptr[rcx + values_[id].spill * row_bytes];
+    }
   }
 
   bool is_saved(Id id) const { return instruction(id).is_in_memory() || values_[id].spill >= 0; }
@@ -145,7 +142,7 @@ class LoopWriter {
       const std::vector<Id>& uses = values_[in[i]].uses;
       const bool recurs =
           uses.size() > 1 && uses[uses.size() - 2] - id < 16 && instruction(in[i]).code != Code::Constant;
-      if (i != flexible || now.code == Code::Store || recurs || values_[in[i]].in_register >= 0) {
+      if (i != flexible || now.is_store() || recurs || values_[in[i]].in_register >= 0) {
         registers[i] = load(in[i], id);
       }
     }
@@ -155,8 +152,8 @@ class LoopWriter {
       if (values_[in[i]].uses.empty()) drop_register(in[i]);
     }
 
-    if (now.code == Code::Store) {
-      out_.vmovaps(slot_address(id), registers[0]);
+    if (now.is_store()) {
+      out_.vmovaps(address(id), registers[0]);
     } else if (const Ymm to = take_register(id, id); from_memory) {
       encode(now, to, registers[0], address(in[flexible]), registers[2]);
     } else {
@@ -200,14 +197,45 @@ class LoopWriter {
 
   Xbyak::CodeGenerator& out_;
   /// How many vectors of elements one turn of the loop works on, instruction by instruction.
-  size_t ways_;
-  std::vector<Instruction> instructions_;
+  size_t ways_, lag_;
+  const std::vector<Instruction>& instructions_;
   std::vector<Value> values_;
   std::array<Id, register_count> holders_{};
   std::vector<int> free_spills_;
   int spill_count_ = 0;
-  Slot addressed_ = no_id;
+  size_t addressed_ = SIZE_MAX;
 };
+
+/// Gives the words of working memory that the function needs.
+size_t write_function(Xbyak::CodeGenerator& out, const Stages& stages) {
+  constexpr size_t ways = 2;
+  const size_t turn = ways * row_bytes, carried_bytes = stages.carried * turn,
+               lag = stages.ahead.empty() ? 0 : turn;
+  out.shl(rdx, 2);
+  out.xor_(r8, r8);
+  out.mov(r9, rcx);
+  out.lea(r10, ptr[r9 + carried_bytes]);
+  out.lea(rcx, ptr[r10 + carried_bytes]);
+  Xbyak::Label top, rest, next;
+  size_t spills = 0;
+  out.L(top);
+  if (lag > 0) {
+    spills = StageWriter(out, stages.ahead, ways, 0).write();
+    out.test(r8, r8);
+    out.jz(next, Xbyak::CodeGenerator::T_NEAR);
+  }
+  out.L(rest);
+  spills = std::max(spills, StageWriter(out, stages.rest, ways, lag).write());
+  out.L(next);
+  if (lag > 0) out.xchg(r9, r10);
+  out.add(r8, turn);
+  out.cmp(r8, rdx);
+  out.jb(top);
+  if (lag > 0) out.je(rest);
+  out.vzeroupper();
+  out.ret();
+  return (2 * carried_bytes + spills * row_bytes) / sizeof(Word);
+}
 
 /// The steps at which a run starts, and last the number of steps. Any other kind of step stands alone.
 std::vector<size_t> run_bounds(const std::vector<Step>& steps) {
@@ -271,8 +299,8 @@ std::unique_ptr<const MachineCode> assemble(const Program& program) {
     out->align(32);
     code->steps.push_back({.kind = Step::Kind::Function, .out = static_cast<Slot>(code->functions.size())});
     code->functions.push_back(out->getCurr<MachineCode::Function>());
-    LoopWriter writer(*out, select_instructions(steps, std::span(is_kept).subspan(first, count)), 2);
-    code->spill_words = std::max(code->spill_words, writer.write());
+    const Stages stages = split_stages(select_instructions(steps, std::span(is_kept).subspan(first, count)));
+    code->spill_words = std::max(code->spill_words, write_function(*out, stages));
   }
   out->setProtectModeRE();
   code->memory = out;

@@ -1,5 +1,7 @@
 #include "core/field/pair_pass.hpp"
 
+#include <hwy/cache_control.h>
+
 #include <limits>
 
 #include "core/base/execution.hpp"
@@ -17,19 +19,21 @@ namespace {
 
 constexpr size_t group = PairPass::group, record = PairPass::record;
 constexpr size_t batch_groups = 32, batch_pairs = batch_groups * group;
+constexpr size_t block_rows = 32, block_partials = block_rows * group;
 constexpr hn::CappedTag<Word, group> d;
 constexpr hn::CappedTag<int32_t, group> di;
 
 /// Consecutive groups of pairs. Every loop over them is flat, since rows' lengths defeat prediction.
 struct Batch {
   size_t size = 0;
-  /// For each group: its row within the chunk, and how many pairs of that row start at it or later.
-  uint32_t rows[batch_groups + group];
-  int32_t left[batch_groups + group];
+  /// Each group's row within the block, and all ones unless it is the first group of that row.
+  Word rows[batch_groups + group], continues[batch_groups + group];
+  /// For each pair: the neighbor, and all ones unless the lane is spare.
   HWY_ALIGN int32_t indices[batch_pairs];
+  HWY_ALIGN Word real[batch_pairs];
 };
 
-/// Cuts rows into batches.
+/// Cuts a block of rows into batches.
 class Cursor {
  public:
   Cursor(const Neighbors& list, size_t first_row, size_t rows)
@@ -39,26 +43,45 @@ class Cursor {
         at_(starts_[0]) {}
 
   HWY_INLINE bool fill(Batch& batch) {
-    size_t g = 0, row = row_;
+    // Each group's first pair, counted from the batch's, and the pairs from there to the end of its row.
+    int32_t firsts[batch_groups + group], lefts[batch_groups + group];
+    const int32_t* indices = indices_ + at_;
+    size_t size = 0, row = row_;
     int64_t at = at_;
-    for (const int64_t end = starts_[rows_]; g < batch_groups && at < end; ++g) {
-      while (HWY_UNLIKELY(starts_[row + 1] == at)) ++row;
-      const auto left = static_cast<int32_t>(starts_[row + 1] - at);
-      batch.rows[g] = row;
-      batch.left[g] = left;
-      // Spare lanes repeat a real pair, so that no kernel sees, or fails on, one that does not exist.
-      for (size_t i = 0; i < group; i += hn::Lanes(di)) {
-        const auto real = hn::Lt(hn::Iota(di, i), hn::Set(di, left));
-        hn::Store(hn::IfThenElse(real, hn::LoadU(di, indices_ + at + i), hn::Set(di, indices_[at])), di,
-                  batch.indices + g * group + i);
+    while (size < batch_groups && row < rows_) {
+      const auto left = static_cast<size_t>(starts_[row + 1] - at);
+      for (size_t i = 0; i < group; i += hn::Lanes(d)) {
+        const auto steps = hn::ShiftLeft<3>(hn::Iota(di, i));
+        hn::StoreU(hn::Set(d, row), d, batch.rows + size + i);
+        hn::StoreU(hn::Set(d, ~0U), d, batch.continues + size + i);
+        hn::StoreU(hn::Add(hn::Set(di, at - at_), steps), di, firsts + size + i);
+        hn::StoreU(hn::Sub(hn::Set(di, left), steps), di, lefts + size + i);
       }
-      at += std::min<int32_t>(left, group);
-      row += static_cast<size_t>(left <= static_cast<int32_t>(group));
+      batch.continues[size] = at == starts_[row] ? 0 : ~0U;
+      const size_t groups = std::min({range_count(left, group), group, batch_groups - size});
+      size += groups;
+      if (HWY_LIKELY(groups * group >= left)) {
+        at = starts_[++row];
+      } else {
+        at += static_cast<int64_t>(groups * group);
+      }
+    }
+    for (size_t g = 0; g < size; ++g) {
+      // The list is read in bursts, which the CPU does not fetch ahead by itself.
+      hwy::Prefetch(indices + firsts[g] + 2 * batch_pairs);
+      for (size_t i = 0; i < group; i += hn::Lanes(d)) {
+        // Spare lanes repeat a real pair, so that no kernel sees, or fails on, one that does not exist.
+        const int32_t* first = indices + firsts[g];
+        const auto real = hn::Lt(hn::Iota(di, i), hn::Set(di, lefts[g]));
+        hn::Store(hn::IfThenElse(real, hn::LoadU(di, first + i), hn::Set(di, *first)), di,
+                  batch.indices + g * group + i);
+        hn::Store(hn::BitCast(d, hn::VecFromMask(di, real)), d, batch.real + g * group + i);
+      }
     }
     row_ = row;
     at_ = at;
-    batch.size = g;
-    return g > 0;
+    batch.size = size;
+    return size > 0;
   }
 
  private:
@@ -69,9 +92,11 @@ class Cursor {
 };
 
 HWY_INLINE void spread(const Batch& batch, const Word* per_row, Word* out) {
+#pragma GCC unroll 4
   for (size_t g = 0, size = batch.size; g < size; ++g) {
-    for (size_t i = 0; i < group; i += hn::Lanes(d))
+    for (size_t i = 0; i < group; i += hn::Lanes(d)) {
       hn::Store(hn::Set(d, per_row[batch.rows[g]]), d, out + g * group + i);
+    }
   }
 }
 
@@ -117,25 +142,45 @@ struct Reducer {
     for (size_t i = 0; i < rows * group; i += hn::Lanes(d)) hn::Store(hn::Set(d, identity), d, partials + i);
   }
 
+  template <class V>
+  static HWY_INLINE V or_identity(V mask, V value) {
+    return identity == 0 ? hn::And(mask, value) : hn::IfVecThenElse(mask, value, hn::Set(d, identity));
+  }
+
+  /// Adds `count` consecutive planes at once, whose chains of additions then overlap.
+  template <size_t count>
   static void add(const Batch& batch, const Word* values, Word* partials) {
-    for (size_t g = 0, size = batch.size; g < size; ++g) {
-      for (size_t i = 0; i < group; i += hn::Lanes(d)) {
-        const auto real = hn::RebindMask(d, hn::Lt(hn::Iota(di, i), hn::Set(di, batch.left[g])));
-        const auto all = hn::Load(d, values + g * group + i);
-        const auto value =
-            identity == 0 ? hn::IfThenElseZero(real, all) : hn::IfThenElse(real, all, hn::Set(d, identity));
+    for (size_t i = 0; i < group; i += hn::Lanes(d)) {
+      const auto resumed = [&](size_t k) HWY_ATTR {
+        return hn::Load(d, partials + std::min(k, count - 1) * block_partials + batch.rows[0] * group + i);
+      };
+      auto a = resumed(0), b = resumed(1), c = resumed(2);
+      for (size_t g = 0, size = batch.size; g < size; ++g) {
+        const auto real = hn::Load(d, batch.real + g * group + i), continues = hn::Set(d, batch.continues[g]);
         Word* partial = partials + batch.rows[g] * group + i;
-        hn::Store(apply_lanes<op>(d, value, hn::Load(d, partial), value), d, partial);
+        const auto add_to = [&](decltype(a)& sum, size_t k) HWY_ATTR {
+          const auto value = or_identity(real, hn::Load(d, values + k * batch_pairs + g * group + i));
+          sum = apply_lanes<op>(d, value, or_identity(continues, sum), value);
+          hn::Store(sum, d, partial + k * block_partials);
+        };
+        add_to(a, 0);
+        if (count > 1) add_to(b, 1);
+        if (count > 2) add_to(c, 2);
       }
     }
   }
 
-  static void finish(const Word* partials, const int64_t* starts, size_t rows, Word* out) {
+  static HWY_FLATTEN void finish(const Word* partials, const int64_t* starts, size_t rows, Word* out) {
+    const hn::CappedTag<Word, 4> quad;
     for (size_t row = 0; row < rows; ++row) {
-      const Word* p = partials + row * group;
-      const Word even = apply(op, apply(op, p[0], p[4]), apply(op, p[2], p[6]));
-      const Word odd = apply(op, apply(op, p[1], p[5]), apply(op, p[3], p[7]));
-      out[row] = identity == 0 || starts[row] < starts[row + 1] ? apply(op, even, odd) : 0;
+      HWY_ALIGN Word p[4];
+      for (size_t i = 0; i < 4; i += hn::Lanes(quad)) {
+        const auto low = hn::Load(quad, partials + row * group + i);
+        hn::Store(apply_lanes<op>(quad, low, hn::Load(quad, partials + row * group + i + 4), low), quad,
+                  p + i);
+      }
+      const bool is_empty = identity != 0 && starts[row] == starts[row + 1];
+      out[row] = is_empty ? 0 : apply(op, apply(op, p[0], p[2]), apply(op, p[1], p[3]));
     }
   }
 };
@@ -147,7 +192,7 @@ struct Reduction {
 };
 
 template <Op op>
-constexpr Reduction reduction{Reducer<op>::start, Reducer<op>::add, Reducer<op>::finish};
+constexpr Reduction reduction{Reducer<op>::start, Reducer<op>::template add<1>, Reducer<op>::finish};
 
 const Reduction& reduction_of(Op op) {
   switch (op) {
@@ -163,17 +208,16 @@ const Reduction& reduction_of(Op op) {
 }  // namespace
 
 HWY_FLATTEN void reduce_rows(const PairPass::Plan& plan, const Executable& executable, const Chunk& chunk) {
-  constexpr size_t most_rows = 64;
   const size_t streams = plan.own.size() + plan.others.size(), results = plan.reductions.size();
   // After the streams and the results comes a plane for the unused words of the last record.
   std::vector<Word*> planes(streams + results + 1);
-  const Scratch<Word> memory(planes.size() * batch_pairs + results * most_rows * group);
+  const Scratch<Word> memory(planes.size() * batch_pairs + results * block_partials);
   for (size_t p = 0; p < planes.size(); ++p) planes[p] = memory.data() + p * batch_pairs;
-  const auto partials = [&](size_t r) { return planes.back() + batch_pairs + r * most_rows * group; };
+  const auto partials = [&](size_t r) { return planes.back() + batch_pairs + r * block_partials; };
 
   Batch batch;
-  for (size_t done = 0, batches = 0; done < chunk.size; done += most_rows) {
-    const size_t first_row = chunk.in<Word>(0)[done], rows = std::min(most_rows, chunk.size - done);
+  for (size_t done = 0, batches = 0; done < chunk.size; done += block_rows) {
+    const size_t first_row = chunk.in<Word>(0)[done], rows = std::min(block_rows, chunk.size - done);
     for (size_t r = 0; r < results; ++r) reduction_of(plan.reductions[r]).start(partials(r), rows);
     for (Cursor cursor(*plan.list, first_row, rows); cursor.fill(batch);) {
       if (++batches % 1024 == 0) check_canceled();
@@ -186,8 +230,15 @@ HWY_FLATTEN void reduce_rows(const PairPass::Plan& plan, const Executable& execu
         fetch(batch, plan.records[r].data(), out);
       }
       executable.run(planes.data(), planes.data() + streams, 0, batch.size * group, chunk.strings);
-      for (size_t r = 0; r < results; ++r)
-        reduction_of(plan.reductions[r]).add(batch, planes[streams + r], partials(r));
+      for (size_t r = 0, count = 0; r < results; r += count) {
+        count = 0;
+        while (count < 3 && r + count < results && plan.reductions[r + count] == Op::Add) ++count;
+        const auto add = count == 3   ? Reducer<Op::Add>::add<3>
+                         : count == 2 ? Reducer<Op::Add>::add<2>
+                                      : reduction_of(plan.reductions[r]).add;
+        add(batch, planes[streams + r], partials(r));
+        count = std::max<size_t>(count, 1);
+      }
     }
     for (size_t r = 0; r < results; ++r) {
       reduction_of(plan.reductions[r])

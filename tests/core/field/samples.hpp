@@ -11,12 +11,13 @@
 #include <numeric>
 #include <random>
 
-#include "core/base/error.hpp"
 #include "core/base/execution.hpp"
 #include "core/base/parallel.hpp"
 #include "core/field/evaluate.hpp"
 #include "core/field/inputs.hpp"
 #include "core/field/math.hpp"
+#include "tests/support/errors.hpp"
+#include "tests/support/geometry.hpp"
 
 namespace scree::test {
 
@@ -74,21 +75,8 @@ Field<T> store(Component& component, std::string_view name, const std::vector<T>
 }
 
 template <class T>
-std::vector<T> values_of(const Array& array) {
-  EXPECT_EQ(array.type(), type_of<T>);
-  std::vector<T> values;
-  for (size_t i = 0; i < array.size(); ++i) {
-    if constexpr (Plain<T>) {
-      values.push_back(array.view<T>()[i]);
-    } else {
-      values.emplace_back(array.text(i));
-    }
-  }
-  return values;
-}
-
-template <class T>
 std::vector<T> values_of(const Component& component, const AnyField& field, Domain domain = Domain::Point) {
+  EXPECT_EQ(field.type, type_of<T>);
   return values_of<T>(field::evaluate(component, domain, field));
 }
 
@@ -101,18 +89,6 @@ inline bool same_float(float a, float b) {
   return same_word(std::bit_cast<Word>(a), std::bit_cast<Word>(b), true);
 }
 
-/// The message and the hint of the Error that the body raises.
-template <class Body>
-std::string error_of(const Body& body) {
-  try {
-    body();
-  } catch (const Error& error) {
-    return error.what() + ("; " + error.hint());
-  }
-  return {};
-}
-
-#define EXPECT_ERROR(statement, part) \
-  EXPECT_PRED_FORMAT2(testing::IsSubstring, part, ::scree::test::error_of([&] { statement; }))
+#define EXPECT_ERROR(statement, part) EXPECT_TRUE(mentions(error_of([&] { statement; }), part))
 
 }  // namespace scree::test
