@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(scree VERSION 0.1.0 DESCRIPTION "A typed node-graph dataflow engine" LANGUAGES C CXX)
 
-option(SCREE_TESTS "Define the tests" ${PROJECT_IS_TOP_LEVEL})
+option(SCREE_TESTS "Define the tests" OFF)
 option(SCREE_BENCH "Define the benchmarks" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
