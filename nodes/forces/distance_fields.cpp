@@ -8,8 +8,8 @@ namespace {
 
 VectorField across(const VectorField& axis, const VectorField& offset) {
   if (const std::optional<Vector> known = axis.constant();
-      known && std::abs(known->x) + std::abs(known->y) + std::abs(known->z) == 1) {
-    const auto kept = [&](int i) { return std::abs((*known)[i]) == 1 ? 0.0F : field::component(offset, i); };
+      known && int(known->x == 0) + int(known->y == 0) + int(known->z == 0) == 2) {
+    const auto kept = [&](int i) { return (*known)[i] != 0 ? 0.0F : field::component(offset, i); };
     return field::vec(kept(0), kept(1), kept(2));
   }
   return offset - axis * dot_product(axis, offset);
