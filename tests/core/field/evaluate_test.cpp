@@ -92,7 +92,7 @@ TEST(Attribute, AMissingOrMistypedOneIsAnErrorUnlessThereAreNoElements) {
   store(points, "group", Ints{4});
   EXPECT_EQ(values_of<float>(points, field::attribute("group", Type::Float)), Floats{4});
   EXPECT_ERROR(values_of<float>(points, field::attribute("haet", Type::Float)),
-               "f@heat and i@group; did you mean");
+               "f@heat and i@group\ndid you mean");
   EXPECT_ERROR(values_of<int32_t>(points, field::attribute("heat", Type::Int)), "write it as f@heat");
   EXPECT_TRUE(values_of<float>(points, field::attribute("haet", Type::Float), Domain::Edge).empty());
 }
