@@ -15,7 +15,7 @@ void add_standard_nodes(Registry& registry) {
   registry.begin_category("Particles");
   add_particle_nodes(registry);
   registry.begin_category("Rigid bodies");
-  // add_physics_nodes(registry);
+  add_physics_nodes(registry);
 }
 
 }  // namespace scree

@@ -125,4 +125,11 @@ Component shape_mesh(const Shape& shape, float plane_size) {
 
 std::vector<Vector> part_points(const Shape::Part& part) { return surface_of(part, 1).points; }
 
+Rotation rotation_from_z(Vector direction) {
+  const auto [x, y, z] = direction;
+  // Near -Z, 1 + z would lose its digits.
+  const float w = z >= 0 ? 1 + z : (x * x + y * y) / (1 - z);
+  return w < 1e-20F ? Rotation{1, 0, 0, 0} : normalize(Rotation{-y, x, 0, w});
+}
+
 }  // namespace scree

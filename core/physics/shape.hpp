@@ -43,4 +43,7 @@ Component shape_mesh(const Shape& shape, float plane_size = 20);
 /// The corners of shape_mesh for one part, in the part's own axes. There are at most 256 on a round part.
 std::vector<Vector> part_points(const Shape::Part& part);
 
+/// The shortest turn that takes Z onto a unit vector.
+Rotation rotation_from_z(Vector direction);
+
 }  // namespace scree

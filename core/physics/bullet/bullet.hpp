@@ -1,0 +1,101 @@
+// What the files of the Bullet engine share. Only they may include it.
+#pragma once
+
+#include <btBulletDynamicsCommon.h>
+
+#include "core/physics/engine.hpp"
+
+namespace scree::physics::bullet {
+
+inline btVector3 to_bullet(Vector v) { return {v.x, v.y, v.z}; }
+inline btTransform to_bullet(const Pose& pose) {
+  const Rotation r = pose.rotation;
+  return btTransform(btQuaternion(r.x, r.y, r.z, r.w), to_bullet(pose.position));
+}
+inline Vector from_bullet(const btVector3& v) { return {float(v.x()), float(v.y()), float(v.z())}; }
+
+btCollisionShape* shape_of(const Collider& collider);
+
+class RigidBody final : public btRigidBody {
+ public:
+  explicit RigidBody(Slot slot) : btRigidBody(0, nullptr, nullptr), slot(slot) {}
+
+  static RigidBody& of(const btCollisionObject* object) {
+    return *static_cast<RigidBody*>(const_cast<btCollisionObject*>(object));
+  }
+  static RigidBody& of(const btBroadphaseProxy* proxy) {
+    return of(static_cast<btCollisionObject*>(proxy->m_clientObject));
+  }
+  bool is_dynamic() const { return settings.motion == Motion::Dynamic; }
+
+  const Slot slot;
+  BodySettings settings{.motion = Motion::Static};
+  /// Bullet keeps a matrix, which does not tell the quaternion's sign.
+  Rotation rotation;
+  bool awake = false;
+};
+
+/// Bullet's own six-axis constraints work in Euler angles, which lock, and their springs are explicit. This
+/// one gives its solver the same joint as other engines have.
+class JointRows final : public btTypedConstraint {
+ public:
+  /// One equation for the solver: the speed along it should be `target`, less `softness` times its impulse.
+  struct Row {
+    /// Which of the joint's possible rows it is.
+    int key;
+    btVector3 direction;
+    bool angular;
+    btScalar target, least, most, softness;
+  };
+  static constexpr int keys_per_axis = 3;
+  using Impulses = std::array<btScalar, size_t{6} * keys_per_axis>;
+
+  JointRows(const Joint& joint, RigidBody& base, RigidBody& body);
+
+  /// Finds the rows for the bodies' present poses.
+  void prepare(btScalar duration);
+  JointImpulse impulse() const;
+
+  void getInfo1(btConstraintInfo1* info) override;
+  void getInfo2(btConstraintInfo2* info) override;
+  void setParam(int, btScalar, int) override {}
+  btScalar getParam(int, int) const override { return 0; }
+
+  Joint joint;
+  std::vector<Row> rows;
+  /// Of the last substep, by key.
+  Impulses impulses{};
+
+ private:
+  void add_axis(int index, const btVector3& direction, btScalar value, btScalar duration);
+  void add_angles(const btTransform& base, const btTransform& body, btScalar duration);
+
+  btVector3 pivot_;
+};
+
+/// Adds soft rows and warm starting, which Bullet has for contacts only, to JointRows.
+class Solver final : public btSequentialImpulseConstraintSolver {
+ public:
+  /// The share of their last impulses that joints start from.
+  btScalar warm_share = 0;
+
+ private:
+  void convertJoints(btTypedConstraint** joints, int count, const btContactSolverInfo& info) override;
+  btScalar solveGroupCacheFriendlyFinish(btCollisionObject** bodies, int count,
+                                         const btContactSolverInfo& info) override;
+
+  std::span<btTypedConstraint*> joints_;
+};
+
+struct SweepHit {
+  btScalar fraction = 1;
+  /// On the obstacle, and out of it.
+  btVector3 position{0, 0, 0}, normal{0, 0, 0};
+};
+
+/// Where a body that moves from `from` along the path first meets the obstacle, among the meetings that
+/// would take it more than `ignored_depth` into it. The fraction is 1 if there is none.
+SweepHit sweep(const RigidBody& body, const btTransform& from, const btVector3& path, RigidBody& obstacle,
+               btScalar ignored_depth);
+
+}  // namespace scree::physics::bullet

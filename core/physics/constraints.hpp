@@ -1,0 +1,84 @@
+// A world's constraints: keeps the engine's joints in step with the edges, measures them and breaks them.
+#pragma once
+
+#include "core/physics/bodies.hpp"
+
+namespace scree::physics {
+
+/// In the order of builtin::kind's choices.
+enum class ConstraintKind : uint32_t { Fixed, Ball, Hinge, Slider, ConeTwist, Distance, SixDof };
+
+/// A constraint's attributes. Bools are words.
+struct ConstraintValues {
+  /// On each body, before its scale, or in the world.
+  Pose anchor1, anchor2;
+  Slot body1, body2;
+  ConstraintKind kind;
+  Word enabled, collide;
+  float break_force, break_torque, applied_force, applied_torque;
+  float min_limit, max_limit, swing_limit, twist_limit;
+  Vector min_linear_limit, max_linear_limit, min_angular_limit, max_angular_limit;
+  float spring_frequency, spring_damping, motor_speed, motor_force;
+
+  bool motor_runs() const { return motor_force > 0 && motor_speed != 0 && kind != ConstraintKind::Fixed; }
+};
+
+/// The one or two joints that do what the constraint asks, with the indices 2 * slot and the next.
+void add_joints(Slot slot, const ConstraintValues& values, const Bodies& bodies, std::vector<Joint>& joints);
+
+class Constraints {
+ public:
+  Constraints();
+
+  void follow(Attributes& attributes, const Changes& of_bodies, Bodies& bodies, Engine& engine);
+  /// Reads the joints among these awake bodies after a substep, and breaks the overloaded. Returns whether
+  /// any broke.
+  bool measure(std::span<const BodyState> awake, float duration, Bodies& bodies, Engine& engine);
+  /// Counts the last measurement toward `applied_force` and `applied_torque`.
+  void accept_measurement();
+  void write(Attributes& attributes);
+  /// A point for each constraint that broke since `follow`.
+  Component broken(const Attributes& attributes, const Bodies& bodies) const;
+
+  const MirrorBase& rows() const { return mirror_; }
+  const ConstraintValues& values(Slot slot) const { return mirror_[slot]; }
+
+  void transfer(Archive& archive);
+  /// Gives a new engine all the joints.
+  void populate(Bodies& bodies, Engine& engine);
+
+ private:
+  /// What the engine and the bodies were last told.
+  struct Link {
+    Slot body1 = the_world, body2 = the_world;
+    uint8_t joint_count = 0;
+    bool excludes = false, unwritten = false;
+  };
+  struct Load {
+    Slot slot;
+    float force, torque;
+  };
+  struct Break {
+    Load load;
+    Vector position;
+  };
+  struct JointEdits {
+    std::vector<Joint> set;
+    std::vector<int32_t> removed;
+    void send(Engine& engine) const;
+  };
+
+  /// Brings a slot's joints and excluded pair up to date.
+  void relink(Slot slot, Bodies& bodies, JointEdits& edits);
+  void set_applied(const Load& load);
+
+  Mirror<ConstraintValues> mirror_;
+  std::vector<Link> links_;
+  std::vector<Load> measured_;
+  std::vector<Break> breaks_;
+  std::vector<Slot> unwritten_;
+  /// For each body. All zero between calls.
+  std::vector<uint32_t> body_flags_;
+};
+
+}  // namespace scree::physics

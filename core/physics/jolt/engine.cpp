@@ -1,0 +1,382 @@
+#include "core/physics/jolt/jolt.hpp"
+
+#include <Jolt/Physics/Body/BodyCreationSettings.h>
+#include <Jolt/Physics/Collision/CollideShape.h>
+#include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
+#include <Jolt/Physics/Collision/CollisionDispatch.h>
+#include <Jolt/Physics/Collision/GroupFilter.h>
+#include <Jolt/Physics/Collision/ShapeCast.h>
+
+#include <bit>
+
+#include "core/base/error.hpp"
+
+namespace scree::physics::jolt {
+namespace {
+
+constexpr uint32_t contacts_per_body = 4;
+
+/// A body's group is its slot.
+class SlotFilter final : public JPH::GroupFilter {
+ public:
+  explicit SlotFilter(const PairFilter& filter) : filter_(filter) {}
+  bool CanCollide(const JPH::CollisionGroup& a, const JPH::CollisionGroup& b) const override {
+    return filter_.allows(Slot(a.GetGroupID()), Slot(b.GetGroupID()));
+  }
+
+ private:
+  const PairFilter& filter_;
+};
+
+JPH::EMotionType motion_type(Motion motion) {
+  return motion == Motion::Dynamic  ? JPH::EMotionType::Dynamic
+         : motion == Motion::Static ? JPH::EMotionType::Static
+                                    : JPH::EMotionType::Kinematic;
+}
+
+JPH::ObjectLayer layer_of(Motion motion) {
+  return motion == Motion::Static ? System::still_layer : System::moving_layer;
+}
+
+BodyState state_of(const JPH::Body& body) {
+  return {slot_of(body),
+          {from_jolt(body.GetCenterOfMassPosition()), from_jolt(body.GetRotation())},
+          from_jolt(body.GetLinearVelocity()),
+          from_jolt(body.GetAngularVelocity()),
+          body.IsActive()};
+}
+
+Touch touch_of(const JPH::Body& first, const JPH::Body& second, const JPH::CollideShapeResult& hit,
+               JPH::Vec3Arg origin) {
+  return {slot_of(first), slot_of(second),
+          from_jolt(origin + (hit.mContactPointOn1 + hit.mContactPointOn2) / 2),
+          from_jolt(hit.mPenetrationAxis.NormalizedOr(JPH::Vec3::sAxisZ())), hit.mPenetrationDepth};
+}
+
+class JoltEngine final : public Engine {
+ public:
+  explicit JoltEngine(const PairFilter& filter)
+      : filter_(new SlotFilter(filter)), system_(std::make_unique<System>(System::Capacity{})) {}
+
+  void set_bodies(std::span<const BodyState> states, std::span<const BodySettings> settings) override {
+    for (const BodyState& state : states) bodies_.resize(std::max(bodies_.size(), size_t(state.slot) + 1));
+    settings_.resize(bodies_.size());
+    if (const auto needed = std::bit_ceil(uint32_t(bodies_.size())); needed > system_->capacity.bodies) {
+      const uint32_t contacts = std::min(contacts_per_body * needed, System::most_contacts);
+      std::string bytes;
+      save(bytes);
+      rebuild({needed, std::max(system_->capacity.contacts, contacts)});
+      read_state(std::string_view(bytes).substr(sizeof(System::Capacity)));
+    }
+    std::vector<JPH::BodyID> added;
+    for (size_t i = 0; i < states.size(); ++i) {
+      const Slot slot = states[i].slot;
+      settings_[slot] = settings[i];
+      if (bodies_[slot] == nullptr) {
+        added.push_back(create_body(states[i]));
+      } else {
+        change_body(slot);
+      }
+    }
+    add_bodies(added);
+    set_states(states);
+  }
+
+  void set_states(std::span<const BodyState> states) override {
+    std::vector<JPH::BodyID> waking, resting;
+    for (const BodyState& state : states) {
+      JPH::Body& body = *bodies_[state.slot];
+      if (state_of(body).pose != state.pose) {
+        interface().SetPositionAndRotation(body.GetID(), to_jolt(state.pose.position),
+                                           to_jolt(state.pose.rotation), JPH::EActivation::DontActivate);
+      }
+      if (body.IsStatic()) continue;
+      set_velocities(body, state.velocity, state.angular_velocity);
+      if (state.awake != body.IsActive()) (state.awake ? waking : resting).push_back(body.GetID());
+    }
+    interface().ActivateBodies(waking.data(), int(waking.size()));
+    interface().DeactivateBodies(resting.data(), int(resting.size()));
+  }
+
+  void remove_bodies(std::span<const Slot> slots) override {
+    std::vector<JPH::BodyID> ids;
+    for (const Slot slot : slots) {
+      ids.push_back(std::exchange(bodies_[slot], nullptr)->GetID());
+      settings_[slot] = {};
+    }
+    // Removing shuffles the list. Destroying in the world's order keeps Jolt's free list like the world's.
+    std::vector<JPH::BodyID> shuffled = ids;
+    interface().RemoveBodies(shuffled.data(), int(shuffled.size()));
+    interface().DestroyBodies(ids.data(), int(ids.size()));
+  }
+
+  void set_joints(std::span<const Joint> joints) override {
+    for (const Joint& joint : joints) {
+      joints_.resize(std::max(joints_.size(), size_t(joint.index) + 1));
+      HeldJoint& held = joints_[joint.index];
+      JPH::Body& base = joint.base == the_world ? JPH::Body::sFixedToWorld : *bodies_[joint.base];
+      JPH::Ref<JPH::TwoBodyConstraint> made =
+          make_constraint(joint, base, *bodies_[joint.body], held.joint, held.constraint);
+      if (held.constraint != nullptr) (*system_)->RemoveConstraint(held.constraint);
+      (*system_)->AddConstraint(made);
+      held = {joint, std::move(made)};
+    }
+  }
+
+  void remove_joints(std::span<const int32_t> indices) override {
+    for (const int32_t index : indices) {
+      (*system_)->RemoveConstraint(joints_[index].constraint);
+      joints_[index].constraint = nullptr;
+    }
+  }
+
+  bool step(const Substep& substep, std::span<const Drive> drives, std::vector<Touch>* touches) override {
+    for (const Drive& drive : drives) {
+      JPH::Body& body = *bodies_[drive.slot];
+      set_velocities(body, drive.velocity, drive.angular_velocity);
+      if (!body.IsDynamic()) continue;
+      body.AddForce(to_jolt(drive.force));
+      body.AddTorque(to_jolt(drive.torque));
+    }
+    added_since_update_ = 0;
+    if (system_->update(substep, touches)) return true;
+    const System::Capacity full = system_->capacity;
+    if (full.contacts == System::most_contacts) {
+      throw Error("the bodies have more contacts than a world can hold",
+                  "look for many bodies that start at the same place");
+    }
+    // Which contacts were dropped depends on the threads, so nothing of this try is kept.
+    rebuild({full.bodies, std::min(2 * full.contacts, System::most_contacts)});
+    return false;
+  }
+
+  void read_awake(std::vector<BodyState>& states) const override {
+    states.clear();
+    const JPH::BodyID* ids = (*system_)->GetActiveBodiesUnsafe(JPH::EBodyType::RigidBody);
+    for (const JPH::BodyID id : std::span(ids, (*system_)->GetNumActiveBodies(JPH::EBodyType::RigidBody)))
+      states.push_back(state_of(*bodies_[id.GetIndex()]));
+  }
+
+  void read_joints(std::span<const int32_t> indices, std::span<JointImpulse> impulses) const override {
+    for (size_t i = 0; i < indices.size(); ++i)
+      impulses[i] = impulse_of(joints_[indices[i]].joint, *joints_[indices[i]].constraint);
+  }
+
+  void find_near(std::span<const Slot> slots, float gap, std::vector<Slot>& near) override {
+    for (const Slot slot : slots) {
+      visit_around(bodies_[slot]->GetWorldSpaceBounds(), gap,
+                   [&](const JPH::Body& other) { near.push_back(slot_of(other)); });
+    }
+  }
+
+  void find_touches(std::span<const Slot> slots, bool upward, float gap,
+                    std::vector<Touch>& touches) override {
+    JPH::CollideShapeSettings settings;
+    settings.mMaxSeparationDistance = gap;
+    settings.mActiveEdgeMode = JPH::EActiveEdgeMode::CollideWithAll;
+    for (const Slot slot : slots) {
+      const JPH::Body& body = *bodies_[slot];
+      visit_around(body.GetWorldSpaceBounds(), gap, [&](const JPH::Body& other) {
+        if ((upward && slot_of(other) < slot) || !may_collide(body, other)) return;
+        // Measured from the smaller body, which keeps the digits.
+        const auto size = [](const JPH::Body& of) { return of.GetWorldSpaceBounds().GetSize().ReduceMax(); };
+        const JPH::Body &first = size(body) <= size(other) ? body : other,
+                        &second = &first == &body ? other : body;
+        const JPH::Vec3 origin = first.GetCenterOfMassPosition();
+        JPH::ClosestHitCollisionCollector<JPH::CollideShapeCollector> deepest;
+        JPH::CollisionDispatch::sCollideShapeVsShape(
+            first.GetShape(), second.GetShape(), JPH::Vec3::sOne(), JPH::Vec3::sOne(),
+            JPH::Mat44::sRotation(first.GetRotation()),
+            second.GetCenterOfMassTransform().PostTranslated(-origin), {}, {}, settings, deepest);
+        if (deepest.HadHit()) touches.push_back(touch_of(first, second, deepest.mHit, origin));
+      });
+    }
+  }
+
+  void find_crossed_triggers(Slot slot, Vector path, std::vector<Touch>& touches) override {
+    const JPH::Body& body = *bodies_[slot];
+    const JPH::Vec3 origin = body.GetCenterOfMassPosition() - to_jolt(path);
+    JPH::AABox swept = body.GetWorldSpaceBounds();
+    swept.Translate(-to_jolt(path));
+    swept.Encapsulate(body.GetWorldSpaceBounds());
+    const JPH::ShapeCast cast(body.GetShape(), JPH::Vec3::sOne(), JPH::Mat44::sRotation(body.GetRotation()),
+                              to_jolt(path));
+    visit_around(swept, 0, [&](const JPH::Body& other) {
+      const bool senses = other.IsSensor() || (body.IsSensor() && (body.IsDynamic() || other.IsDynamic()));
+      if (!senses || !may_collide(body, other)) return;
+      JPH::ClosestHitCollisionCollector<JPH::CastShapeCollector> first;
+      JPH::CollisionDispatch::sCastShapeVsShapeWorldSpace(
+          cast, {}, other.GetShape(), JPH::Vec3::sOne(), {},
+          other.GetCenterOfMassTransform().PostTranslated(-origin), {}, {}, first);
+      if (!first.HadHit()) return;
+      touches.push_back(touch_of(body, other, first.mHit, origin));
+      touches.back().depth = std::max(0.0F, touches.back().depth);
+    });
+  }
+
+  void save(std::string& bytes) const override {
+    Recorder recorder(bytes);
+    recorder.Write(system_->capacity);
+    (*system_)->SaveState(recorder, JPH::EStateRecorderState::Global | JPH::EStateRecorderState::Bodies |
+                                        JPH::EStateRecorderState::Contacts);
+    for (const HeldJoint& held : joints_) {
+      if (held.constraint != nullptr) held.constraint->SaveState(recorder);
+    }
+    for (const JPH::Body* body : bodies_) {
+      if (body != nullptr) recorder.Write(body->IsCollisionCacheInvalid());
+    }
+  }
+
+  bool restore(std::string_view bytes) override {
+    System::Capacity capacity;
+    Recorder header(bytes);
+    header.Read(capacity);
+    if (header.IsFailed() || capacity.bodies < bodies_.size() ||
+        capacity.bodies > JPH::PhysicsSystem::cMaxBodiesLimit ||
+        capacity.contacts < System::Capacity{}.contacts || capacity.contacts > System::most_contacts) {
+      return false;
+    }
+    if (capacity != system_->capacity) rebuild(capacity);
+    return read_state(bytes.substr(sizeof capacity));
+  }
+
+ private:
+  struct HeldJoint {
+    Joint joint;
+    JPH::Ref<JPH::TwoBodyConstraint> constraint;
+  };
+
+  JPH::BodyInterface& interface() const { return (*system_)->GetBodyInterfaceNoLock(); }
+
+  static void set_velocities(JPH::Body& body, Vector velocity, Vector angular_velocity) {
+    // A kinematic body may be faster than any limit.
+    if (body.IsKinematic()) {
+      body.GetMotionProperties()->SetMaxLinearVelocity(FLT_MAX);
+      body.GetMotionProperties()->SetMaxAngularVelocity(FLT_MAX);
+    }
+    body.SetLinearVelocity(to_jolt(velocity));
+    body.SetAngularVelocity(to_jolt(angular_velocity));
+  }
+
+  static bool may_collide(const JPH::Body& a, const JPH::Body& b) {
+    return &a != &b && a.GetCollisionGroup().CanCollide(b.GetCollisionGroup());
+  }
+
+  template <class Visit>
+  void visit_around(JPH::AABox box, float gap, const Visit& visit) const {
+    box.ExpandBy(JPH::Vec3::sReplicate(gap));
+    JPH::AllHitCollisionCollector<JPH::CollideShapeBodyCollector> found;
+    (*system_)->GetBroadPhaseQuery().CollideAABox(box, found);
+    for (const JPH::BodyID id : found.mHits) {
+      // The tree's boxes are loose by an amount that depends on its history.
+      const JPH::Body& body = *bodies_[id.GetIndex()];
+      if (body.GetWorldSpaceBounds().Overlaps(box)) visit(body);
+    }
+  }
+
+  JPH::BodyID create_body(const BodyState& state) {
+    const BodySettings& settings = settings_[state.slot];
+    JPH::BodyCreationSettings creation(shape_of(*settings.collider), to_jolt(state.pose.position),
+                                       to_jolt(state.pose.rotation), motion_type(settings.motion),
+                                       layer_of(settings.motion));
+    creation.mCollisionGroup = JPH::CollisionGroup(filter_, state.slot, 0);
+    creation.mAllowDynamicOrKinematic = true;
+    creation.mApplyGyroscopicForce = true;
+    creation.mAllowSleeping = false;
+    creation.mLinearDamping = creation.mAngularDamping = 0;
+    // Jolt would replace a small inertia, so change_body sets the true one.
+    creation.mOverrideMassProperties = JPH::EOverrideMassProperties::MassAndInertiaProvided;
+    creation.mMassPropertiesOverride.mMass = 1;
+    creation.mMassPropertiesOverride.mInertia = JPH::Mat44::sIdentity();
+    const JPH::BodyID id(state.slot,
+                         static_cast<uint8_t>(settings.generation % JPH::BodyID::cMaxSequenceNumber));
+    bodies_[state.slot] = interface().CreateBodyWithID(id, creation);
+    change_body(state.slot);
+    return id;
+  }
+
+  void change_body(Slot slot) {
+    const BodySettings& settings = settings_[slot];
+    JPH::Body& body = *bodies_[slot];
+    const JPH::BodyID id = body.GetID();
+    interface().SetShape(id, shape_of(*settings.collider), false, JPH::EActivation::DontActivate);
+    if (body.GetMotionType() != motion_type(settings.motion)) {
+      interface().SetMotionType(id, motion_type(settings.motion), JPH::EActivation::DontActivate);
+      interface().SetObjectLayer(id, layer_of(settings.motion));
+      ++added_since_update_;
+    }
+    interface().SetMotionQuality(
+        id, settings.continuous ? JPH::EMotionQuality::LinearCast : JPH::EMotionQuality::Discrete);
+    body.SetFriction(settings.friction);
+    body.SetRestitution(settings.restitution);
+    body.SetIsSensor(settings.trigger);
+    JPH::MotionProperties& motion = *body.GetMotionPropertiesUnchecked();
+    motion.SetInverseMass(1 / settings.mass);
+    motion.SetInverseInertia(to_jolt(settings.inertia).Reciprocal(), JPH::Quat::sIdentity());
+    motion.SetMaxLinearVelocity(max_speed);
+    motion.SetMaxAngularVelocity(max_angular_speed);
+  }
+
+  void add_bodies(std::vector<JPH::BodyID>& ids) {
+    // Only an update frees the tree's nodes, and Jolt aborts when it has none left.
+    if (added_since_update_ > system_->capacity.bodies / 8) {
+      (*system_)->OptimizeBroadPhase();
+      added_since_update_ = 0;
+    }
+    if (ids.empty()) return;
+    added_since_update_ += ids.size();
+    const JPH::BodyInterface::AddState prepared = interface().AddBodiesPrepare(ids.data(), int(ids.size()));
+    interface().AddBodiesFinalize(ids.data(), int(ids.size()), prepared, JPH::EActivation::DontActivate);
+  }
+
+  /// Moves the bodies and joints to a new system, without the solver's memory.
+  void rebuild(System::Capacity capacity) {
+    std::vector<BodyState> states;
+    for (const JPH::Body* body : bodies_) {
+      if (body != nullptr) states.push_back(state_of(*body));
+    }
+    std::vector<Joint> joints;
+    for (const HeldJoint& held : std::exchange(joints_, {})) {
+      if (held.constraint != nullptr) joints.push_back(held.joint);
+    }
+    system_.reset();
+    system_ = std::make_unique<System>(capacity);
+    added_since_update_ = 0;
+    std::vector<JPH::BodyID> ids;
+    for (const BodyState& state : states) ids.push_back(create_body(state));
+    add_bodies(ids);
+    set_states(states);
+    set_joints(joints);
+  }
+
+  bool read_state(std::string_view bytes) {
+    Recorder recorder(bytes);
+    if (!(*system_)->RestoreState(recorder)) return false;
+    for (const HeldJoint& held : joints_) {
+      if (held.constraint != nullptr) held.constraint->RestoreState(recorder);
+    }
+    for (const JPH::Body* body : bodies_) {
+      bool reshaped = false;
+      if (body != nullptr) recorder.Read(reshaped);
+      if (reshaped) interface().InvalidateContactCache(body->GetID());
+    }
+    return recorder.is_used_up();
+  }
+
+  JPH::Ref<JPH::GroupFilter> filter_;
+  std::unique_ptr<System> system_;
+  /// By slot; null where there is none.
+  std::vector<JPH::Body*> bodies_;
+  std::vector<BodySettings> settings_;
+  std::vector<HeldJoint> joints_;
+  size_t added_since_update_ = 0;
+};
+
+}  // namespace
+
+extern "C" [[gnu::visibility("default")]] Engine* scree_make_jolt_engine(const PairFilter& filter) {
+  register_types();
+  return new JoltEngine(filter);
+}
+
+}  // namespace scree::physics::jolt

@@ -1,0 +1,73 @@
+// The one file of this folder that is compiled for every processor.
+#include "core/physics/jolt/entry.hpp"
+
+#include <dlfcn.h>
+#include <unistd.h>
+
+#include <filesystem>
+
+#include "core/base/error.hpp"
+
+namespace scree::physics {
+namespace {
+
+constexpr const char* how_to_get =
+    "Jolt needs an x86-64 processor with AVX2, and micromamba, mamba or conda on the PATH when tools/setup "
+    "runs; without them, use --engine bullet";
+
+#ifdef SCREE_JOLT_VERSION
+
+bool runs_here() {
+#ifdef SCREE_JOLT_NEEDS
+  return __builtin_cpu_supports(SCREE_JOLT_NEEDS) != 0;
+#else
+  return true;
+#endif
+}
+
+/// Of the program or the shared library that this code is linked into.
+std::filesystem::path own_folder() {
+  Dl_info info{};
+  std::error_code ignored;
+  const bool found = dladdr(reinterpret_cast<void*>(&own_folder), &info) != 0 && info.dli_fname != nullptr;
+  // For a program, dladdr repeats what its caller typed.
+  const bool is_library = found && std::string_view(info.dli_fname).find(".so") != std::string_view::npos;
+  return std::filesystem::canonical(is_library ? info.dli_fname : "/proc/self/exe", ignored).parent_path();
+}
+
+MakeEngine* load_module() {
+  const std::filesystem::path own = own_folder();
+  const std::filesystem::path installed = own.parent_path() / SCREE_LIBRARY_FOLDER / "scree";
+  std::string fault = fmt::format("{} is not in {}", SCREE_JOLT_MODULE, installed.string());
+  for (const std::filesystem::path& folder :
+       {own / "scree", installed, std::filesystem::path(SCREE_JOLT_BUILD_FOLDER)}) {
+    const std::filesystem::path path = folder / SCREE_JOLT_MODULE;
+    if (path.is_relative() || access(path.c_str(), R_OK) != 0) continue;
+    // Never closed: the shapes that it builds may outlive every world.
+    void* module = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+    void* make = module != nullptr ? dlsym(module, "scree_make_jolt_engine") : nullptr;
+    if (make != nullptr) return reinterpret_cast<MakeEngine*>(make);
+    fault = dlerror();
+    break;
+  }
+  throw Error("the engine jolt cannot be loaded: " + fault, "build or install again, or use --engine bullet");
+}
+
+Engine* make_jolt_engine(const PairFilter& filter) {
+  static MakeEngine* const make = load_module();
+  return make(filter);
+}
+
+#endif
+
+}  // namespace
+
+EngineEntry jolt_entry() {
+#ifdef SCREE_JOLT_VERSION
+  return {{"jolt", SCREE_JOLT_VERSION, runs_here(), true}, make_jolt_engine, how_to_get};
+#else
+  return {{"jolt"}, nullptr, how_to_get};
+#endif
+}
+
+}  // namespace scree::physics

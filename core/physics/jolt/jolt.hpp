@@ -1,0 +1,79 @@
+// What the files of the Jolt module share. Only they may include it.
+#pragma once
+
+// Jolt's other headers need this one first.
+#include <Jolt/Jolt.h>
+
+#include <Jolt/Physics/Constraints/TwoBodyConstraint.h>
+#include <Jolt/Physics/PhysicsSystem.h>
+
+#include "core/physics/engine.hpp"
+
+namespace scree::physics::jolt {
+
+inline JPH::Vec3 to_jolt(Vector v) { return {v.x, v.y, v.z}; }
+inline JPH::Quat to_jolt(Rotation r) { return {r.x, r.y, r.z, r.w}; }
+inline Vector from_jolt(JPH::Vec3Arg v) { return {v.GetX(), v.GetY(), v.GetZ()}; }
+inline Rotation from_jolt(JPH::QuatArg q) { return {q.GetX(), q.GetY(), q.GetZ(), q.GetW()}; }
+inline Slot slot_of(const JPH::Body& body) { return static_cast<Slot>(body.GetID().GetIndex()); }
+
+/// Its center of mass is exactly its origin.
+const JPH::Shape* shape_of(const Collider& collider);
+
+/// Takes over the solver's last result from the joint that it replaces, if that is alike.
+JPH::Ref<JPH::TwoBodyConstraint> make_constraint(const Joint& joint, JPH::Body& base, JPH::Body& body,
+                                                 const Joint& replaced, const JPH::Constraint* predecessor);
+JointImpulse impulse_of(const Joint& joint, const JPH::Constraint& constraint);
+
+/// Jolt's own recorder is a string stream, which takes several times as long.
+class Recorder final : public JPH::StateRecorder {
+ public:
+  explicit Recorder(std::string& bytes) : out_(&bytes), written_(bytes.size()) {}
+  explicit Recorder(std::string_view bytes) : in_(bytes) {}
+  Recorder(const Recorder&) = delete;
+  ~Recorder() override {
+    if (out_ != nullptr) out_->resize(written_);
+  }
+
+  void WriteBytes(const void* data, size_t size) override;
+  void ReadBytes(void* data, size_t size) override;
+  bool IsEOF() const override { return failed_; }
+  bool IsFailed() const override { return failed_; }
+  bool is_used_up() const { return !failed_ && in_.empty(); }
+
+ private:
+  std::string* out_ = nullptr;
+  size_t written_ = 0;
+  std::string_view in_;
+  bool failed_ = false;
+};
+
+/// A PhysicsSystem with all that it needs to run. It cannot grow.
+class System {
+ public:
+  struct Capacity {
+    uint32_t bodies = 256, contacts = 2048;
+    bool operator==(const Capacity&) const = default;
+  };
+  static constexpr JPH::ObjectLayer still_layer = 0, moving_layer = 1;
+  static constexpr uint32_t most_contacts = JPH::PhysicsSystem::cMaxContactConstraintsLimit;
+
+  explicit System(Capacity capacity);
+  ~System();
+
+  JPH::PhysicsSystem* operator->() const { return physics_.get(); }
+  /// False if it dropped contacts for lack of room.
+  bool update(const Substep& substep, std::vector<Touch>* touches);
+
+  const Capacity capacity;
+
+ private:
+  struct Helpers;
+  std::unique_ptr<Helpers> helpers_;
+  std::unique_ptr<JPH::PhysicsSystem> physics_;
+};
+
+/// Readies Jolt's process-wide tables, unless the host has.
+void register_types();
+
+}  // namespace scree::physics::jolt

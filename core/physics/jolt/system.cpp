@@ -1,0 +1,187 @@
+#include "core/physics/jolt/jolt.hpp"
+
+#include <Jolt/Core/Factory.h>
+#include <Jolt/Core/JobSystemWithBarrier.h>
+#include <Jolt/Core/TempAllocator.h>
+#include <Jolt/RegisterTypes.h>
+#include <tbb/enumerable_thread_specific.h>
+#include <tbb/task_arena.h>
+#include <tbb/task_group.h>
+
+#include <cstring>
+
+#include "core/base/error.hpp"
+
+namespace scree::physics::jolt {
+namespace {
+
+constexpr int velocity_steps = 12;
+/// With fewer awake bodies, handing out the jobs takes longer than doing them.
+constexpr uint32_t least_bodies_for_threads = 128;
+
+/// Runs Jolt's jobs in the caller's TBB arena. The thread that waits for them does whichever are left.
+class TbbJobs final : public JPH::JobSystemWithBarrier {
+ public:
+  TbbJobs() : JobSystemWithBarrier(1) {}
+
+  void run_on(int threads, tbb::task_group& group) {
+    threads_ = threads;
+    group_ = &group;
+  }
+
+  int GetMaxConcurrency() const override { return threads_; }
+  JobHandle CreateJob(const char* name, JPH::ColorArg color, const JobFunction& work,
+                      JPH::uint32 dependencies) override {
+    auto* job = new Job(name, color, this, work, dependencies);
+    JobHandle handle(job);
+    if (dependencies == 0) QueueJob(job);
+    return handle;
+  }
+
+ private:
+  void QueueJob(Job* job) override {
+    if (threads_ == 1) return;
+    group_->run([held = JobHandle(job)] { held.GetPtr()->Execute(); });
+  }
+  void QueueJobs(Job** jobs, JPH::uint count) override {
+    for (Job* job : std::span(jobs, count)) QueueJob(job);
+  }
+  void FreeJob(Job* job) override { delete job; }
+
+  int threads_ = 1;
+  tbb::task_group* group_ = nullptr;
+};
+
+class Layers final : public JPH::BroadPhaseLayerInterface,
+                     public JPH::ObjectVsBroadPhaseLayerFilter,
+                     public JPH::ObjectLayerPairFilter {
+ public:
+  JPH::uint GetNumBroadPhaseLayers() const override { return 2; }
+  JPH::BroadPhaseLayer GetBroadPhaseLayer(JPH::ObjectLayer layer) const override {
+    return JPH::BroadPhaseLayer(static_cast<JPH::BroadPhaseLayer::Type>(layer));
+  }
+#if defined(JPH_EXTERNAL_PROFILE) || defined(JPH_PROFILE_ENABLED)
+  const char* GetBroadPhaseLayerName(JPH::BroadPhaseLayer) const override { return "bodies"; }
+#endif
+};
+
+class TouchListener final : public JPH::ContactListener {
+ public:
+  void OnContactAdded(const JPH::Body& first, const JPH::Body& second, const JPH::ContactManifold& manifold,
+                      JPH::ContactSettings&) override {
+    // A manifold also has the corners that are still in the air.
+    const auto depth_at = [&](JPH::uint i) {
+      return (manifold.mRelativeContactPointsOn1[i] - manifold.mRelativeContactPointsOn2[i])
+          .Dot(manifold.mWorldSpaceNormal);
+    };
+    const JPH::uint count = manifold.mRelativeContactPointsOn1.size();
+    float deepest = -infinity, weight = 0;
+    for (JPH::uint i = 0; i < count; ++i) deepest = std::max(deepest, depth_at(i));
+    JPH::Vec3 sum = JPH::Vec3::sZero();
+    for (JPH::uint i = 0; i < count; ++i) {
+      if (depth_at(i) < deepest - patch_depth) continue;
+      sum += manifold.mRelativeContactPointsOn1[i] + manifold.mRelativeContactPointsOn2[i];
+      weight += 2;
+    }
+    if (weight == 0) return;
+    found_.local().push_back({slot_of(first), slot_of(second), from_jolt(manifold.mBaseOffset + sum / weight),
+                              from_jolt(manifold.mWorldSpaceNormal), manifold.mPenetrationDepth});
+  }
+  void OnContactPersisted(const JPH::Body& first, const JPH::Body& second,
+                          const JPH::ContactManifold& manifold, JPH::ContactSettings& settings) override {
+    OnContactAdded(first, second, manifold, settings);
+  }
+
+  void move_to(std::vector<Touch>& touches) {
+    for (std::vector<Touch>& part : found_) {
+      touches.insert(touches.end(), part.begin(), part.end());
+      part.clear();
+    }
+  }
+
+ private:
+  tbb::enumerable_thread_specific<std::vector<Touch>> found_;
+};
+
+}  // namespace
+
+struct System::Helpers {
+  explicit Helpers(JPH::uint scratch_bytes) : scratch(scratch_bytes) {}
+
+  JPH::TempAllocatorImplWithMallocFallback scratch;
+  TbbJobs jobs;
+  Layers layers;
+  TouchListener listener;
+};
+
+System::System(Capacity capacity) : capacity(capacity), physics_(std::make_unique<JPH::PhysicsSystem>()) {
+  // Pages that a step does not reach cost nothing.
+  const uint64_t scratch = 1000ULL * capacity.contacts + 200ULL * capacity.bodies + (1U << 20U);
+  helpers_ = std::make_unique<Helpers>(static_cast<JPH::uint>(std::min<uint64_t>(scratch, 1U << 31U)));
+  // When the cache of pairs fills up depends on the threads, so the contacts must fill up well before it.
+  const auto pairs = static_cast<JPH::uint>(
+      std::min<uint64_t>(8ULL * capacity.contacts, JPH::PhysicsSystem::cMaxBodyPairsLimit));
+  physics_->Init(capacity.bodies, 0, pairs, capacity.contacts, helpers_->layers, helpers_->layers,
+                 helpers_->layers);
+}
+
+System::~System() = default;
+
+bool System::update(const Substep& substep, std::vector<Touch>* touches) {
+  JPH::PhysicsSettings settings;
+  settings.mPenetrationSlop = 0.001F;
+  settings.mNumVelocitySteps = substep.iterations > 0 ? substep.iterations : velocity_steps;
+  settings.mMinVelocityForRestitution = least_bounce_speed;
+  settings.mConstraintWarmStart = substep.warm;
+  settings.mAllowSleeping = false;
+  physics_->SetPhysicsSettings(settings);
+  physics_->SetGravity(to_jolt(substep.gravity));
+  physics_->SetContactListener(touches != nullptr ? &helpers_->listener : nullptr);
+
+  tbb::task_group_context context(
+      tbb::task_group_context::isolated,
+      tbb::task_group_context::default_traits | tbb::task_group_context::fp_settings);
+  tbb::task_group group(context);
+  const bool is_small = physics_->GetNumActiveBodies(JPH::EBodyType::RigidBody) < least_bodies_for_threads;
+  helpers_->jobs.run_on(is_small ? 1 : tbb::this_task_arena::max_concurrency(), group);
+  const JPH::EPhysicsUpdateError fault =
+      physics_->Update(substep.duration, 1, &helpers_->scratch, &helpers_->jobs);
+  group.wait();
+  if (touches != nullptr) helpers_->listener.move_to(*touches);
+  return fault == JPH::EPhysicsUpdateError::None;
+}
+
+void Recorder::WriteBytes(const void* data, size_t size) {
+  if (written_ + size > out_->size()) out_->resize(written_ + size + std::min<size_t>(written_, 1U << 16U));
+  char* to = out_->data() + written_;
+  written_ += size;
+  // Nearly all are of these sizes, which copy without a call.
+  switch (size) {
+    case 4: return void(std::memcpy(to, data, 4));
+    case 12: return void(std::memcpy(to, data, 12));
+    default: std::memcpy(to, data, size);
+  }
+}
+
+void Recorder::ReadBytes(void* data, size_t size) {
+  failed_ = failed_ || size > in_.size();
+  if (failed_) return void(std::memset(data, 0, size));
+  std::memcpy(data, in_.data(), size);
+  in_.remove_prefix(size);
+}
+
+void register_types() {
+  [[maybe_unused]] static const bool done = [] {
+    if (!JPH::VerifyJoltVersionID()) {
+      throw Error("Jolt's library is not the one that Scree was built for",
+                  "build again, or use --engine bullet");
+    }
+    if (JPH::Factory::sInstance != nullptr) return true;
+    if (JPH::Allocate == nullptr) JPH::RegisterDefaultAllocator();
+    JPH::Factory::sInstance = new JPH::Factory();
+    JPH::RegisterTypes();
+    return true;
+  }();
+}
+
+}  // namespace scree::physics::jolt

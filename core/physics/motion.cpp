@@ -1,0 +1,188 @@
+// The part of Bodies that runs during a step. Its work follows the number of awake bodies.
+#include <algorithm>
+
+#include "core/physics/bodies.hpp"
+
+namespace scree::physics {
+namespace {
+
+/// In m/s² and rad/s².
+constexpr float waking_acceleration = 0.05F;
+
+float least(Vector v) { return std::min({v.x, v.y, v.z}); }
+
+/// The angular velocity that makes this turn in a second.
+Vector turning_rate(Rotation turn) {
+  const Vector axis = Vector{turn.x, turn.y, turn.z} * (turn.w < 0 ? -1.0F : 1.0F);
+  return normalize(axis) * (2 * std::atan2(length(axis), std::abs(turn.w)));
+}
+
+}  // namespace
+
+Vector limited(Vector vector, float most) {
+  if (dot(vector, vector) <= most * most && std::isfinite(dot(vector, vector))) return vector;
+  const double size = std::hypot(double(vector.x), double(vector.y), double(vector.z));
+  return size <= most ? vector : vector * float(most / size);
+}
+
+void Bodies::mark(Slot slot, uint8_t marks) {
+  if (marks_[slot] == 0) marked_.push_back(slot);
+  if ((marks & ~marks_[slot] & Unsent) != 0) unsent_.push_back(slot);
+  marks_[slot] |= marks;
+}
+
+void Bodies::set_awake(Slot slot, bool awake) {
+  if (awake && !is_awake(slot)) awake_.push_back(slot);
+  bodies_[slot].awake = awake ? 1 : 0;
+}
+
+void Bodies::wake(Slot slot) {
+  if (!is_dynamic(slot) || mirror_.row(slot) < 0) return;
+  bodies_[slot].still_time = 0;
+  if (is_awake(slot)) return;
+  set_awake(slot, true);
+  mark(slot, Unwritten | Unsent);
+}
+
+void Bodies::disturb(Slot slot) {
+  if (slot != the_world && (marks_[slot] & Placed) == 0) wake(slot);
+}
+
+void Bodies::put_to_sleep(Slot slot) {
+  Body& body = bodies_[slot];
+  body.velocity = body.angular_velocity = body.resistance = {};
+  set_awake(slot, false);
+  mark(slot, Unwritten | Unsent);
+}
+
+BodyState Bodies::state_of(Slot slot) const {
+  const Body& body = bodies_[slot];
+  return {slot, body.pose, body.velocity, body.angular_velocity, body.awake != 0};
+}
+
+void Bodies::flush(Engine& engine) {
+  std::vector<BodyState> states;
+  for (const Slot slot : unsent_) {
+    marks_[slot] &= ~Unsent;
+    states.push_back(state_of(slot));
+  }
+  unsent_.clear();
+  if (!states.empty()) engine.set_states(states);
+  // A body that slept and woke again since the last flush is listed twice.
+  std::erase_if(awake_, [&](Slot slot) { return std::exchange(bodies_[slot].awake, 0) == 0; });
+  for (const Slot slot : awake_) bodies_[slot].awake = 1;
+}
+
+void Bodies::take_loads(const Attributes& attributes) {
+  const Array *forces = attributes.find(builtin::force.name),
+              *torques = attributes.find(builtin::torque.name);
+  const bool has_loads = forces != nullptr || torques != nullptr;
+  if (!std::exchange(had_loads_, has_loads) && !has_loads) {
+    for (const Slot slot : awake_) bodies_[slot].force = bodies_[slot].torque = {};
+    return;
+  }
+  const auto load = [&](const Array* array, const Builtin& attribute, size_t row) {
+    const Vector value = array != nullptr ? array->view<Vector>()[row] : Vector{};
+    if (!is_finite(value)) fail("the {} of {} is not finite", attribute.name, body_label(attributes, row));
+    return value;
+  };
+  for (size_t row = 0; row < attributes.size(); ++row) {
+    const Slot slot = mirror_.slots()[row];
+    Body& body = bodies_[slot];
+    const Vector force = load(forces, builtin::force, row), torque = load(torques, builtin::torque, row);
+    if ((force == body.force && torque == body.torque) || !is_dynamic(slot)) continue;
+    if ((body.awake == 0 && body.supported == 0) ||
+        length(force - body.force) > waking_acceleration * mirror_[slot].mass ||
+        length(torque - body.torque) > waking_acceleration * least(body.frame.moments)) {
+      wake(slot);
+    }
+    if (body.awake == 0) continue;
+    body.force = force;
+    body.torque = torque;
+  }
+}
+
+void Bodies::make_drives(float duration, int remaining, std::vector<Drive>& drives) {
+  drives.clear();
+  for (const Slot slot : awake_) {
+    Body& body = bodies_[slot];
+    const BodyValues& values = mirror_[slot];
+    if (values.motion == Motion::Kinematic) {
+      const Pose now = body.pose * inverse(body.frame.pose);
+      const float share = 1.0F / float(remaining);
+      const Pose next = Pose{now.position + (values.pivot.position - now.position) * share,
+                             slerp(now.rotation, normalize(values.pivot.rotation), share)} *
+                        body.frame.pose;
+      body.velocity = (next.position - body.pose.position) / duration;
+      body.angular_velocity = turning_rate(next.rotation * inverse(body.pose.rotation)) / duration;
+      drives.push_back({slot, body.velocity, body.angular_velocity});
+      continue;
+    }
+    if (values.linear_damping == 0 && values.angular_damping == 0 && body.force == Vector{} &&
+        body.torque == Vector{} && body.resistance == Vector{}) {
+      continue;
+    }
+    if (values.linear_damping > 0)
+      body.velocity = body.velocity * std::exp(-values.linear_damping * duration);
+    if (values.angular_damping > 0)
+      body.angular_velocity = body.angular_velocity * std::exp(-values.angular_damping * duration);
+    // No load needs to be larger than one that reverses the top speed at once.
+    const Vector moments = body.frame.moments;
+    drives.push_back(
+        {slot, body.velocity, body.angular_velocity,
+         limited(body.force, 2 * max_speed * values.mass / duration),
+         limited(body.torque + std::exchange(body.resistance, {}) / duration,
+                 2 * max_angular_speed * std::max({moments.x, moments.y, moments.z}) / duration)});
+  }
+}
+
+Slot Bodies::advance(std::span<const BodyState> states, float duration) {
+  Slot lost = -1;
+  awake_.clear();
+  for (const BodyState& state : states) {
+    Body& body = bodies_[state.slot];
+    const BodyValues& values = mirror_[state.slot];
+    const float speed = length(state.velocity), spin = length(state.angular_velocity);
+    if (!std::isfinite(speed + spin + state.pose.rotation.w) || !is_finite(state.pose.position))
+      lost = std::max(lost, state.slot);
+    const bool still = body.awake != 0 && values.can_sleep != 0 && speed < values.linear_sleep_threshold &&
+                       spin < values.angular_sleep_threshold;
+    body.still_time = still ? body.still_time + duration : 0;
+    body.pose = state.pose;
+    body.velocity = state.velocity;
+    body.angular_velocity = state.angular_velocity;
+    body.awake = 1;
+    awake_.push_back(state.slot);
+    mark(state.slot, Unwritten | Moved);
+  }
+  return lost;
+}
+
+void Bodies::rewind(std::span<const BodyState> states, Engine& engine) {
+  for (const BodyState& state : states) mark(state.slot, Unwritten | Unsent);
+  flush(engine);
+}
+
+void Bodies::write(Attributes& attributes) {
+  std::vector<Slot> moved;
+  for (const Slot slot : marked_) {
+    const uint8_t marks = std::exchange(marks_[slot], 0);
+    if (mirror_.row(slot) < 0) continue;
+    BodyValues& values = mirror_[slot];
+    const Body& body = bodies_[slot];
+    values.velocity = body.velocity;
+    values.angular_velocity = body.angular_velocity;
+    values.asleep = is_dynamic(slot) && body.awake == 0 ? 1 : 0;
+    if ((marks & Moved) == 0 || !is_dynamic(slot)) continue;
+    values.pivot = body.pose * inverse(body.frame.pose);
+    moved.push_back(slot);
+  }
+  std::erase_if(marked_, [&](Slot slot) { return mirror_.row(slot) < 0; });
+  mirror_.write(attributes, builtin::position, moved);
+  mirror_.write(attributes, builtin::rotation, moved);
+  for (const Builtin* attribute : {&builtin::velocity, &builtin::angular_velocity, &builtin::asleep})
+    mirror_.write(attributes, *attribute, marked_);
+  marked_.clear();
+}
+
+}  // namespace scree::physics

@@ -1,0 +1,35 @@
+// What the files of this folder share.
+#pragma once
+
+#include <initializer_list>
+
+#include "core/field/evaluate.hpp"
+#include "core/geometry/builtin.hpp"
+#include "core/node/registry.hpp"
+
+namespace scree::body_nodes {
+
+void add_shapes(Registry& registry);
+void add_bodies(Registry& registry);
+void add_constraints(Registry& registry);
+void add_loads(Registry& registry);
+void add_worlds(Registry& registry);
+void add_drawing(Registry& registry);
+
+/// A member of a node: a socket for each of these attributes, under its name. One that the graph leaves
+/// out leaves its attribute as it is.
+class AttributeSockets {
+ public:
+  AttributeSockets(Node* node, std::initializer_list<const Builtin*> attributes);
+
+  std::vector<field::Assignment> given(const Call& call) const;
+  const InputSocket& operator[](const Builtin& attribute) const;
+
+ private:
+  std::vector<std::pair<const Builtin*, InputSocket>> sockets_;
+};
+
+/// Whether the geometry has bodies. Warns if it has only other things, which the node would ignore.
+bool has_bodies(const Geometry& geometry);
+
+}  // namespace scree::body_nodes
