@@ -1,1 +1,5 @@
 scree_layer(exec PUBLIC scree_compile)
+
+# Virtual machines often turn off the prediction of indirect jumps, which then cost more than the
+# arithmetic they lead to. Comparisons are always predicted.
+set_source_files_properties(machine.cpp PROPERTIES COMPILE_OPTIONS -fno-jump-tables)
