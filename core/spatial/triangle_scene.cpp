@@ -162,11 +162,17 @@ std::optional<SurfaceHit> TriangleScene::cast(Vector origin, Vector direction, f
   cast.context.filter = keep_first_hit;
   RTCRayHit query{.ray = *ray, .hit = {.geomID = RTC_INVALID_GEOMETRY_ID}};
   rtcIntersect1(scene_.get(), &cast.context, &query);
-  if (cast.best) {
-    cast.best->position = origin + direction * cast.best->distance;
-    cast.best->normal = normals_[cast.best->triangle];
-  }
-  return cast.best;
+  if (!cast.best) return std::nullopt;
+  // Embree divides by an approximate reciprocal, whose last bits depend on the processor's maker.
+  SurfaceHit hit = *cast.best;
+  const auto [a, b, c] = corners(hit.triangle);
+  const Precise area = (precise(b) - precise(a)).cross(precise(c) - precise(a));
+  const double exact = area.dot(precise(a) - precise(origin)) / area.dot(precise(direction));
+  const double distance = std::isfinite(exact) ? std::clamp<double>(exact, from, to) : hit.distance;
+  hit.distance = float(distance);
+  hit.position = rounded(precise(origin) + precise(direction) * distance);
+  hit.normal = normals_[hit.triangle];
+  return hit;
 }
 
 bool TriangleScene::blocked(Vector origin, Vector direction, float from, float to) const {
