@@ -1,0 +1,1 @@
+scree_test(nodes_particles scree_test_support)

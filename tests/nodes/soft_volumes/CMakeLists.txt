@@ -1,0 +1,1 @@
+scree_test(nodes_soft_volumes scree_test_support)
