@@ -7,7 +7,7 @@ void add_standard_nodes(Registry& registry) {
   registry.begin_category("Geometry");
   add_geometry_nodes(registry);
   registry.begin_category("Files");
-  // add_file_nodes(registry);
+  add_file_nodes(registry);
   registry.begin_category("Force fields");
   add_force_nodes(registry);
   registry.begin_category("Soft volumes");

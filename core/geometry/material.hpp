@@ -8,17 +8,24 @@
 
 namespace scree {
 
-/// An image file, still encoded.
+/// A PNG or JPEG file, still encoded.
 struct Image {
+  bool is_png() const { return bytes.starts_with("\x89PNG"); }
+  bool is_jpeg() const { return bytes.starts_with("\xFF\xD8\xFF"); }
+
   std::string name;
-  std::string mime_type;
   std::string bytes;
 };
 
 struct Material final : Object {
+  /// What alpha means: nothing, a hole where it is below the cutoff, or transparency.
+  enum class AlphaMode : uint8_t { Opaque, Mask, Blend };
+
   std::string name;
   Color base_color{0.8F, 0.8F, 0.8F};
   float alpha = 1;
+  AlphaMode alpha_mode = AlphaMode::Opaque;
+  float alpha_cutoff = 0.5F;
   float metallic = 0;
   float roughness = 0.5F;
   Color emission;

@@ -1,13 +1,175 @@
 #include "core/io/read.hpp"
 
+#include <filesystem>
+
 #include "core/base/error.hpp"
+#include "core/base/files.hpp"
+#include "core/base/parallel.hpp"
+#include "core/geometry/builtin.hpp"
+#include "core/geometry/instances.hpp"
+#include "core/io/bounds.hpp"
+#include "core/io/conventions.hpp"
+#include "core/io/mesh_parts.hpp"
+#include "core/io/readers/readers.hpp"
 
 namespace scree::io {
+namespace {
 
-Geometry read_geometry(const std::string& path, const ReadOptions& /*options*/) {
-  fail("cannot read '{}': its format is unknown", path);
+struct Format {
+  std::string_view extension;
+  Geometry (*read)(const Source&);
+  Up up = Up::Z;
+};
+constexpr Format formats[] = {{"obj", read_obj},         {"ply", read_ply},          {"stl", read_stl},
+                              {"glb", read_gltf, Up::Y}, {"gltf", read_gltf, Up::Y}, {"csv", read_table},
+                              {"tsv", read_table},       {"xyz", read_table}};
+
+const Format* find_format(const std::string& path) {
+  const auto* found = std::ranges::find(formats, extension_of(path), &Format::extension);
+  return found != std::end(formats) ? found : nullptr;
 }
 
-bool can_read(const std::string& /*path*/) { return false; }
+template <class T, class Change>
+void change(Attributes& attributes, const Builtin& attribute, Change changed) {
+  Array* array = attributes.find(attribute.name);
+  if (array == nullptr) return;
+  const EditView<T> values = array->edit<T>();
+  parallel_for(array->size(), light_grain, [&](size_t begin, size_t end) {
+    for (size_t i = begin; i < end; ++i) values.set(i, changed(values[i]));
+  });
+}
+
+void move_by(Component& component, Vector offset) {
+  change<Vector>(component.points(), builtin::position, [&](Vector p) { return p + offset; });
+}
+
+/// Applies the up axis and the scale, to the instanced meshes too, so that a piece which stood upright and
+/// unscaled in the file still does.
+void convert(Component& component, bool y_up, double scale) {
+  Attributes& points = component.points();
+  if (y_up) {
+    const auto turn = [](auto value) { return from_y_up(value); };
+    for (const Builtin* vector : turning_vectors) change<Vector>(points, *vector, turn);
+    for (Attributes& attributes : component.domains) change<Vector>(attributes, builtin::normal, turn);
+    change<Rotation>(points, builtin::rotation, turn);
+    change<Vector>(points, builtin::scale, swap_up);
+  }
+  if (scale != 1) {
+    const auto grow = [&](auto value) { return value * float(scale); };
+    change<Vector>(points, builtin::position, grow);
+    change<Vector>(points, builtin::velocity, grow);
+    change<float>(points, builtin::radius, grow);
+  }
+  if (Array* instances = points.find(builtin::instance.name)) {
+    Table table = instances->table();
+    for (ObjectPtr& row : table) {
+      if (!row) continue;
+      const auto prototype = std::make_shared<Prototype>(static_cast<const Prototype&>(*row));
+      convert(prototype->mesh, y_up, scale);
+      row = prototype;
+    }
+    instances->set_table(std::move(table));
+  }
+}
+
+void recenter(Geometry& geometry) {
+  Bounds bounds;
+  for (const ComponentKind kind : all_components) {
+    if (const Component* found = geometry.find(kind)) {
+      const Component shown = has_instances(*found) ? realize_instances(*found, false) : *found;
+      bounds.add(Bounds(read(shown.points(), builtin::position)));
+    }
+  }
+  for (const ComponentKind kind : all_components) {
+    if (geometry.find(kind) != nullptr) move_by(geometry.edit(kind), -bounds.center());
+  }
+}
+
+/// For formats without pivots. A lone object was modeled about the origin; one of several was not.
+Geometry cut_into_pieces(const Component& mesh, const std::string& path) {
+  std::vector<Prototype> parts = split_by_name(mesh);
+  std::vector<Vector> pivots;
+  std::vector<std::string> names;
+  std::vector<Word> rows;
+  Table table{nullptr};
+  for (Prototype& part : parts) {
+    pivots.push_back(parts.size() > 1 ? Bounds(read(part.mesh.points(), builtin::position)).center()
+                                      : Vector{});
+    move_by(part.mesh, -pivots.back());
+    if (part.name.empty()) part.name = std::filesystem::path(path).stem().string();
+    names.push_back(part.name);
+    rows.push_back(Word(table.size()));
+    table.push_back(std::make_shared<const Prototype>(std::move(part)));
+  }
+  Component pieces(ComponentKind::Points, pivots.size());
+  pieces.points().set(builtin::position.name, Array::of(pivots));
+  pieces.points().set(builtin::name.name, Array::of(names));
+  pieces.points().set(builtin::instance.name, array_of_rows(Type::Geometry, rows, std::move(table)));
+  return Geometry(std::move(pieces));
+}
+
+/// The distance from each pivot to the farthest point of its piece.
+void measure_pieces(Attributes& pieces) {
+  const Array instances = read(pieces, builtin::instance), scales = read(pieces, builtin::scale);
+  Array radii(Type::Float, pieces.size());
+  auto* out = radii.edit_plane<float>();
+  parallel_for(pieces.size(), 16, [&](size_t begin, size_t end) {
+    for (size_t i = begin; i < end; ++i) {
+      const Array places = read(instances.object<Prototype>(i)->mesh.points(), builtin::position);
+      out[i] = 0;
+      for (size_t p = 0; p < places.size(); ++p) {
+        out[i] = std::max(out[i], length(places.view<Vector>()[p] * scales.view<Vector>()[i]));
+      }
+    }
+  });
+  pieces.set(builtin::radius.name, std::move(radii));
+}
+
+Geometry parse(const Format& format, const std::string& path, const ReadOptions& options) {
+  const FileContents contents = read_file(path);
+  try {
+    if (contents.view().empty()) fail("it is empty");
+    if (contents.view().starts_with("version https://git-lfs")) {
+      throw Error("it is a Git LFS pointer, not the file itself", "run 'git lfs pull'");
+    }
+    if (contents.view().starts_with("\x1F\x8B") || contents.view().starts_with("PK\3\4")) {
+      throw Error("it is a compressed archive or a workbook", "unpack it, or export it as plain text");
+    }
+    return format.read({path, contents.view(), options});
+  } catch (const Error& error) {
+    throw Error(fmt::format("cannot read '{}': {}", path, error.what()), error.hint());
+  }
+}
+
+}  // namespace
+
+Geometry read_geometry(const std::string& path, const ReadOptions& options) {
+  const Format* format = find_format(path);
+  if (format == nullptr) {
+    std::vector<std::string> known;
+    for (const Format& each : formats) known.push_back("." + std::string(each.extension));
+    throw Error(fmt::format("cannot read '{}': its extension is not that of a known format", path),
+                "the formats are " + listed(known));
+  }
+  if (!std::isnormal(float(options.scale)) || options.scale < 0) {
+    throw Error(fmt::format("the scale must be above zero and finite, not {}", options.scale),
+                "to mirror or flatten geometry, use transform_geometry");
+  }
+  Geometry geometry = parse(*format, path, options);
+  if (options.recenter) recenter(geometry);
+  if (const Component* mesh = geometry.find(ComponentKind::Mesh); mesh != nullptr && options.pieces) {
+    geometry = cut_into_pieces(*mesh, path);
+  }
+  const bool y_up = (options.up == Up::Auto ? format->up : options.up) == Up::Y;
+  for (const ComponentKind kind : all_components) {
+    if (geometry.find(kind) == nullptr) continue;
+    Component& component = geometry.edit(kind);
+    convert(component, y_up, options.scale);
+    if (has_instances(component)) measure_pieces(component.points());
+  }
+  return geometry;
+}
+
+bool can_read(const std::string& path) { return find_format(path) != nullptr; }
 
 }  // namespace scree::io

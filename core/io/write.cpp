@@ -1,11 +1,84 @@
 #include "core/io/write.hpp"
 
-#include "core/base/error.hpp"
+#include <algorithm>
+
+#include "core/io/writers/writers.hpp"
 
 namespace scree::io {
+namespace {
 
-std::unique_ptr<Writer> open_writer(const std::string& path, const WriteOptions& /*options*/) {
-  fail("cannot write '{}': its format is unknown", path);
+using Open = std::unique_ptr<Writer> (*)(const std::string& path, const ExportPtr& output);
+
+template <auto write_frame>
+class LastFrameWriter final : public Writer {
+ public:
+  LastFrameWriter(const std::string& path, ExportPtr output)
+      : path_(path), file_(path), output_(std::move(output)) {}
+  static std::unique_ptr<Writer> open(const std::string& path, const ExportPtr& output) {
+    return std::make_unique<LastFrameWriter>(path, output);
+  }
+
+  void write(const Geometry& geometry, int /*frame*/) override {
+    last_ = geometry;
+    last_.world = nullptr;
+  }
+  void finish() override {
+    write_frame(last_, path_, file_, *output_);
+    file_.commit();
+  }
+  bool wants_every_frame() const override { return false; }
+
+ private:
+  std::string path_;
+  OutputFile file_;
+  ExportPtr output_;
+  Geometry last_;
+};
+
+class FilePerFrameWriter final : public Writer {
+ public:
+  FilePerFrameWriter(Open open, ExportPtr output) : open_(open), output_(std::move(output)) {}
+
+  void write(const Geometry& geometry, int frame) override {
+    const std::unique_ptr<Writer> writer = open_(numbered(output_->path, frame), output_);
+    writer->write(geometry, frame);
+    writer->finish();
+  }
+  void finish() override {}
+  bool wants_every_frame() const override { return true; }
+
+ private:
+  Open open_;
+  ExportPtr output_;
+};
+
+struct Format {
+  std::string_view extension;
+  Open open;
+};
+constexpr Format formats[] = {{"glb", open_glb},
+                              {"usda", open_usda},
+                              {"ply", LastFrameWriter<write_ply>::open},
+                              {"obj", LastFrameWriter<write_obj>::open},
+                              {"csv", LastFrameWriter<write_csv>::open},
+                              {"png", open_preview},
+                              {"gif", open_preview}};
+
+}  // namespace
+
+std::unique_ptr<Writer> open_writer(const std::string& path, const WriteOptions& options) {
+  const Format* format = std::ranges::find(formats, extension_of(path), &Format::extension);
+  if (format == std::end(formats)) {
+    std::vector<std::string> known;
+    for (const Format& each : formats) known.push_back("." + std::string(each.extension));
+    throw Error(fmt::format("cannot write '{}': its extension is not that of a known format", path),
+                "the formats are " + listed(known));
+  }
+  if (!(options.fps >= 1e-6 && options.fps <= 1e9))
+    fail("cannot write '{}' at {} frames a second", path, options.fps);
+  const auto output = std::make_shared<Export>(path, options);
+  if (!is_numbered(path) || format->open == open_preview) return format->open(path, output);
+  return std::make_unique<FilePerFrameWriter>(format->open, output);
 }
 
 }  // namespace scree::io

@@ -1,0 +1,253 @@
+#include "core/io/mesh_parts.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <unordered_map>
+
+#include "core/base/execution.hpp"
+#include "core/base/hash.hpp"
+#include "core/base/parallel.hpp"
+#include "core/geometry/builtin.hpp"
+#include "core/geometry/mesh.hpp"
+#include "core/geometry/topology.hpp"
+
+namespace scree::io {
+namespace {
+
+uint64_t edge_key(int32_t a, int32_t b) {
+  return uint64_t{uint32_t(std::min(a, b))} << 32U | uint32_t(std::max(a, b));
+}
+
+std::vector<uint64_t> edge_keys(const Attributes& edges) {
+  const Array first = read(edges, builtin::point1), second = read(edges, builtin::point2);
+  std::vector<uint64_t> keys(edges.size());
+  for (size_t i = 0; i < keys.size(); ++i) keys[i] = edge_key(first.ints()[i], second.ints()[i]);
+  return keys;
+}
+
+std::vector<int32_t> edges_not_among(const Attributes& edges, std::vector<uint64_t> others) {
+  std::sort(others.begin(), others.end());
+  const std::vector<uint64_t> keys = edge_keys(edges);
+  std::vector<int32_t> indices;
+  for (size_t i = 0; i < keys.size(); ++i) {
+    if (!std::binary_search(others.begin(), others.end(), keys[i])) indices.push_back(int32_t(i));
+  }
+  return indices;
+}
+
+/// `preferred`, and where that holds its default, `fallback`.
+Array overlay(std::string_view name, const Array& preferred, const Array& fallback) {
+  const Words unset = default_array(name, preferred.type(), 1).words(0);
+  std::vector<int32_t> picks(preferred.size());
+  for (size_t i = 0; i < picks.size(); ++i) {
+    picks[i] = int32_t(preferred.words(i) == unset ? picks.size() + i : i);
+  }
+  return gather(concatenate(std::array{preferred, fallback}), picks);
+}
+
+/// The faces with only the points that they use. `new_index` is -1 for every point, before and after.
+Component extract_faces(const Component& mesh, std::span<const int32_t> faces,
+                        std::span<const int32_t> starts, std::vector<int32_t>& new_index) {
+  const Array corner_points = read(mesh[Domain::Corner], builtin::corner_point);
+  std::vector<int32_t> corners, points, renumbered;
+  for (const int32_t face : faces) {
+    for (int32_t corner = starts[face]; corner < starts[face + 1]; ++corner) {
+      corners.push_back(corner);
+      const int32_t point = corner_points.ints()[corner];
+      if (std::exchange(new_index[point], 0) < 0) points.push_back(point);
+    }
+  }
+  std::sort(points.begin(), points.end());
+  for (size_t i = 0; i < points.size(); ++i) new_index[points[i]] = int32_t(i);
+  for (const int32_t corner : corners) renumbered.push_back(new_index[corner_points.ints()[corner]]);
+  for (const int32_t point : points) new_index[point] = -1;
+
+  const Attributes kept_points = gather(mesh.points(), points),
+                   kept_faces = gather(mesh[Domain::Face], faces);
+  const Array new_points = Array::of(renumbered);
+  Component part =
+      make_mesh(read(kept_points, builtin::position), read(kept_faces, builtin::corner_count), new_points);
+  part.points() = kept_points;
+  part[Domain::Face] = kept_faces;
+  part[Domain::Corner] = gather(mesh[Domain::Corner], corners);
+  part[Domain::Corner].set(builtin::corner_point.name, new_points);
+  return part;
+}
+
+}  // namespace
+
+const Array* find_typed(const Attributes& attributes, std::string_view name, Type type) {
+  const Array* array = attributes.find(name);
+  return array != nullptr && array->type() == type ? array : nullptr;
+}
+
+std::vector<int32_t> corner_faces(const Component& mesh) {
+  const Array counts = read(mesh[Domain::Face], builtin::corner_count);
+  std::vector<int32_t> faces;
+  faces.reserve(mesh[Domain::Corner].size());
+  for (size_t face = 0; face < counts.size(); ++face) {
+    faces.insert(faces.end(), counts.ints()[face], int32_t(face));
+  }
+  return faces;
+}
+
+std::optional<Array> at_corners(const Component& mesh, std::string_view name, Type type) {
+  std::optional<Array> values;
+  const auto prefer = [&](const Array& finer) { values = values ? overlay(name, finer, *values) : finer; };
+  if (const Array* stored = find_typed(mesh.points(), name, type)) {
+    prefer(gather(*stored, read(mesh[Domain::Corner], builtin::corner_point).ints()));
+  }
+  if (const Array* stored = find_typed(mesh[Domain::Face], name, type)) {
+    prefer(gather(*stored, corner_faces(mesh)));
+  }
+  if (const Array* stored = find_typed(mesh[Domain::Corner], name, type)) prefer(*stored);
+  return values;
+}
+
+Array creased_normals(const Component& mesh) {
+  constexpr float least_cosine = 0.85F;
+  // Past this many faces at a point, each stays flat, so that the work is not quadratic.
+  constexpr int32_t most_faces = 256;
+  const Array points = read(mesh[Domain::Corner], builtin::corner_point), areas = face_area_vectors(mesh);
+  const std::vector<int32_t> faces = corner_faces(mesh);
+  std::vector<int32_t> starts(mesh.points().size() + 1);
+  for (const int32_t point : points.ints()) ++starts[point];
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  std::vector<Vector> around(points.size());
+  for (size_t c = 0; c < points.size(); ++c)
+    around[--starts[points.ints()[c]]] = normalize(areas.view<Vector>()[faces[c]]);
+  Array normals(Type::Vector, points.size());
+  const auto out = normals.edit<Vector>();
+  parallel_for(points.size(), light_grain, [&](size_t begin, size_t end) {
+    for (size_t c = begin; c < end; ++c) {
+      const Vector own = normalize(areas.view<Vector>()[faces[c]]);
+      const int32_t first = starts[points.ints()[c]], last = starts[points.ints()[c] + 1];
+      Vector sum;
+      for (int32_t i = first; i < last && last - first <= most_faces; ++i) {
+        if (dot(around[i], own) > least_cosine) sum = sum + around[i];
+      }
+      out.set(c, sum == Vector{} ? own : normalize(sum));
+    }
+  });
+  return normals;
+}
+
+void move_to_points(Component& mesh, std::string_view name) {
+  const Array* stored = mesh[Domain::Corner].find(name);
+  if (stored == nullptr) return;
+  const Array points = read(mesh[Domain::Corner], builtin::corner_point);
+  const auto unused = int32_t(points.size());
+  std::vector<int32_t> sources(mesh.points().size(), unused);
+  for (int32_t corner = 0; corner < unused; ++corner) {
+    int32_t& source = sources[points.ints()[corner]];
+    if (source == unused) source = corner;
+    if (stored->words(source) != stored->words(corner)) return;
+  }
+  const Array with_default = concatenate(std::array{*stored, default_array(name, stored->type(), 1)});
+  mesh.points().set(name, gather(with_default, sources));
+  mesh[Domain::Corner].remove(name);
+}
+
+Component split_at_seams(const Component& mesh, std::span<const std::string> face_attributes) {
+  Component result = mesh;
+  std::vector<Attributes::Entry> moved;
+  for (const Domain domain : {Domain::Corner, Domain::Face}) {
+    for (const auto& [name, array] : mesh[domain]) {
+      if (is_private(name) || (domain == Domain::Face && std::ranges::count(face_attributes, name) == 0))
+        continue;
+      if (std::ranges::count(moved, name, &Attributes::Entry::name) == 0) {
+        moved.push_back({name, *at_corners(mesh, name, array.type())});
+      }
+      result[domain].remove(name);
+    }
+  }
+  if (moved.empty()) return result;
+
+  Array corner_points = read(mesh[Domain::Corner], builtin::corner_point);
+  auto* points = corner_points.edit_plane<int32_t>();
+  const auto corner_count = int32_t(corner_points.size());
+  // For each new point: the old one that it repeats, and a corner that holds its values.
+  std::vector<int32_t> origins(mesh.points().size()), holders(origins.size(), -1);
+  std::iota(origins.begin(), origins.end(), 0);
+  const auto hash = [&](int32_t corner) {
+    auto sum = uint64_t(points[corner]);
+    for (const auto& entry : moved) {
+      for (const Word word : entry.array.words(corner)) sum = hash_combine(sum, word);
+    }
+    return sum;
+  };
+  const auto agree = [&](int32_t a, int32_t b) {
+    return std::ranges::all_of(moved, [&](const auto& e) { return e.array.words(a) == e.array.words(b); });
+  };
+  std::unordered_map<uint64_t, int32_t> repeats;
+  for (int32_t corner = 0; corner < corner_count; ++corner) {
+    if (corner % 65536 == 0) check_canceled();
+    const int32_t point = points[corner];
+    if (holders[point] < 0) holders[point] = corner;
+    if (agree(holders[point], corner)) continue;
+    const auto [repeat, is_new] = repeats.try_emplace(hash(corner));
+    if (is_new || origins[repeat->second] != point || !agree(holders[repeat->second], corner)) {
+      repeat->second = int32_t(origins.size());
+      origins.push_back(point);
+      holders.push_back(corner);
+    }
+    points[corner] = repeat->second;
+  }
+
+  result.points() = gather(mesh.points(), origins);
+  result[Domain::Corner].set(builtin::corner_point.name, corner_points);
+  for (size_t i = 0; i < holders.size(); ++i) {
+    if (holders[i] < 0) holders[i] = corner_count + int32_t(i);
+  }
+  for (const auto& [name, array] : moved) {
+    const Array* own = find_typed(mesh.points(), name, array.type());
+    const Array off_faces = own != nullptr ? *own : default_array(name, array.type(), mesh.points().size());
+    result.points().set(name, gather(concatenate(std::array{array, off_faces}), holders));
+  }
+  return result;
+}
+
+std::vector<int32_t> loose_edges(const Component& component) {
+  const std::vector<int32_t> starts = face_starts(component);
+  const Array points = read(component[Domain::Corner], builtin::corner_point);
+  std::vector<uint64_t> sides;
+  for (size_t face = 0; face + 1 < starts.size(); ++face) {
+    for (int32_t corner = starts[face], before = starts[face + 1] - 1; corner < starts[face + 1];
+         before = corner++) {
+      sides.push_back(edge_key(points.ints()[before], points.ints()[corner]));
+    }
+  }
+  return edges_not_among(component.edges(), std::move(sides));
+}
+
+void set_listed_edges(Component& component, const Attributes& edges) {
+  if (edges.size() == 0) return;
+  const Attributes unlisted = gather(component.edges(), edges_not_among(component.edges(), edge_keys(edges)));
+  component.edges() = concatenate(std::array{edges, unlisted});
+}
+
+std::vector<Prototype> split_by_name(const Component& mesh) {
+  const std::optional<Array> names = at_corners(mesh, builtin::name.name, Type::String);
+  if (!names || names->size() == 0) return {Prototype("", mesh)};
+  Component unnamed = mesh;
+  for (Attributes& attributes : unnamed.domains) attributes.remove(builtin::name.name);
+
+  const std::vector<int32_t> starts = face_starts(mesh);
+  std::unordered_map<std::string_view, size_t> group_of;
+  std::vector<std::vector<int32_t>> groups;
+  for (size_t face = 0; face + 1 < starts.size(); ++face) {
+    const auto [entry, is_new] = group_of.try_emplace(names->text(starts[face]), groups.size());
+    if (is_new) groups.emplace_back();
+    groups[entry->second].push_back(int32_t(face));
+  }
+  std::vector<Prototype> parts;
+  std::vector<int32_t> new_index(mesh.points().size(), -1);
+  for (const std::vector<int32_t>& faces : groups) {
+    check_canceled();
+    parts.emplace_back(std::string(names->text(starts[faces[0]])),
+                       groups.size() == 1 ? unnamed : extract_faces(unnamed, faces, starts, new_index));
+  }
+  return parts;
+}
+
+}  // namespace scree::io

@@ -1,0 +1,187 @@
+// Neighboring samples send their rays to the sun and the sky in different directions, in a pattern that
+// repeats. Averaging over one repeat of it, on the same surface, gives each the benefit of all those rays,
+// and no noise.
+#include "core/io/preview/render.hpp"
+
+#include <numbers>
+
+#include "core/base/parallel.hpp"
+#include "core/io/conventions.hpp"
+
+namespace scree::io {
+namespace {
+
+/// In samples: the side of the pattern, of a tile, and of the margin that averaging needs around a tile.
+constexpr int period = 6, tile = 128, margin = period / 2, padded = tile + 2 * margin;
+
+constexpr Vector background{0.83F, 0.85F, 0.88F};
+constexpr Vector sunlight{0.74F, 0.69F, 0.60F}, skylight{0.52F, 0.56F, 0.64F};
+/// The tangent of the sun's angular radius.
+constexpr float sun_size = 0.11F;
+
+struct Sample {
+  Hit hit;
+  /// How much of each is in view.
+  struct Light {
+    float sun = 1, sky = 1;
+  } light;
+};
+
+std::pair<Vector, Vector> axes_around(Vector normal) {
+  const Vector first =
+      normalize(cross(normal, std::abs(normal.x) < 0.7F ? Vector{1, 0, 0} : Vector{0, 1, 0}));
+  return {first, cross(normal, first)};
+}
+
+class Renderer {
+ public:
+  Renderer(const Stage& stage, int width, int height, int rays)
+      : stage_(stage),
+        camera_(stage.camera()),
+        width_(width),
+        height_(height),
+        rays_(rays),
+        sky_reach_(0.15F * length(camera_.subject.size())) {
+    const Vector level = cross({0, 0, 1}, camera_.right);
+    sun_ = normalize(camera_.right * -0.62F - level * 0.42F + Vector{0, 0, 1});
+    const auto [first, second] = axes_around(sun_);
+    // A sunflower's spiral covers a disk evenly.
+    const int count = period * period * rays;
+    for (int i = 0; i < count; ++i) {
+      const float area = (float(i) + 0.5F) / float(count), angle = float(i) * 2.3999632F;
+      const Vector on_disk = Vector{std::cos(angle), std::sin(angle), 0} * std::sqrt(area);
+      to_sky_.push_back({on_disk.x, on_disk.y, std::sqrt(1 - area)});
+      to_sun_.push_back(normalize(sun_ + (first * on_disk.x + second * on_disk.y) * sun_size));
+    }
+  }
+
+  void render_tile(int left, int top, Picture& picture) const {
+    const int columns = std::min(tile, 2 * width_ - left) + 2 * margin,
+              rows = std::min(tile, 2 * height_ - top) + 2 * margin;
+    const Scratch<Sample> samples(size_t(padded) * padded);
+    bool is_all_lit = true;
+    for (int y = 0; y < rows; ++y) {
+      for (int x = 0; x < columns; ++x) {
+        const Sample& sample = samples[y * padded + x] = trace(left + x - margin, top + y - margin);
+        is_all_lit = is_all_lit && sample.light.sun == 1 && sample.light.sky == 1;
+      }
+    }
+    if (!is_all_lit) {
+      average(samples, 1, 0, columns, rows);
+      average(samples, padded, margin, columns, rows);
+    }
+    for (int y = margin; y < rows - margin; y += 2) {
+      for (int x = margin; x < columns - margin; x += 2) {
+        const Sample* first = &samples[y * padded + x];
+        const Vector sum =
+            shade(first[0]) + shade(first[1]) + shade(first[padded]) + shade(first[padded + 1]);
+        picture.at((left + x - margin) / 2, (top + y - margin) / 2) = {encode(sum.x / 4), encode(sum.y / 4),
+                                                                       encode(sum.z / 4)};
+      }
+    }
+  }
+
+ private:
+  static uint8_t encode(float linear) {
+    static const std::vector<uint8_t> table = [] {
+      std::vector<uint8_t> bytes;
+      for (int i = 0; i <= 4096; ++i) bytes.push_back(to_byte(to_srgb(float(i) / 4096)));
+      return bytes;
+    }();
+    return table[int(saturate(linear) * 4096)];
+  }
+
+  Sample trace(int x, int y) const {
+    // The four samples of a pixel lie on a turned grid, which smooths edges near the horizontal and vertical
+    // best.
+    const float across = float(x) + (y % 2 == 0 ? 0.75F : 0.25F),
+                down = float(y) + (x % 2 == 0 ? 0.25F : 0.75F);
+    const float step = camera_.slope / float(height_);
+    Sample sample{stage_.look(normalize(camera_.forward + camera_.right * ((across - float(width_)) * step) +
+                                        camera_.up * ((float(height_) - down) * step)))};
+    const Hit& hit = sample.hit;
+    if (hit.kind == Hit::Kind::Nothing || hit.kind == Hit::Kind::Line) return sample;
+
+    const Vector origin =
+        hit.position + hit.flat_normal * (2e-4F * hit.distance + 1e-6F * length(hit.position));
+    const auto [first, second] = axes_around(hit.flat_normal);
+    const int slot = ((y + period) % period * period + (x + period) % period) * 13 % (period * period);
+    for (int i = 0; i < rays_; ++i) {
+      const Vector local = to_sky_[slot + i * period * period], sun = to_sun_[slot + i * period * period];
+      const Vector sky = first * local.x + second * local.y + hit.flat_normal * local.z;
+      if (dot(sun, hit.flat_normal) <= 0 || stage_.is_blocked(origin, sun, Bounds::far))
+        sample.light.sun -= 1 / float(rays_);
+      if (stage_.is_blocked(origin, sky, sky_reach_)) sample.light.sky -= 1 / float(rays_);
+    }
+    return sample;
+  }
+
+  /// Along one axis, for all samples but those in the side margins and in the first and last `skipped` rows.
+  void average(const Scratch<Sample>& samples, int step, int skipped, int columns, int rows) const {
+    const Scratch<Sample::Light> averaged(samples.size());
+    const auto for_each = [&](auto visit) {
+      for (int y = skipped; y < rows - skipped; ++y) {
+        for (int i = y * padded + margin; i < y * padded + columns - margin; ++i) visit(i);
+      }
+    };
+    for_each([&](int i) {
+      const Hit& hit = samples[i].hit;
+      const float tolerance = 5 * camera_.slope * hit.distance / float(height_);
+      float total = 0, sun = 0, sky = 0;
+      for (int offset = -margin; offset <= margin; ++offset) {
+        const Sample& other = samples[i + offset * step];
+        const bool is_same_surface =
+            other.hit.kind == hit.kind && dot(other.hit.normal, hit.normal) > 0.3F &&
+            std::abs(dot(other.hit.position - hit.position, hit.flat_normal)) < tolerance;
+        // The two ends are the same place in the pattern.
+        const float weight = offset != 0 && !is_same_surface ? 0 : std::abs(offset) == margin ? 0.5F : 1;
+        total += weight, sun += weight * other.light.sun, sky += weight * other.light.sky;
+      }
+      averaged[i] = {sun / total, sky / total};
+    });
+    for_each([&](int i) { samples[i].light = averaged[i]; });
+  }
+
+  Vector shade(const Sample& sample) const {
+    const auto& [hit, light] = sample;
+    const Vector color{saturate(hit.color.r), saturate(hit.color.g), saturate(hit.color.b)};
+    if (hit.kind == Hit::Kind::Nothing) return background;
+    if (hit.kind == Hit::Kind::Line) return color;
+    // Light that has bounced keeps crevices from going black.
+    const float sky = 0.22F + 0.78F * light.sky;
+    if (hit.kind == Hit::Kind::Floor)
+      return background * color *
+             (Vector{0.46F, 0.43F, 0.38F} * light.sun + Vector{0.54F, 0.57F, 0.62F} * sky);
+    const Vector halfway = normalize(sun_ + normalize(camera_.position - hit.position));
+    float gloss = saturate(dot(halfway, hit.normal));
+    for (int i = 0; i < 5; ++i) gloss *= gloss;
+    const float from_sky = sky * (0.8F + 0.2F * hit.normal.z - 0.08F * dot(hit.normal, camera_.right));
+    const Vector lit =
+        color * (sunlight * (light.sun * saturate(dot(hit.normal, sun_))) + skylight * from_sky) +
+        sunlight * (0.1F * gloss * light.sun);
+    return {std::min(lit.x, 1.0F), std::min(lit.y, 1.0F), std::min(lit.z, 1.0F)};
+  }
+
+  const Stage& stage_;
+  const Camera& camera_;
+  int width_, height_, rays_;
+  float sky_reach_;
+  Vector sun_;
+  /// Around Z, and in the world.
+  std::vector<Vector> to_sky_, to_sun_;
+};
+
+}  // namespace
+
+Picture render(const Stage& stage, int width, int height, int rays) {
+  require_memory(size_t(width) * height * 4 * sizeof(Pixel));
+  Picture picture(width, height);
+  const Renderer renderer(stage, width, height, rays);
+  const size_t columns = range_count(2 * size_t(width), tile), rows = range_count(2 * size_t(height), tile);
+  parallel_for(columns * rows, 1, [&](size_t index, size_t) {
+    renderer.render_tile(int(index % columns) * tile, int(index / columns) * tile, picture);
+  });
+  return picture;
+}
+
+}  // namespace scree::io

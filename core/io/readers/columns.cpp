@@ -1,0 +1,234 @@
+#include "core/io/readers/columns.hpp"
+
+#include "core/base/parallel.hpp"
+#include "core/geometry/builtin.hpp"
+#include "core/geometry/primitives.hpp"
+#include "core/io/conventions.hpp"
+#include "core/io/readers/scanning.hpp"
+
+namespace scree::io {
+namespace {
+
+constexpr size_t max_columns = 4096;
+
+bool is_number(Type type) { return type == Type::Int || type == Type::Float; }
+
+float length_squared(Rotation r) { return r.x * r.x + r.y * r.y + r.z * r.z + r.w * r.w; }
+bool is_unit(Rotation r, float tolerance) { return std::abs(length_squared(r) - 1) < tolerance; }
+
+/// Four columns that are no unit quaternions, such as tangents, become a vector and a float.
+void add_rotations(Attributes& attributes, const std::string& name, Array array) {
+  const EditView<Rotation> values = array.edit<Rotation>();
+  bool all_unit = true;
+  for (size_t i = 0; i < array.size(); ++i) all_unit = all_unit && is_unit(values[i], 0.02F);
+  if (all_unit || name == builtin::rotation.name) {
+    for (size_t i = 0; i < array.size(); ++i) {
+      if (!is_unit(values[i], 1e-5F)) values.set(i, normalize(values[i]));
+    }
+    attributes.set(name, std::move(array));
+    return;
+  }
+  Array vector(Type::Vector, array.size()), last(Type::Float, array.size());
+  for (int p = 0; p < 4; ++p) {
+    std::copy_n(array.plane(p), array.size(), p < 3 ? vector.edit_plane(p) : last.edit_plane());
+  }
+  attributes.set(name, std::move(vector));
+  attributes.set(name + "_w", std::move(last));
+}
+
+}  // namespace
+
+std::string attribute_name(std::string_view heading) {
+  std::string name;
+  bool gap = false;
+  for (const char c : trim(heading)) {
+    const bool keep = (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') ||
+                      c == '_' || static_cast<uint8_t>(c) >= 0x80;
+    if (keep && gap && !name.empty()) name += '_';
+    if (keep) name += c;
+    gap = !keep;
+  }
+  return name;
+}
+
+std::vector<size_t> position_columns(std::span<const Column> columns) {
+  std::vector<std::string> keys;
+  for (const Column& column : columns) {
+    // A unit may follow: "X (m)", "z [mm]".
+    keys.push_back(lower_case(attribute_name(column.name.substr(0, column.name.find_first_of("([")))));
+  }
+  std::vector<size_t> best;
+  for (const std::string prefix : {"", "p", "p_", "pos_", "position_", "location_"}) {
+    std::vector<size_t> found;
+    for (const char axis : {'x', 'y', 'z'}) {
+      const auto key = std::ranges::find(keys, prefix + axis);
+      if (key == keys.end()) break;
+      found.push_back(key - keys.begin());
+    }
+    if (found.size() > std::max<size_t>(best.size(), 1)) best = found;
+  }
+  return best;
+}
+
+ColumnTable::ColumnTable(const Source& source, std::span<const Column> columns, size_t rows, Domain domain,
+                         bool surface)
+    : source_(source), columns_(columns), rows_(rows), targets_(columns.size()) {
+  if (columns.size() > max_columns)
+    fail("it has {} columns, over the limit of {}", columns.size(), max_columns);
+  check_element_count(double(rows));
+  find_groups(domain, surface);
+  for (Group& group : groups_) {
+    settle_name(group, domain);
+    group.array = Array(group.type, rows);
+    if (group.type == Type::String) group.texts = std::make_unique<TableBuilder>(Type::String);
+    const Array unset = default_array(group.name, group.type, 1);
+    const bool precise = group.name == builtin::position.name && source.options.recenter;
+    if (precise) {
+      require_memory(rows * sizeof(Place));
+      places_.resize(rows);
+    }
+    for (int p = 0; p < plane_count(group.type); ++p) {
+      if (size_t(p) >= group.columns.size()) {
+        std::fill_n(group.array.edit_plane(p), rows, 0);
+        continue;
+      }
+      targets_[group.columns[p]] = {.words = group.array.edit_plane(p),
+                                    .type = has_float_planes(group.type) ? Type::Float : group.type,
+                                    .default_word = group.texts ? 0 : unset.words(0)[p],
+                                    .places = precise ? places_.data() : nullptr,
+                                    .axis = p,
+                                    .texts = group.texts.get()};
+    }
+  }
+}
+
+bool ColumnTable::claim(const std::string& name, Type type, std::initializer_list<std::string> keys,
+                        bool encoded) {
+  std::vector<size_t> found;
+  for (const std::string& key : keys) {
+    const auto column = free_.find(key);
+    if (column == free_.end() || !is_number(columns_[column->second].type)) return false;
+    found.push_back(column->second);
+  }
+  const bool taken = std::ranges::count(groups_, name, &Group::name) > 0;
+  if (taken && !encoded) return false;
+  for (const std::string& key : keys) free_.erase(key);
+  if (!taken) groups_.push_back({name, type, found, encoded});
+  return true;
+}
+
+void ColumnTable::find_groups(Domain domain, bool surface) {
+  const std::vector<size_t> position =
+      domain == Domain::Point ? position_columns(columns_) : std::vector<size_t>();
+  if (!position.empty()) groups_.push_back({std::string(builtin::position.name), Type::Vector, position});
+  std::vector<std::string> names(columns_.size()), keys(columns_.size());
+  for (size_t c = 0; c < columns_.size(); ++c) {
+    if (std::ranges::count(position, c) > 0) continue;
+    names[c] = attribute_name(columns_[c].name);
+    if (names[c].empty()) names[c] = fmt::format("column{}", c + 1);
+    keys[c] = lower_case(names[c]);
+    if (free_.contains(keys[c])) keys[c] += fmt::format(" {}", c);
+    free_[keys[c]] = c;
+  }
+  for (size_t c = 0; c < columns_.size(); ++c) {
+    if (names[c].size() < 3 || !(keys[c].ends_with("_x") || keys[c].ends_with("_r"))) continue;
+    const std::string stem = keys[c].substr(0, keys[c].size() - 1), lower = stem.substr(0, stem.size() - 1);
+    const std::string name = find_builtin(lower) != nullptr ? lower : names[c].substr(0, lower.size());
+    if (keys[c].ends_with('r')) {
+      claim(name, Type::Color, {stem + 'r', stem + 'g', stem + 'b'});
+    } else if (!claim(name, Type::Rotation, {stem + 'x', stem + 'y', stem + 'z', stem + 'w'})) {
+      claim(name, Type::Vector, {stem + 'x', stem + 'y', stem + 'z'});
+    }
+  }
+  claim("normal", Type::Vector, {"nx", "ny", "nz"});
+  if (claim("color", Type::Color, {"red", "green", "blue"}, true) ||
+      claim("color", Type::Color, {"diffuse_red", "diffuse_green", "diffuse_blue"}, true) ||
+      claim("color", Type::Color, {"r", "g", "b"}, true)) {
+    const auto alpha = free_.find("alpha");
+    if (alpha != free_.end() && columns_[alpha->second].full_channel > 0) {
+      claim(std::string(alpha_attribute), Type::Float, {"alpha"}, true);
+    }
+  }
+  if (const std::string uv(uv_attribute); surface) {
+    claim(uv, Type::Vector, {"s", "t"});
+    claim(uv, Type::Vector, {"texture_u", "texture_v"});
+    if (!free_.contains("w")) claim(uv, Type::Vector, {"u", "v"});
+  }
+  for (const auto& [key, c] : free_) {
+    groups_.push_back({find_builtin(key) != nullptr ? key : names[c], columns_[c].type, {c}});
+  }
+  std::ranges::sort(groups_, {},
+                    [&](const Group& group) { return group.columns == position ? 0 : group.columns[0] + 1; });
+}
+
+void ColumnTable::settle_name(Group& group, Domain domain) {
+  const std::string wanted = group.name;
+  if (const Builtin* known = find_builtin(group.name)) {
+    const bool one_column = group.columns.size() == 1;
+    const bool fits =
+        group.type == known->type ||
+        (one_column && (known == &builtin::name || (known == &builtin::scale && is_number(group.type)))) ||
+        (group.type == Type::Int && (known->type == Type::Float || known->type == Type::Bool));
+    if (!fits || (known->is(Builtin::ReadOnly) && known->domain != domain)) {
+      group.name += "_value";
+    } else if (known == &builtin::scale && one_column) {
+      group.type = Type::Float;
+    } else {
+      group.type = known->type;
+    }
+  }
+  const std::string stem = group.name;
+  const std::span earlier(groups_.data(), &group);
+  for (int n = 2; std::ranges::count(earlier, group.name, &Group::name) > 0; ++n) {
+    group.name = fmt::format("{}_{}", stem, n);
+  }
+  if (group.name != wanted) {
+    source_.warn(
+        fmt::format("{} is read as {}, as {}", excerpt(columns_[group.columns[0]].name),
+                    spelling_of(group.name, group.type),
+                    stem == wanted ? "its name is taken" : "it does not fit the built-in " + wanted));
+  }
+}
+
+void ColumnTable::decode(Group& group) const {
+  float full = columns_[group.columns[0]].full_channel;
+  const int planes = plane_count(group.type);
+  if (full == 0) {
+    float largest = 0;
+    for (int p = 0; p < planes; ++p) {
+      for (size_t i = 0; i < rows_; ++i) largest = std::max(largest, group.array.plane<float>(p)[i]);
+    }
+    full = largest < 2 ? 1 : largest < 256 ? 255 : 65535;
+  }
+  const auto decoded = [&](float value) { return planes == 1 ? value / full : from_srgb(value / full); };
+  std::array<float, 256> small;
+  for (size_t i = 0; i < small.size(); ++i) small[i] = decoded(float(i));
+  for (int p = 0; p < planes; ++p) {
+    auto* values = group.array.edit_plane<float>(p);
+    parallel_for(rows_, light_grain, [&](size_t begin, size_t end) {
+      for (float& value : std::span(values + begin, values + end)) {
+        value = value >= 0 && value < 256 && float(int(value)) == value ? small[int(value)] : decoded(value);
+      }
+    });
+  }
+}
+
+Attributes ColumnTable::finish() {
+  Attributes attributes(rows_);
+  for (Group& group : groups_) {
+    if (group.texts) group.array.set_table(group.texts->table());
+    if (group.encoded) decode(group);
+    if (group.name == builtin::scale.name) group.array = widen(group.array, Type::Vector);
+    if (group.name == builtin::position.name && !places_.empty()) {
+      group.array = round_places(places_, source_.options);
+    }
+    if (group.type == Type::Rotation) {
+      add_rotations(attributes, group.name, std::move(group.array));
+    } else {
+      attributes.set(group.name, std::move(group.array));
+    }
+  }
+  return attributes;
+}
+
+}  // namespace scree::io

@@ -1,0 +1,83 @@
+// How a table's columns, or a PLY element's properties, become attributes.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/io/readers/readers.hpp"
+
+namespace scree::io {
+
+struct Column {
+  std::string name;
+  /// Bool, Int, Float or String.
+  Type type = Type::Float;
+  /// The value of a full color channel, if the file's type tells.
+  float full_channel = 0;
+};
+
+/// A name that graphs can spell: letters, digits and underscores.
+std::string attribute_name(std::string_view heading);
+
+/// The columns that hold x, y and, unless the table is flat, z. Empty if there are none.
+std::vector<size_t> position_columns(std::span<const Column> columns);
+
+/// Groups columns into attributes, which the reader then fills in place.
+class ColumnTable {
+ public:
+  /// Where a column's values go. A column that repeats what others say better has no words.
+  struct Target {
+    void set(size_t row, double value) const {
+      if (places != nullptr) places[row][axis] = value;
+      if (words == nullptr) return;
+      words[row] = type == Type::Float  ? std::bit_cast<Word>(float(value))
+                   : type == Type::Bool ? Word(value != 0)
+                                        : Word(int64_t(value));
+    }
+
+    Word* words = nullptr;
+    /// Of the words. It may be wider than the column's, or String for a name that looks like a number.
+    Type type = Type::Float;
+    Word default_word = 0;
+    /// For positions that are to be centered before they are rounded.
+    Place* places = nullptr;
+    int axis = 0;
+    TableBuilder* texts = nullptr;
+  };
+
+  /// With `surface`, the columns s and t, or u and v, are texture coordinates.
+  ColumnTable(const Source& source, std::span<const Column> columns, size_t rows, Domain domain,
+              bool surface);
+
+  const Target& operator[](size_t column) const { return targets_[column]; }
+  Attributes finish();
+
+ private:
+  struct Group {
+    std::string name;
+    Type type;
+    /// One for each plane, or fewer for a flat vector.
+    std::vector<size_t> columns;
+    /// Whether it is a color or an alpha as displays take it.
+    bool encoded = false;
+    Array array;
+    std::unique_ptr<TableBuilder> texts;
+  };
+
+  void find_groups(Domain domain, bool surface);
+  bool claim(const std::string& name, Type type, std::initializer_list<std::string> keys,
+             bool encoded = false);
+  void settle_name(Group& group, Domain domain);
+  void decode(Group& group) const;
+
+  const Source& source_;
+  std::span<const Column> columns_;
+  size_t rows_;
+  /// The columns that are in no group yet, by their names in lower case.
+  std::unordered_map<std::string, size_t> free_;
+  std::vector<Group> groups_;
+  std::vector<Target> targets_;
+  std::vector<Place> places_;
+};
+
+}  // namespace scree::io

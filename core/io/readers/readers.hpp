@@ -1,0 +1,43 @@
+// A reader for each format, and what they share. A reader keeps the file's axes and units. Its errors give
+// the place; read_geometry adds the file's name.
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "core/base/error.hpp"
+#include "core/geometry/material.hpp"
+#include "core/io/read.hpp"
+
+namespace scree::io {
+
+struct Source {
+  /// Warns, naming the file.
+  void warn(const std::string& message, const std::string& hint = {}) const;
+
+  const std::string& path;
+  std::string_view bytes;
+  const ReadOptions& options;
+};
+
+Geometry read_gltf(const Source& source);
+Geometry read_obj(const Source& source);
+Geometry read_ply(const Source& source);
+Geometry read_stl(const Source& source);
+/// CSV, TSV and XYZ.
+Geometry read_table(const Source& source);
+
+using Place = std::array<double, 3>;
+
+/// The places as positions, first centered on their bounds if the options ask for that.
+Array round_places(std::span<const Place> places, const ReadOptions& options);
+
+/// An array of strings, instances or materials.
+Array array_of_rows(Type type, std::span<const Word> rows, Table table);
+
+/// The image, or null after a warning if it is not a PNG or JPEG.
+std::shared_ptr<const Image> checked_image(const Source& source, Image image);
+/// The image that `file` refers to, or null after a warning.
+std::shared_ptr<const Image> read_image(const Source& source, const std::string& file, std::string reference);
+
+}  // namespace scree::io

@@ -1,0 +1,288 @@
+// Tables are read twice: once to learn the columns' types and the decimal mark, and once for the values.
+#include "core/base/text.hpp"
+#include "core/geometry/builtin.hpp"
+#include "core/io/readers/cells.hpp"
+#include "core/io/readers/columns.hpp"
+
+namespace scree::io {
+namespace {
+
+using Kind = Cell::Kind;
+using Mark = Cell::Mark;
+
+/// Titles and notes above the table may take this many rows.
+constexpr int max_preamble = 200;
+
+/// Where a table starts.
+struct Start {
+  /// Before the first row of data.
+  Rows rows;
+  std::vector<Column> columns;
+  bool has_header = false;
+};
+
+std::vector<Column> as_columns(const Rows& rows) {
+  std::vector<Column> columns;
+  for (const std::string_view cell : rows.cells()) columns.push_back({std::string(cell)});
+  return columns;
+}
+
+size_t count_numbers(std::span<const std::string_view> cells) {
+  return std::ranges::count_if(cells, [](std::string_view cell) { return Cell(cell).is_number(); });
+}
+
+size_t count_filled(std::span<const std::string_view> cells) {
+  return cells.size() - std::ranges::count(cells, std::string_view());
+}
+
+/// The header that names the positions. A title may name them too, so the next row must suit it.
+std::optional<Start> find_header(Rows rows) {
+  std::optional<Start> found;
+  for (int i = 0; i < max_preamble && rows.next(); ++i) {
+    std::vector<Column> columns = as_columns(rows);
+    if (!position_columns(columns).empty()) {
+      found = {rows, std::move(columns), true};
+    } else if (found && !rows.is_comment() && count_numbers(rows.cells()) > 0) {
+      const std::vector<size_t> position = position_columns(found->columns);
+      if (rows.cells().size() > std::ranges::max(position)) break;
+      if (rows.cells().size() == 1) return std::nullopt;
+    }
+  }
+  return found;
+}
+
+/// The first row of three numbers, unless what stands above it is a header or a damaged row.
+std::optional<Start> find_bare_numbers(Rows rows) {
+  size_t headings = 0;
+  for (int i = 0; i < max_preamble; ++i) {
+    const Rows before = rows;
+    if (!rows.next()) break;
+    if (rows.is_comment()) continue;
+    const std::span cells(rows.cells());
+    if (cells.size() >= 3 && count_numbers(cells.first(3)) == 3) {
+      if (headings == count_filled(cells) && rows.separator() != ' ') break;
+      Start start{before, std::vector<Column>(cells.size())};
+      for (size_t axis = 0; axis < 3; ++axis) start.columns[axis].name = char('x' + axis);
+      return start;
+    }
+    if (count_numbers(cells) >= 2 && count_numbers(cells.first(1)) == 1) break;
+    headings = count_filled(cells);
+  }
+  return std::nullopt;
+}
+
+[[noreturn]] void report_no_positions(std::string_view text, std::string_view separators) {
+  std::vector<std::string> widest;
+  size_t line = 0;
+  for (const char separator : separators) {
+    if (separator == ' ' && widest.size() > 1) break;
+    Rows rows(text, separator);
+    for (int i = 0; i < max_preamble && rows.next(); ++i) {
+      if (rows.cells().size() <= widest.size()) continue;
+      line = rows.lines().number();
+      widest.clear();
+      for (const std::string_view cell : rows.cells()) widest.push_back(excerpt(cell));
+    }
+  }
+  if (widest.empty()) fail("it has no rows");
+  throw Error(fmt::format("no columns hold positions: line {} has {}", line, listed(widest)),
+              "name three columns x, y and z, or leave out the header and put the positions first");
+}
+
+Start find_start(std::string_view text) {
+  constexpr std::string_view separators = "\t;,| ";
+  for (const auto find : {find_header, find_bare_numbers}) {
+    for (const char separator : separators) {
+      if (std::optional<Start> start = find(Rows(text, separator))) return *std::move(start);
+    }
+  }
+  report_no_positions(text, separators);
+}
+
+class TableReader {
+ public:
+  TableReader(const Source& source, Start start)
+      : source_(source),
+        start_(std::move(start)),
+        position_(position_columns(start_.columns)),
+        surveys_(start_.columns.size()) {}
+
+  Geometry read() {
+    size_t count = 0;
+    for (Rows rows = start_.rows; next_row(rows); ++count) survey(rows);
+    settle_decimal_mark();
+    settle_types();
+    if (position_.size() == 2) source_.warn("it has no column z, so the points lie at z = 0");
+    ColumnTable table(source_, start_.columns, count, Domain::Point, false);
+    size_t row = 0;
+    for (Rows rows = start_.rows; next_row(rows); ++row) {
+      for (size_t c = 0; c < start_.columns.size(); ++c) store(table[c], row, cell_at(rows, kept_[c]));
+    }
+    Component points(ComponentKind::Points);
+    points.points() = table.finish();
+    return Geometry(std::move(points));
+  }
+
+ private:
+  /// What a column's cells have shown so far, and on which line each kind first did.
+  struct Survey {
+    std::array<size_t, 5> first_line{};
+    size_t line_of(Kind kind) const { return first_line[size_t(kind)]; }
+    bool has(Kind kind) const { return line_of(kind) > 0; }
+    double largest = 0;
+    size_t numbers = 0, texts = 0;
+    std::array<bool, 5> marks{};
+    std::string doubtful;
+  };
+
+  static std::string_view cell_at(const Rows& rows, size_t column) {
+    return column < rows.cells().size() ? rows.cells()[column] : std::string_view();
+  }
+
+  bool has_positions(const Rows& rows) const {
+    return std::ranges::all_of(position_, [&](size_t c) { return Cell(cell_at(rows, c)).is_number(); });
+  }
+
+  /// Skips comments, and the header where files that were joined repeat it.
+  bool next_row(Rows& rows) const {
+    while (rows.next()) {
+      if (rows.is_comment()) {
+        if (position_[0] == 0) continue;
+        rows.uncomment();
+        if (!has_positions(rows)) continue;
+      }
+      if (!start_.has_header || cell_at(rows, position_[0]) != first_heading_) return true;
+    }
+    return false;
+  }
+
+  void survey(const Rows& rows) {
+    const Lines& lines = rows.lines();
+    const std::span cells(rows.cells());
+    const size_t width = start_.columns.size();
+    if (rows.is_unclosed())
+      lines.fail(fmt::format("a quote in the row {} is never closed", excerpt(rows.line())));
+    if (cells.size() > width && count_filled(cells.subspan(width)) > 0) {
+      lines.fail(fmt::format("it has {} cells, where the first row has {}", cells.size(), width),
+                 "put quotes around text, or numbers with a decimal comma, that hold the separator");
+    }
+    if (cells.size() < width && (!start_.has_header || !start_.columns[cells.size()].name.empty())) {
+      // Some programs leave out the empty cells at the end of a row.
+      const bool is_last =
+          lines.rest().empty() && lines.rest().data() == rows.line().data() + rows.line().size();
+      if (is_last || rows.separator() == ' ' || cells.size() <= std::ranges::max(position_)) {
+        lines.fail(fmt::format("it has {} of {} cells: {}", cells.size(), width, excerpt(rows.line())),
+                   is_last ? "the file may have been cut short" : "start the line with # to skip it");
+      }
+    }
+    for (size_t c = 0; c < width; ++c) {
+      const Cell cell(cell_at(rows, c));
+      if (!cell.is_number() && std::ranges::count(position_, c) > 0) {
+        lines.fail(fmt::format("the column {} holds {}, which is not a number",
+                               excerpt(start_.columns[c].name), excerpt(cell_at(rows, c))),
+                   "start the line with # to skip it");
+      }
+      Survey& column = surveys_[c];
+      if (!column.has(cell.kind)) column.first_line[size_t(cell.kind)] = lines.number();
+      column.largest = std::max(column.largest, std::abs(cell.value));
+      column.numbers += cell.is_number() ? 1 : 0;
+      column.texts += cell.kind == Kind::Text ? 1 : 0;
+      if (!std::exchange(column.marks[size_t(cell.mark)], true) && cell.mark == Mark::CommaOrGroup) {
+        column.doubtful = fmt::format("line {}: the comma in {}", lines.number(), excerpt(cells[c]));
+      }
+    }
+  }
+
+  void settle_decimal_mark() {
+    bool point = false, comma = false;
+    std::string doubtful;
+    for (const Survey& column : surveys_) {
+      if (column.has(Kind::Text)) continue;
+      point = point || column.marks[size_t(Mark::Point)];
+      comma = comma || column.marks[size_t(Mark::Comma)];
+      if (doubtful.empty()) doubtful = column.doubtful;
+    }
+    if (point != comma) {
+      grouping_ = point ? Mark::CommaOrGroup : Mark::PointOrGroup;
+    } else if (!doubtful.empty() && (point || start_.rows.separator() != ';')) {
+      throw Error(doubtful + " may be a decimal mark or group thousands",
+                  "write the numbers with a decimal point and without grouping");
+    }
+  }
+
+  /// Also drops the nameless, empty columns that trailing separators make.
+  void settle_types() {
+    std::vector<Column> columns;
+    for (size_t c = 0; c < surveys_.size(); ++c) {
+      Column column = start_.columns[c];
+      const Survey& seen = surveys_[c];
+      if (column.name.empty() && seen.numbers + seen.texts == 0 && !seen.has(Kind::Bool)) continue;
+      const std::string title = column.name.empty() ? std::to_string(c + 1) : excerpt(column.name);
+      const bool says_text = column.name.starts_with("s@");
+      if (column.name.size() > 2 && column.name[1] == '@') column.name.erase(0, 2);
+      if (says_text || seen.texts > 0 || (seen.numbers > 0) == seen.has(Kind::Bool)) {
+        const bool has_rows = seen.has(Kind::Missing) || seen.numbers + seen.texts > 0;
+        const Builtin* known = find_builtin(lower_case(column.name));
+        column.type = says_text || has_rows                            ? Type::String
+                      : known != nullptr && known->type != Type::Float ? Type::Int
+                                                                       : Type::Float;
+        if (known != nullptr && seen.numbers + seen.texts == 0 && plane_count(known->type) == 1)
+          column.type = known->type;
+        if (!says_text && seen.numbers > seen.texts && seen.texts > 0 && known != &builtin::name) {
+          source_.warn(fmt::format("the column {} is read as text, as line {} holds no number there", title,
+                                   seen.line_of(Kind::Text)));
+        }
+      } else if (seen.has(Kind::Bool)) {
+        column.type = Type::Bool;
+      } else {
+        const bool is_whole = !seen.has(Kind::Real);
+        column.type = is_whole && seen.largest <= INT32_MAX ? Type::Int : Type::Float;
+        if (is_whole && column.type == Type::Float && std::ranges::count(position_, c) == 0) {
+          source_.warn(
+              fmt::format("the column {} is rounded to floats, as its numbers are too large for an int",
+                          title),
+              "to keep every digit, read it as text: start its heading with s@");
+        }
+      }
+      if (column.type != Type::String && seen.has(Kind::Missing)) {
+        source_.warn(
+            fmt::format("the column {} has cells without a value, first on line {}; they get its default",
+                        title, seen.line_of(Kind::Missing)));
+      }
+      columns.push_back(std::move(column));
+      kept_.push_back(c);
+    }
+    start_.columns = std::move(columns);
+  }
+
+  void store(const ColumnTable::Target& target, size_t row, std::string_view text) const {
+    if (target.words == nullptr) return;
+    if (target.texts != nullptr) {
+      target.words[row] =
+          target.texts->row_of(text.substr(text.starts_with('\'') && needs_guard(text) ? 1 : 0));
+    } else if (const Cell cell(text); cell.kind == Kind::Missing) {
+      target.words[row] = target.default_word;
+    } else {
+      target.set(row, cell.mark == grouping_ ? std::round(cell.value * 1000) : cell.value);
+    }
+  }
+
+  const Source& source_;
+  Start start_;
+  std::vector<size_t> position_;
+  std::string first_heading_ = start_.columns[position_[0]].name;
+  std::vector<Survey> surveys_;
+  /// For each column that is read, its place in the file.
+  std::vector<size_t> kept_;
+  /// The doubtful mark that groups thousands in this file.
+  std::optional<Mark> grouping_;
+};
+
+}  // namespace
+
+Geometry read_table(const Source& source) {
+  std::string storage;
+  return TableReader(source, find_start(decode_text(source.bytes, storage))).read();
+}
+
+}  // namespace scree::io

@@ -1,0 +1,116 @@
+#include "core/geometry/builtin.hpp"
+#include "core/geometry/instances.hpp"
+#include "core/geometry/topology.hpp"
+#include "core/io/readers/cells.hpp"
+#include "core/io/writers/writers.hpp"
+
+namespace scree::io {
+namespace {
+
+void append_text(TextBuffer& row, std::string_view text) {
+  const bool quoted = text.find_first_of(",;|\"\t\r\n#") != std::string_view::npos || text != trim(text) ||
+                      text.starts_with("//");
+  if (quoted) row.push_back('"');
+  if (needs_guard(text)) row.push_back('\'');
+  for (const char c : text) {
+    if (c == '"') row.push_back('"');
+    row.push_back(c);
+  }
+  if (quoted) row.push_back('"');
+}
+
+void append_cell(TextBuffer& row, const FlatColumn& column, size_t i) {
+  const Type type = column.array.type();
+  if (type == Type::String) {
+    append_text(row, column.array.text(i));
+  } else if (type == Type::Bool) {
+    append(row, column.word(i) != 0 ? "true" : "false");
+  } else if (type == Type::Int) {
+    append(row, int32_t(column.word(i)));
+  } else {
+    const size_t start = row.size();
+    append(row, std::bit_cast<float>(column.word(i)));
+    // A whole number would be read back as an int.
+    if (std::all_of(row.begin() + start, row.end(),
+                    [](char c) { return c == '-' || (c >= '0' && c <= '9'); }))
+      append(row, ".0");
+  }
+}
+
+/// Texts that all look like numbers or bools need a heading that says what they are.
+std::string heading_of(const FlatColumn& column) {
+  if (column.array.type() != Type::String || column.name == builtin::name.name) return column.name;
+  bool has_values = false;
+  for (size_t i = 0; i < column.array.size(); ++i) {
+    const Cell::Kind kind = Cell(column.array.text(i)).kind;
+    if (kind == Cell::Kind::Text) return column.name;
+    has_values = has_values || kind != Cell::Kind::Missing;
+  }
+  return has_values ? "s@" + column.name : column.name;
+}
+
+/// Bodies and instances always have a name, an id and a whole pose, and those come first.
+Attributes rows_of(const Component& component) {
+  const Attributes& points = component.points();
+  Attributes rows(points.size());
+  rows.set(builtin::position.name, read(points, builtin::position));
+  if (component.kind == ComponentKind::Physics || has_instances(component)) {
+    rows.set(builtin::name.name, labels_of(component));
+    for (const Builtin* attribute : {&builtin::id, &builtin::rotation, &builtin::scale}) {
+      rows.set(attribute->name, read(points, *attribute));
+    }
+  }
+  if (has_instances(component)) {
+    const Array instances = read(points, builtin::instance);
+    std::vector<std::string> names(points.size());
+    for (size_t i = 0; i < names.size(); ++i) {
+      if (const auto* prototype = instances.object<Prototype>(i)) names[i] = prototype->name;
+    }
+    rows.set("instance", Array::of(names));
+  }
+  for (const auto& [name, array] : points) {
+    if (!is_private(name) && rows.find(name) == nullptr) rows.set(name, array);
+  }
+  return rows;
+}
+
+}  // namespace
+
+void write_csv(const Geometry& geometry, const std::string& /*path*/, OutputFile& file, Export& output) {
+  std::vector<Attributes> parts;
+  for (const ComponentKind kind : {ComponentKind::Physics, ComponentKind::Points, ComponentKind::Mesh}) {
+    if (geometry.size(kind) == 0) continue;
+    if (kind == ComponentKind::Mesh && !parts.empty()) {
+      output.warn("the mesh is left out, as the rows are the bodies and particles");
+      continue;
+    }
+    parts.push_back(rows_of(*geometry.find(kind)));
+    if (kind != ComponentKind::Physics && geometry.size(kind, Domain::Edge) > 0) {
+      output.warn("CSV holds points only, without their edges and faces", "write .ply to keep them");
+    }
+  }
+  if (parts.size() > 1) {
+    parts[0].set("component",
+                 Array::filled(Type::String, parts[0].size(), std::make_shared<Text>("physics")));
+    parts[1].set("component", Array::filled(Type::String, parts[1].size(), std::make_shared<Text>("points")));
+    parts[1].set(builtin::id.name, read(parts[1], builtin::id));
+  }
+  Attributes rows = concatenate(parts);
+  materialize(rows, builtin::position);
+  std::vector<FlatColumn> columns = flatten(rows);
+  std::ranges::stable_partition(columns,
+                                [](const FlatColumn& column) { return column.name == builtin::name.name; });
+
+  write_rows(file, rows.size() + 1, [&](TextBuffer& row, size_t line) {
+    for (const FlatColumn& column : columns) {
+      if (line == 0) {
+        append_text(row, heading_of(column));
+      } else {
+        append_cell(row, column, line - 1);
+      }
+      row.push_back(&column == &columns.back() ? '\n' : ',');
+    }
+  });
+}
+
+}  // namespace scree::io

@@ -1,0 +1,204 @@
+#include "core/base/text.hpp"
+#include "core/geometry/builtin.hpp"
+#include "core/geometry/mesh.hpp"
+#include "core/geometry/primitives.hpp"
+#include "core/io/conventions.hpp"
+#include "core/io/mesh_parts.hpp"
+#include "core/io/writers/glb_file.hpp"
+
+namespace scree::io {
+namespace {
+
+using Use = GlbFile::Use;
+
+constexpr int points_mode = 0, lines_mode = 1, triangles_mode = 4;
+
+std::vector<float> interleaved_y_up(size_t count, FunctionRef<Vector(size_t)> value) {
+  std::vector<float> numbers;
+  numbers.reserve(3 * count);
+  for (size_t i = 0; i < count; ++i) {
+    const Vector v = to_y_up(value(i));
+    numbers.insert(numbers.end(), {v.x, v.y, v.z});
+  }
+  return numbers;
+}
+
+std::vector<float> interleaved_y_up(const Array& vectors) {
+  return interleaved_y_up(vectors.size(), [&](size_t i) { return vectors.view<Vector>()[i]; });
+}
+
+/// glTF wants every normal to have length one.
+Vector unit_or(Vector normal, Vector fallback) {
+  if (std::abs(length(normal) - 1) < 1e-5F) return normal;
+  return std::abs(length(normalize(normal)) - 1) < 1e-5F ? normalize(normal) : fallback;
+}
+
+std::vector<std::string> public_names(const Attributes& attributes) {
+  std::vector<std::string> names;
+  for (const auto& entry : attributes) {
+    if (!is_private(entry.name)) names.push_back(entry.name);
+  }
+  return names;
+}
+
+bool has_texture(const Material* m) {
+  return m != nullptr && (m->base_color_texture || m->metallic_roughness_texture || m->normal_texture ||
+                          m->occlusion_texture || m->emission_texture);
+}
+
+/// A face that has no normals of its own, in a mesh where others do, is flat.
+Component without_zero_normals(Component mesh) {
+  std::optional<Array> normals = at_corners(mesh, builtin::normal.name, Type::Vector);
+  if (!normals || normals->size() == 0) return mesh;
+  const Array areas = face_area_vectors(mesh);
+  const std::vector<int32_t> faces = corner_faces(mesh);
+  const auto values = normals->edit<Vector>();
+  for (size_t i = 0; i < faces.size(); ++i)
+    values.set(i, unit_or(values[i], unit_or(areas.view<Vector>()[faces[i]], {0, 0, 1})));
+  mesh[Domain::Corner].set(builtin::normal.name, *std::move(normals));
+  return mesh;
+}
+
+}  // namespace
+
+GlbMesh::GlbMesh(GlbFile& file, const Prototype& prototype)
+    : file_(file),
+      name_(prototype.name),
+      mesh_(
+          split_at_seams(without_zero_normals(prototype.mesh), public_names(prototype.mesh[Domain::Face]))) {
+  if (mesh_.points().size() == 0) return;
+  const Array materials = read(mesh_[Domain::Face], builtin::material);
+  std::map<Word, std::vector<int32_t>> by_material;
+  for (const Triangle& triangle : triangulate(mesh_)) {
+    std::vector<int32_t>& indices = by_material[materials.plane()[triangle.face]];
+    indices.insert(indices.end(), triangle.points.begin(), triangle.points.end());
+  }
+  bool needs_uvs = false;
+  for (const auto& [row, indices] : by_material) {
+    primitives_.push_back({triangles_mode, file.add_indices(indices), materials.table()[row]});
+    needs_uvs = needs_uvs || has_texture(static_cast<const Material*>(materials.table()[row].get()));
+  }
+  if (primitives_.empty()) primitives_.push_back({points_mode});
+  const Array first = read(mesh_.edges(), builtin::point1), second = read(mesh_.edges(), builtin::point2);
+  std::vector<int32_t> ends;
+  for (const int32_t edge : loose_edges(prototype.mesh))
+    ends.insert(ends.end(), {first.ints()[edge], second.ints()[edge]});
+  if (!ends.empty()) primitives_.push_back({lines_mode, file.add_indices(ends)});
+  if (public_names(mesh_.edges()).size() > 2)
+    file.output.warn("GLB cannot hold the attributes of edges", "write .ply to keep them");
+  add_vertices(needs_uvs);
+}
+
+void GlbMesh::add_vertices(bool needs_uvs) {
+  Attributes rest = mesh_.points();
+  const size_t count = rest.size();
+  const auto take = [&](std::string_view name, Type type) {
+    const Array* stored = find_typed(rest, name, type);
+    std::optional<Array> taken = stored != nullptr ? std::optional(*stored) : std::nullopt;
+    if (taken) rest.remove(name);
+    return taken;
+  };
+  materialize(rest, builtin::position);
+  attributes_ = fmt::format(
+      R"("POSITION":{})",
+      file_.add_floats(interleaved_y_up(*take(builtin::position.name, Type::Vector)), 3, Use::Positions));
+  if (const auto normals = take(builtin::normal.name, Type::Vector)) {
+    const auto unit = [&](size_t i) { return unit_or(normals->view<Vector>()[i], {0, 0, 1}); };
+    attributes_ +=
+        fmt::format(R"(,"NORMAL":{})", file_.add_floats(interleaved_y_up(count, unit), 3, Use::Vertices));
+  }
+  for (int set = 0;; ++set) {
+    const auto uvs = take(std::string(uv_attribute) + (set > 0 ? std::to_string(set) : ""), Type::Vector);
+    if (!uvs && (set > 0 || !needs_uvs)) break;
+    std::vector<float> numbers(2 * count);
+    for (size_t i = 0; uvs && i < count; ++i) {
+      numbers[2 * i] = uvs->plane<float>(0)[i];
+      numbers[2 * i + 1] = 1 - uvs->plane<float>(1)[i];
+    }
+    attributes_ +=
+        fmt::format(R"(,"TEXCOORD_{}":{})", set, file_.add_floats(std::move(numbers), 2, Use::Vertices));
+  }
+  if (const auto colors = take(builtin::color.name, Type::Color)) {
+    const auto alphas = take(alpha_attribute, Type::Float);
+    std::vector<float> numbers;
+    for (size_t i = 0; i < count; ++i) {
+      for (int p = 0; p < 3; ++p) numbers.push_back(saturate(colors->plane<float>(p)[i]));
+      if (alphas) numbers.push_back(saturate(alphas->plane<float>()[i]));
+    }
+    attributes_ +=
+        fmt::format(R"(,"COLOR_0":{})", file_.add_floats(std::move(numbers), alphas ? 4 : 3, Use::Vertices));
+  }
+  for (const auto& [name, array] : rest) {
+    if (!is_private(name)) add_custom(name, array);
+  }
+}
+
+void GlbMesh::add_custom(const std::string& name, const Array& array) {
+  const Type type = array.type();
+  const int width = plane_count(type);
+  const Array values = type == Type::String ? concatenate(std::span(&array, 1)) : array;
+  std::vector<float> numbers;
+  bool exact = true;
+  const bool is_direction = std::ranges::count(turning_vectors, name, &Builtin::name) > 0;
+  for (size_t i = 0; i < values.size(); ++i) {
+    Words words = values.words(i);
+    if (is_direction) words = to_words(to_y_up(from_words<Vector>(words)));
+    if (name == builtin::rotation.name) words = to_words(to_y_up(from_words<Rotation>(words)));
+    if (name == builtin::scale.name) words = to_words(swap_up(from_words<Vector>(words)));
+    for (int p = 0; p < width; ++p)
+      numbers.push_back(has_float_planes(type) ? std::bit_cast<float>(words[p]) : float(int32_t(words[p])));
+    exact = exact && (has_float_planes(type) || int64_t(numbers.back()) == int32_t(words[0]));
+  }
+  if (!exact)
+    file_.output.warn(
+        fmt::format("{} is rounded, as GLB holds whole numbers only up to 2^24", spelling_of(name, type)));
+  std::string extras = fmt::format(R"("type":"{}")", name_of(type == Type::String ? Type::Int : type));
+  if (type == Type::String) {
+    JsonList texts;
+    for (const ObjectPtr& row : values.table())
+      texts.add(json_quoted(row ? static_cast<const Text&>(*row).value : ""));
+    extras += texts.member("texts");
+  }
+  attributes_ += fmt::format(",{}:{}", json_quoted('_' + name),
+                             file_.add_floats(std::move(numbers), width, Use::Vertices, extras));
+}
+
+void GlbMesh::add_target(const Component& moved) {
+  const Array vertices = read(mesh_[Domain::Corner], builtin::corner_point);
+  const Component shaded = without_zero_normals(moved);
+  std::string members;
+  for (const Builtin* attribute : {&builtin::position, &builtin::normal}) {
+    const Array* base = mesh_.points().find(attribute->name);
+    const std::optional<Array> values = at_corners(shaded, attribute->name, Type::Vector);
+    if (base == nullptr || !values) continue;
+    Array shifts = Array::filled(base->size(), Vector{});
+    const auto out = shifts.edit<Vector>();
+    for (size_t c = 0; c < vertices.size(); ++c)
+      out.set(vertices.ints()[c], values->view<Vector>()[c] - base->view<Vector>()[vertices.ints()[c]]);
+    const bool is_position = attribute == &builtin::position;
+    members += fmt::format(
+        R"({}"{}":{})", members.empty() ? "" : ",", is_position ? "POSITION" : "NORMAL",
+        file_.add_floats(interleaved_y_up(shifts), 3, is_position ? Use::Positions : Use::Vertices));
+  }
+  targets_.add('{' + members + '}');
+}
+
+int GlbMesh::index(Color tint) {
+  if (primitives_.empty()) return -1;
+  const auto [entry, is_new] = tinted_.try_emplace(to_words(tint));
+  if (!is_new) return entry->second;
+  JsonList primitives;
+  for (const Primitive& primitive : primitives_) {
+    std::string json = fmt::format(R"({{"attributes":{{{}}},"mode":{})", attributes_, primitive.mode);
+    if (primitive.indices >= 0) json += fmt::format(R"(,"indices":{})", primitive.indices);
+    if (primitive.material || tint != Color{1, 1, 1}) {
+      json += fmt::format(R"(,"material":{})",
+                          file_.add_material(static_cast<const Material*>(primitive.material.get()), tint));
+    }
+    primitives.add(json + targets_.member("targets") + '}');
+  }
+  return entry->second = file_.meshes.add(
+             fmt::format(R"({{"name":{}{}}})", json_quoted(name_), primitives.member("primitives")));
+}
+
+}  // namespace scree::io

@@ -1,0 +1,74 @@
+// A writer for each format, and what they share.
+#pragma once
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "core/base/error.hpp"
+#include "core/base/files.hpp"
+#include "core/base/function_ref.hpp"
+#include "core/geometry/material.hpp"
+#include "core/io/appearance.hpp"
+#include "core/io/write.hpp"
+
+namespace scree::io {
+
+/// One output of a run, which may be many files.
+class Export {
+ public:
+  Export(std::string path, WriteOptions options) : path(std::move(path)), options(std::move(options)) {}
+
+  /// Warns once, naming the output.
+  void warn(const std::string& message, const std::string& hint = {});
+  /// Writes the image beside `file` and gives its name there, which follows from its contents.
+  std::string write_image(const std::string& file, const Image& image);
+
+  const std::string path;
+  const WriteOptions options;
+  Appearance appearance;
+
+ private:
+  std::set<std::string> warnings_, images_;
+};
+using ExportPtr = std::shared_ptr<Export>;
+
+/// The path with the frame in place of its runs of `#`.
+std::string numbered(const std::string& path, int frame);
+bool is_numbered(const std::string& path);
+/// A file's name without the characters that would need quoting where another file refers to it.
+std::string plain_file_name(std::string_view name);
+
+/// Formats that hold one frame. The caller commits the file.
+void write_csv(const Geometry& geometry, const std::string& path, OutputFile& file, Export& output);
+void write_obj(const Geometry& geometry, const std::string& path, OutputFile& file, Export& output);
+void write_ply(const Geometry& geometry, const std::string& path, OutputFile& file, Export& output);
+
+std::unique_ptr<Writer> open_glb(const std::string& path, const ExportPtr& output);
+std::unique_ptr<Writer> open_usda(const std::string& path, const ExportPtr& output);
+/// PNG and GIF. It numbers its files itself, so that they share one camera.
+std::unique_ptr<Writer> open_preview(const std::string& path, const ExportPtr& output);
+
+using TextBuffer = fmt::memory_buffer;
+inline void append(TextBuffer& text, std::string_view more) { text.append(more); }
+/// The fewest digits that read back as the same float.
+void append(TextBuffer& text, float value);
+void append(TextBuffer& text, int32_t value);
+
+/// Formats the rows in parallel, a bounded number at a time, and gives the text to `sink` in order.
+void format_rows(size_t count, FunctionRef<void(TextBuffer&, size_t row)> format,
+                 FunctionRef<void(std::string_view)> sink);
+void write_rows(OutputFile& file, size_t count, FunctionRef<void(TextBuffer&, size_t row)> format);
+
+/// One plane of an attribute, as a table's column.
+struct FlatColumn {
+  Word word(size_t row) const { return array.plane(plane)[row]; }
+
+  std::string name;
+  Array array;
+  int plane = 0;
+};
+/// A column for each plane of the attributes that are not private: x, y, z, NAME_x, NAME_r and so on.
+std::vector<FlatColumn> flatten(const Attributes& attributes);
+
+}  // namespace scree::io

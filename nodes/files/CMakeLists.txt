@@ -1,0 +1,1 @@
+scree_layer(nodes_files PUBLIC scree_node PRIVATE scree_io)
