@@ -28,7 +28,8 @@ class Lookup final : public Kernel {
 };
 
 bool is_leaf(const Expression& e) {
-  return e.kind != Kind::Operation && e.kind != Kind::Call && e.kind != Kind::Output;
+  return e.kind != Kind::Operation && e.kind != Kind::Call && e.kind != Kind::Output &&
+         e.kind != Kind::Checked;
 }
 
 [[noreturn]] void fail_missing(const Component& component, std::string_view name, Type type) {
@@ -155,7 +156,7 @@ const Array* Evaluation::array_of(std::span<const Id> values, Type type) const {
 
 void Evaluation::run(std::vector<Id> values, std::span<Word* const> results) {
   if (values.empty()) return;
-  tape_.structure.results = std::move(values);
+  tape_.finish(std::move(values));
   const Executable executable(tape_, size_);
   parallel_for(size_, executable.grain(), [&](size_t begin, size_t end) {
     executable.run(tape_.streams.data(), results.data(), begin, end, strings_);
@@ -284,17 +285,18 @@ void Evaluation::add_reductions(std::span<const Expression* const> reductions) {
   Walk walk;
   IdMap known;
   std::vector<Op> ops;
-  std::vector<Id> outputs;
+  std::vector<Id> results, outputs;
   for (const Expression* reduction : reductions) {
     const Id value = pairs.add(reduction->few[0], walk, ends_pair_work, add_source);
     const IdMap::Key key(uint64_t{value}, static_cast<uint64_t>(reduction->op));
     if (known.find(key) == no_id) {
       known.set(key, ops.size());
       ops.push_back(reduction->op);
-      pairs.structure.results.push_back(value);
+      results.push_back(value);
     }
     outputs.push_back(known.find(key));
   }
+  pairs.finish(std::move(results));
   const auto pass =
       std::make_shared<PairPass>(list, searched.points().size(), std::move(pairs), sources, ops);
   const Id first = tape_.call(pass, inputs, ops.size());

@@ -24,6 +24,7 @@ struct Expression {
     Attribute,  ///< Plane `plane` of the attribute named `text`, read as `type`.
     Call,       ///< Runs `kernel`, which gives `plane` planes. It has no value of its own.
     Output,     ///< Output plane `plane` of the call that is its operand.
+    Checked,    ///< The first operand. Where it is used and the second is true, `kernel` reports the third.
     AtPoint,    ///< The first operand at the point whose index is the second, or 0 at -1.
     Row,        ///< The index, once `neighbors` is known to belong to the elements.
     Other,      ///< The operand at the neighbor.
@@ -83,6 +84,10 @@ Field<T> from_plane(Plane plane) {
 /// field::call, plane by plane.
 std::vector<Plane> call_planes(const std::shared_ptr<const Kernel>& kernel, std::vector<Plane> inputs,
                                const std::vector<Type>& outputs);
+
+/// field::checked for one plane. `report` takes `fails` and `detail`, and has no outputs.
+Plane checked_plane(const std::shared_ptr<const Kernel>& report, const Plane& value, const Plane& fails,
+                    const Plane& detail);
 
 /// One of our own kernels, which has no state, at most eight inputs and no strings.
 class Routine final : public Kernel {

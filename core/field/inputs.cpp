@@ -50,6 +50,7 @@ class Substitution {
     }
     now.resize(3);
     if (e.kind == Kind::Operation) return add(operation(e.op, now[0], now[1], now[2]));
+    if (e.kind == Kind::Checked) return add(checked_plane(e.kernel, now[0], now[1], now[2]));
     auto copy = std::make_shared<Expression>(e);
     return add(operands.size() == 1 ? finish(std::move(copy), {now[0]})
                                     : finish(std::move(copy), {now[0], now[1]}));

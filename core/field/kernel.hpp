@@ -40,7 +40,7 @@ struct Chunk {
 };
 
 /// Each element's outputs depend on that element's inputs alone. `run` is called from many threads at
-/// once, and may throw Error.
+/// once, and may throw Error, though for an element's own fault checked.hpp is kinder.
 class Kernel {
  public:
   virtual ~Kernel() = default;

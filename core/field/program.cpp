@@ -33,19 +33,15 @@ class Scheduler {
     Slot slot = 0;
   };
 
-  std::span<const Id> operands(const Term& term) const {
-    if (term.kind == Kind::Call) return std::span(structure_.arguments).subspan(term.in[1], term.in[2]);
-    const int count = term.kind == Kind::Operation ? operand_count(term.op)
-                      : term.kind == Kind::Output  ? 1
-                                                   : 0;
-    return std::span(term.in).first(count);
-  }
+  bool is_output(Id id) const { return id < terms_.size() && terms_[id].kind == Kind::Output; }
 
   void count_uses() {
     for (const Id result : structure_.results) ++values_[result].uses;
     for (Id id = terms_.size(); id-- > 0;) {
+      // A call without outputs is a check.
+      if (terms_[id].kind == Kind::Call && !is_output(id + 1)) ++values_[id].uses;
       if (values_[id].uses == 0) continue;
-      for (const Id operand : operands(terms_[id])) ++values_[operand].uses;
+      for (const Id operand : structure_.operands(id)) ++values_[operand].uses;
     }
   }
 
@@ -76,14 +72,14 @@ class Scheduler {
   }
 
   void add_operation(Id id) {
-    Step step = step_of(terms_[id].op, operands(terms_[id]));
-    for (const Id operand : operands(terms_[id])) release(operand);
+    Step step = step_of(terms_[id].op, structure_.operands(id));
+    for (const Id operand : structure_.operands(id)) release(operand);
     step.out = values_[id].slot = take_register();
     program_.steps.push_back(step);
   }
 
   void add_call(Id id) {
-    const auto inputs = operands(terms_[id]);
+    const auto inputs = structure_.operands(id);
     std::vector<Slot>& slots = program_.call_slots;
     Step step{.kind = Step::Kind::Call, .in = {terms_[id].in[0], Slot(slots.size()), Slot(inputs.size())}};
     std::vector<Slot> brief;
@@ -91,7 +87,7 @@ class Scheduler {
       const bool constant = terms_[input].kind == Kind::Constant;
       slots.push_back(constant ? brief.emplace_back(copy(input, take_register())) : values_[input].slot);
     }
-    for (Id output = id + 1; output < terms_.size() && terms_[output].kind == Kind::Output; ++output) {
+    for (Id output = id + 1; is_output(output); ++output) {
       slots.push_back(values_[output].slot = take_register());
       if (values_[output].uses == 0) brief.push_back(slots.back());
       ++step.out;

@@ -23,6 +23,13 @@ bool has_exact_reciprocal(Word word) {
 
 }  // namespace
 
+std::span<const Id> Structure::operands(Id id) const {
+  const Term& term = terms[id];
+  if (term.kind == Kind::Call) return std::span(arguments).subspan(term.in[1], term.in[2]);
+  const int count = term.kind == Kind::Operation ? operand_count(term.op) : term.kind == Kind::Output ? 1 : 0;
+  return std::span(term.in).first(count);
+}
+
 Tape::Tape() {
   structure.terms.reserve(32);
   constants.reserve(16);
@@ -64,6 +71,7 @@ Id Tape::operation(Op op, Id a, Id b, Id c) {
   if (shortcut.kind == Shortcut::Kind::Constant) return constant(shortcut.value);
   if (shortcut.kind == Shortcut::Kind::Operand) return std::array{a, b, c}[shortcut.value];
   if (op == Op::Select && b == c) return b;
+  if ((op == Op::And || op == Op::Or) && a == b) return a;
   if (const Word* divisor = constant_of(b);
       op == Op::Divide && divisor != nullptr && has_exact_reciprocal(*divisor)) {
     b = constant(std::bit_cast<Word>(1 / std::bit_cast<float>(*divisor)));
@@ -119,7 +127,48 @@ Id Tape::combine(const Expression& expression, const Walk& walk) {
   }
   std::array<Id, 3> in{};
   for (size_t i = 0; i < operands.size(); ++i) in[i] = value_of(operands[i], walk);
-  return operation(expression.op, in[0], in[1], in[2]);
+  if (expression.kind == Expression::Kind::Operation) return operation(expression.op, in[0], in[1], in[2]);
+  // A term of its own, so that its uses can be told from those of the same value unchecked.
+  const Id value = append({Kind::Operation, Op::Copy, {in[0]}});
+  checks_.push_back({value, in[1], in[2], expression.kernel});
+  return value;
+}
+
+/// For each value that is or reads a check: a bool that says on which elements the results use it.
+std::vector<Id> Tape::find_uses() {
+  const size_t count = structure.terms.size();
+  std::vector<bool> is_checked(count);
+  for (const Check& check : checks_) is_checked[check.value] = true;
+  for (Id id = 0; id < count; ++id) {
+    for (const Id operand : structure.operands(id)) is_checked[id] = is_checked[id] || is_checked[operand];
+  }
+
+  std::vector<Id> used(count, constant(0));
+  for (const Id result : structure.results) used[result] = constant(1);
+  for (Id id = count; id-- > 0;) {
+    const Term term = structure.terms[id];
+    const bool branches = term.op == Op::Select || term.op == Op::And || term.op == Op::Or;
+    for (size_t k = 0; k < structure.operands(id).size(); ++k) {
+      const Id operand = structure.operands(id)[k];
+      if (!is_checked[operand]) continue;
+      Id where = used[id];
+      if (branches && k > 0) {
+        where = operation(Op::And, where,
+                          k == 2 || term.op == Op::Or ? operation(Op::Not, term.in[0]) : term.in[0]);
+      }
+      used[operand] = operation(Op::Or, used[operand], where);
+    }
+  }
+  return used;
+}
+
+void Tape::finish(std::vector<Id> results) {
+  structure.results = std::move(results);
+  if (checks_.empty()) return;
+  const std::vector<Id> used = find_uses();
+  for (const Check& check : checks_) {
+    call(check.report, std::array{operation(Op::And, used[check.value], check.fails), check.detail}, 0);
+  }
 }
 
 }  // namespace scree::field

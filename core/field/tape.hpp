@@ -28,6 +28,8 @@ struct Term {
 
 struct Structure {
   bool operator==(const Structure&) const = default;
+  /// The values that a term reads.
+  std::span<const Id> operands(Id id) const;
 
   std::vector<Term> terms;
   std::vector<Id> arguments;
@@ -46,12 +48,15 @@ class Tape {
   /// The first output; the others follow it.
   Id call(const std::shared_ptr<const Kernel>& kernel, std::span<const Id> inputs, size_t outputs);
 
+  /// Names the results, and adds the checks that those use. Nothing may be added afterwards.
+  void finish(std::vector<Id> results);
+
   /// Null unless the value is of that kind.
   const Word* constant_of(Id id) const;
   const Word* stream_of(Id id) const;
 
   /// Adds a plane whose operands have their values in `walk`. `leaf` gives those of the expressions
-  /// that `is_leaf`, which must include all but operations, calls and outputs.
+  /// that `is_leaf`, which must include all but operations, calls, outputs and checks.
   template <class IsLeaf, class Leaf>
   Id add(const Plane& root, Walk& walk, const IsLeaf& is_leaf, const Leaf& leaf) {
     walk.from(
@@ -66,12 +71,19 @@ class Tape {
   std::vector<std::shared_ptr<const Kernel>> kernels;
 
  private:
+  struct Check {
+    Id value, fails, detail;
+    std::shared_ptr<const Kernel> report;
+  };
+
+  std::vector<Id> find_uses();
   Id append(const Term& term);
   Id remember(IdMap::Key key, const Term& term);
   Id value_of(const Plane& plane, const Walk& walk);
   Id combine(const Expression& expression, const Walk& walk);
 
   IdMap known_;
+  std::vector<Check> checks_;
 };
 
 }  // namespace scree::field

@@ -1,3 +1,4 @@
+#include "core/field/checked.hpp"
 #include "core/geometry/mesh.hpp"
 #include "tests/core/field/samples.hpp"
 
@@ -112,6 +113,27 @@ TEST(Attribute, StringsCompareByTextAndComeOutInOrderOfAppearance) {
       ASSERT_EQ(result.plane()[i], i % 9000 + 1);
     }
   });
+}
+
+TEST(Checked, FailsOnlyWhereTheValueIsUsed) {
+  for (const size_t size : {5, 70001}) {
+    Component points(ComponentKind::Points, size);
+    const FloatField x(widen(field::index(), Type::Float));
+    const auto report = [](int32_t index) { fail("element {} is bad", index); };
+    const FloatField risky =
+        field::exp(FloatField(field::checked(x, at(1) || at(3), field::index(), report)));
+    const BoolField safe = x > 3.0F;
+    EXPECT_ERROR(values_of<float>(points, risky), "element 1 is bad");
+    EXPECT_ERROR(values_of<float>(points, field::select(x > 1.0F, risky, x)), "element 3 is bad");
+    EXPECT_ERROR(values_of<float>(points, field::select(safe, risky, x) + risky), "element 1 is bad");
+    EXPECT_ERROR(values_of<bool>(points, risky > 0.0F && safe), "element 1 is bad");
+    EXPECT_EQ(values_of<float>(points, field::select(!safe, x, risky))[3], 3);
+    EXPECT_TRUE(values_of<bool>(points, safe && risky > 1.0F)[4]);
+    EXPECT_TRUE(values_of<bool>(points, !safe || risky > 1.0F)[1]);
+    set(points, {{"mass", risky}}, at(0));
+    EXPECT_EQ(stored<float>(points, "mass"), Floats(size, 1));
+    EXPECT_ERROR(field::checked(FloatField(1), true, 7, report), "element 7 is bad");
+  }
 }
 
 TEST(Substitute, ReplacesReadsAndFoldsWhatBecomesConstant) {
