@@ -1,0 +1,1 @@
+scree_test(geometry_nodes scree_test_support)
