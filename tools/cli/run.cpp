@@ -18,7 +18,7 @@ struct Destination {
   std::unique_ptr<io::Writer> writer;
 };
 
-std::string only_geometry_output(const Program& program, const std::string& path) {
+std::string main_geometry_output(const Program& program, const std::string& path) {
   std::vector<std::string> names;
   for (const OutputInfo& output : program.outputs) {
     if (output.type.type == Type::Geometry) names.push_back(output.name);
@@ -27,6 +27,7 @@ std::string only_geometry_output(const Program& program, const std::string& path
     throw Error(fmt::format("{} has no geometry output to write", program.path),
                 "--json prints other values");
   if (names.size() == 1) return names[0];
+  if (std::find(names.begin(), names.end(), "geometry") != names.end()) return "geometry";
   throw Error(fmt::format("{} has several geometry outputs: {}", program.path, listed(names)),
               fmt::format("name one, as in -o {}={}", names[0], path));
 }
@@ -37,7 +38,7 @@ std::vector<Destination> open_destinations(const Program& program, const Argumen
     const size_t length = name_length(text);
     const bool named = length > 0 && text[length] == '=';
     const std::string path = named ? text.substr(length + 1) : text;
-    const std::string output = named ? text.substr(0, length) : only_geometry_output(program, path);
+    const std::string output = named ? text.substr(0, length) : main_geometry_output(program, path);
     const StaticType type = program.outputs[program.output_index(output)].type;
     if (type.type != Type::Geometry) {
       throw Error(fmt::format("the output '{}' is {}, and -o writes geometry", output, described(type)),
