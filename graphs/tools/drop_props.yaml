@@ -1,0 +1,86 @@
+scree: 1
+description: >
+  Scatters props over a ground without overlap, lets them come to rest, and gives them as instances about
+  their own pivots.
+
+inputs:
+  props:
+    type: geometry
+    pieces: true
+    default: ../data/props.obj
+    description: A file whose objects are the props. Each is used in turn.
+  ground:
+    type: geometry
+    default: empty
+    description: A mesh to drop them on. Without one, a hollow is made to suit the props.
+  ground_rotation:
+    type: rotation
+    default: [0, 0, 0]
+    description: Turns the ground first. [90, 0, 0] stands up a file that has Y up.
+  count: {type: int, default: 120, min: 1, description: How many props are dropped.}
+  seed: {type: int, default: 0, description: Another seed gives another arrangement.}
+  scale: {type: float, default: 1, min: 0.000001, description: Scales every prop.}
+  scale_variation:
+    type: float
+    default: 0
+    min: 0
+    max: 0.9
+    description: Each prop is larger or smaller by up to this share.
+  upright: {type: bool, default: false, description: "Props start as they stand in their file, turned only about Z."}
+  max_slope: {type: float, default: 35, min: 0, max: 90, description: "Steeper ground is avoided, in degrees."}
+  max_steps: {type: int, default: 600, min: 1, description: It gives up after this many steps.}
+
+nodes:
+  chosen:
+    type: ./groups/choose.yaml
+    pieces: $props
+    count: $count
+    scale: $scale
+    scale_variation: $scale_variation
+    seed: $seed
+
+  hills:
+    type: set_attributes
+    geometry: {type: grid_mesh, size: 2, columns: 48, rows: 48}
+    values:
+      position: position + vec(0, 0, 0.06 * noise(position * 1.3) + 0.07 * dot(position, position))
+      color: [0.2, 0.24, 0.12]
+  given: {type: statistic, geometry: $ground}
+  terrain:
+    type: switch
+    condition: $given.count > 0
+    then: {type: transform_geometry, geometry: $ground, rotation: $ground_rotation}
+    else:
+      type: smooth_normals
+      geometry: {type: transform_geometry, geometry: $hills, scale: 1.3 * $chosen.disk + 3 * $chosen.reach}
+
+  # Props keep to gentle slopes, and away from edges and holes.
+  margin: 2.5 * $chosen.reach
+  down: {type: raycast, mesh: $terrain}
+  east: {type: raycast, mesh: $terrain, origin: "position + vec($margin, 0, 0)"}
+  west: {type: raycast, mesh: $terrain, origin: "position - vec($margin, 0, 0)"}
+  north: {type: raycast, mesh: $terrain, origin: "position + vec(0, $margin, 0)"}
+  south: {type: raycast, mesh: $terrain, origin: "position - vec(0, $margin, 0)"}
+  gentle: abs($down.normal.z) >= cos(radians($max_slope))
+
+  spread:
+    type: ./groups/spread.yaml
+    geometry: $chosen
+    mesh: $terrain
+    where: $gentle and $east.hit and $west.hit and $north.hit and $south.hit
+    rotation: if($upright, euler(vec(0, 0, random(0, 360, $seed + 1))), random_rotation($seed + 1))
+    seed: $seed
+  dropped:
+    type: ./groups/drop.yaml
+    geometry: $spread
+    mesh: $terrain
+    friction: 0.9
+    damping: 0.5
+    max_steps: $max_steps
+
+outputs:
+  geometry: $dropped
+  scene: {type: join_geometry, geometry: [$dropped, $terrain]}
+  placed: $dropped.placed
+  escaped: $dropped.escaped
+  restless: $dropped.restless

@@ -1,0 +1,63 @@
+scree: 1
+description: >
+  Finds which objects of a scene intersect, and how deep. Each object counts as its convex hull.
+
+inputs:
+  scene:
+    type: geometry
+    pieces: true
+    default: ../data/yard.obj
+    description: A file whose objects are checked against each other.
+  tolerance:
+    type: float
+    default: 0.002
+    min: 0
+    description: An overlap counts if it is deeper than this share of the smaller object's diagonal.
+
+nodes:
+  pieces:
+    type: set_attributes
+    geometry: {type: instance_bounds, geometry: $scene}
+    values: {f@diagonal: length(scale * (v@bounds_max - v@bounds_min))}
+
+  # Zoomed until its objects are about a meter across, where an engine's tolerances do no harm.
+  sizes: {type: statistic, geometry: $pieces, value: log(f@diagonal), selection: f@diagonal > 0}
+  zoom: exp(-$sizes.mean)
+  bodies: {type: rigid_bodies, points: {type: transform_geometry, geometry: $pieces, scale: $zoom}}
+  look: {type: time_step, geometry: {type: physics_world, bodies: $bodies}, delta_time: 0}
+
+  named:
+    type: set_attributes
+    geometry: $look.contacts
+    values:
+      s@name1: {type: sample_index, geometry: $pieces, value: name, index: i@body1}
+      s@name2: {type: sample_index, geometry: $pieces, value: name, index: i@body2}
+      position: position / $zoom
+      f@depth: f@depth / $zoom
+  size1: {type: sample_index, geometry: $pieces, value: f@diagonal, index: i@body1}
+  size2: {type: sample_index, geometry: $pieces, value: f@diagonal, index: i@body2}
+  overlaps: {type: delete, geometry: $named, selection: "f@depth <= $tolerance * min($size1, $size2)"}
+  depths: {type: statistic, geometry: $overlaps, value: f@depth}
+
+  # An overlap's point takes the id of one of its objects, so that the object can look it up.
+  as_first: {type: set_attributes, geometry: $overlaps, values: {id: i@body1}}
+  as_second: {type: set_attributes, geometry: $overlaps, values: {id: i@body2}}
+  mine:
+    type: sample_id
+    geometry: {type: join_geometry, geometry: [$as_first, $as_second], ids: keep}
+    value: true
+    id: index
+
+outputs:
+  geometry:
+    type: remove_attributes
+    geometry: $overlaps
+    names: [id, id1, id2, speed, impulse, trigger, phase]
+  scene:
+    type: set_attributes
+    geometry: $scene
+    values:
+      b@overlaps: $mine
+      color: if($mine, rgb(0.9, 0.1, 0.05), rgb(0.6, 0.6, 0.6))
+  count: $depths.count
+  deepest: $depths.max
