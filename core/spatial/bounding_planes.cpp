@@ -94,20 +94,28 @@ std::vector<BoundingPlane> distinct_planes(const std::vector<Face>& faces, doubl
   // Only faces with nearly the same normal are compared. Any oblique direction serves to sort them.
   const Precise oblique(0.48, 0.6, 0.64);
   constexpr double window = 1e-3;
-  std::multimap<double, const Face*> kept;
+  std::multimap<double, Face> kept;
+  const auto find_near = [&](const Precise& normal, const auto& fits) -> const Face* {
+    const auto end = kept.upper_bound(normal.dot(oblique) + window);
+    const auto found = std::find_if(
+        kept.lower_bound(normal.dot(oblique) - window), end,
+        [&](const auto& entry) { return entry.second.normal.dot(normal) > 0.999 && fits(entry.second); });
+    return found != end ? &found->second : nullptr;
+  };
   std::vector<BoundingPlane> planes;
-  for (const Face& face : faces) {
+  for (Face face : faces) {
     check_canceled();
-    const auto holds_face = [&](const auto& entry) {
-      const Face& other = *entry.second;
-      return other.normal.dot(face.normal) > 0.999 &&
-             std::all_of(face.corners.begin(), face.corners.end(), [&](const Precise& corner) {
-               return std::abs(other.normal.dot(corner - other.center)) <= tolerance;
-             });
+    const auto lies_in = [&](const Precise& normal, const Precise& point) {
+      return std::all_of(face.corners.begin(), face.corners.end(), [&](const Precise& corner) {
+        return std::abs(normal.dot(corner - point)) <= tolerance;
+      });
     };
-    const double key = face.normal.dot(oblique);
-    if (std::any_of(kept.lower_bound(key - window), kept.upper_bound(key + window), holds_face)) continue;
-    kept.emplace(key, &face);
+    if (find_near(face.normal, [&](const Face& other) { return lies_in(other.normal, other.center); }))
+      continue;
+    // Planes that face apart but for rounding are made to do so exactly, which halves the cost of sampling.
+    const auto is_parallel = [&](const Face& other) { return lies_in(other.normal, face.center); };
+    if (const Face* opposite = find_near(-face.normal, is_parallel)) face.normal = -opposite->normal;
+    kept.emplace(face.normal.dot(oblique), face);
     planes.push_back({from_eigen(face.normal.cast<float>().eval()), float(face.normal.dot(face.center))});
   }
   return planes;

@@ -1,6 +1,7 @@
 #include "core/spatial/soft_volume.hpp"
 
 #include <algorithm>
+#include <map>
 #include <unordered_map>
 
 #include "core/base/execution.hpp"
@@ -17,6 +18,12 @@
 namespace scree {
 namespace {
 
+/// Two planes that face exactly apart, and so share a dot product. Most planes of most volumes pair up.
+struct Slab {
+  Vector normal;
+  float low, high;
+};
+
 /// One operation of a flattened tree, on slots that each hold the strengths of a block of places.
 struct Step {
   enum class Op : uint8_t { Zero, One, Planes, Max, Min, Remap };
@@ -24,6 +31,8 @@ struct Step {
   size_t a = 0, b = 0;
   const SoftVolume* volume = nullptr;
   size_t out = 0;
+  std::vector<Slab> slabs;
+  std::vector<BoundingPlane> lone_planes;
 
   int operand_count() const { return op < Op::Max ? 0 : op == Op::Remap ? 1 : 2; }
 };
@@ -50,46 +59,62 @@ namespace hn = hwy::HWY_NAMESPACE;
 // Two vectors share each plane's broadcasts, and together fit an array's padding.
 using Floats = hn::CappedTag<float, Array::padding / 2>;
 
-void fade_outside_planes(const SoftVolume& volume, const Block& block, float* out) {
+/// `least` is how far outside each place is before any plane is tested.
+void fade_outside_planes(const Step& step, const Block block, const float* least, float* out) {
   const Floats d;
   const size_t lanes = hn::Lanes(d);
-  const auto zero = hn::Zero(d), one = hn::Set(d, 1), reach = hn::Set(d, volume.distance);
+  const std::span<const Slab> slabs = step.slabs;
+  const std::span<const BoundingPlane> planes = step.lone_planes;
+  const bool fades = step.volume->distance > 0;
+  const auto zero = hn::Zero(d), one = hn::Set(d, 1), reach = hn::Set(d, step.volume->distance);
   for (size_t i = 0, j = lanes; i < block.size; i += 2 * lanes, j += 2 * lanes) {
     const auto x0 = hn::Load(d, block.x + i), y0 = hn::Load(d, block.y + i), z0 = hn::Load(d, block.z + i);
     const auto x1 = hn::Load(d, block.x + j), y1 = hn::Load(d, block.y + j), z1 = hn::Load(d, block.z + j);
-    auto far0 = zero, far1 = zero;
-    for (const BoundingPlane& plane : volume.planes) {
-      const auto nx = hn::Set(d, plane.normal.x), ny = hn::Set(d, plane.normal.y);
-      const auto nz = hn::Set(d, plane.normal.z), offset = hn::Set(d, plane.offset);
-      far0 = hn::Max(far0, (nx * x0 + ny * y0) + (nz * z0 - offset));
-      far1 = hn::Max(far1, (nx * x1 + ny * y1) + (nz * z1 - offset));
+    auto far0 = hn::Load(d, least + i), far1 = hn::Load(d, least + j);
+    // Where its first operand is not a number, Max gives the second.
+    for (const auto& [normal, low, high] : slabs) {
+      const auto nx = hn::Set(d, normal.x), ny = hn::Set(d, normal.y), nz = hn::Set(d, normal.z);
+      const auto along0 = nx * x0 + ny * y0 + nz * z0, along1 = nx * x1 + ny * y1 + nz * z1;
+      far0 = hn::Max(hn::Max(along0 - hn::Set(d, high), hn::Set(d, low) - along0), far0);
+      far1 = hn::Max(hn::Max(along1 - hn::Set(d, high), hn::Set(d, low) - along1), far1);
     }
-    const auto s0 = hn::IfThenElse(far0 <= zero, one, hn::IfThenElseZero(far0 < reach, one - far0 / reach));
-    const auto s1 = hn::IfThenElse(far1 <= zero, one, hn::IfThenElseZero(far1 < reach, one - far1 / reach));
-    hn::StoreU(hn::IfThenElseZero(hn::IsFinite(x0 + y0 + z0), s0), d, out + i);
-    hn::StoreU(hn::IfThenElseZero(hn::IsFinite(x1 + y1 + z1), s1), d, out + j);
+    for (const auto& [normal, offset] : planes) {
+      const auto nx = hn::Set(d, normal.x), ny = hn::Set(d, normal.y), nz = hn::Set(d, normal.z);
+      far0 = hn::Max(nx * x0 + ny * y0 + nz * z0 - hn::Set(d, offset), far0);
+      far1 = hn::Max(nx * x1 + ny * y1 + nz * z1 - hn::Set(d, offset), far1);
+    }
+    hn::StoreU(fades ? hn::Max(one - far0 / reach, zero) : hn::IfThenElseZero(far0 <= zero, one), d, out + i);
+    hn::StoreU(fades ? hn::Max(one - far1 / reach, zero) : hn::IfThenElseZero(far1 <= zero, one), d, out + j);
   }
 }
 
-void run_volume_steps(std::span<const Step> steps, const Block& block) {
+void run_volume_steps(std::span<const Step> steps, const Block block) {
   const Floats d;
+  const size_t lanes = hn::Lanes(d);
+  HWY_ALIGN std::array<float, block_size> least;
+  for (size_t i = 0; i < block.size; i += lanes) {
+    const auto sum = hn::Load(d, block.x + i) + hn::Load(d, block.y + i) + hn::Load(d, block.z + i);
+    hn::Store(hn::IfThenZeroElse(hn::IsFinite(sum), hn::Set(d, INFINITY)), d, &least[i]);
+  }
   for (const Step& step : steps) {
     float* out = block.slot(step.out);
+    const float *a = block.slot(step.a), *b = block.slot(step.b);
     if (step.op == Step::Op::Planes) {
-      fade_outside_planes(*step.volume, block, out);
+      fade_outside_planes(step, block, least.data(), out);
     } else if (step.operand_count() == 0) {
       std::fill_n(out, block.size, step.op == Step::Op::One ? 1.0F : 0.0F);
     } else if (step.op == Step::Op::Remap) {
       const auto inside = hn::Set(d, step.volume->inside), outside = hn::Set(d, step.volume->outside);
-      for (size_t i = 0; i < block.size; i += hn::Lanes(d)) {
-        const auto s = hn::LoadU(d, block.slot(step.a) + i);
+      for (size_t i = 0; i < block.size; i += lanes) {
+        const auto s = hn::LoadU(d, a + i);
         hn::StoreU(s * inside + (hn::Set(d, 1) - s) * outside, d, out + i);
       }
+    } else if (step.op == Step::Op::Max) {
+      for (size_t i = 0; i < block.size; i += lanes)
+        hn::StoreU(hn::Max(hn::LoadU(d, a + i), hn::LoadU(d, b + i)), d, out + i);
     } else {
-      for (size_t i = 0; i < block.size; i += hn::Lanes(d)) {
-        const auto a = hn::LoadU(d, block.slot(step.a) + i), b = hn::LoadU(d, block.slot(step.b) + i);
-        hn::StoreU(step.op == Step::Op::Max ? hn::Max(a, b) : hn::Min(a, b), d, out + i);
-      }
+      for (size_t i = 0; i < block.size; i += lanes)
+        hn::StoreU(hn::Min(hn::LoadU(d, a + i), hn::LoadU(d, b + i)), d, out + i);
     }
   }
 }
@@ -104,6 +129,21 @@ namespace {
 
 HWY_EXPORT(run_volume_steps);
 
+Step step_for_planes(const SoftVolume& volume) {
+  Step step{.op = Step::Op::Planes, .volume = &volume};
+  std::multimap<std::array<float, 3>, float> unpaired;
+  for (const auto& [n, offset] : volume.planes) {
+    if (const auto opposite = unpaired.find({-n.x, -n.y, -n.z}); opposite != unpaired.end()) {
+      step.slabs.push_back({n, -opposite->second, offset});
+      unpaired.erase(opposite);
+    } else {
+      unpaired.insert({{n.x, n.y, n.z}, offset});
+    }
+  }
+  for (const auto& [n, offset] : unpaired) step.lone_planes.push_back({{n[0], n[1], n[2]}, offset});
+  return step;
+}
+
 /// Steps whose operands are the numbers of earlier steps. A shared branch appears once.
 std::vector<Step> flatten(const SoftVolume* root) {
   struct Visit {
@@ -113,7 +153,7 @@ std::vector<Step> flatten(const SoftVolume* root) {
   };
   std::vector<Step> steps;
   const auto add = [&](Step step) {
-    steps.push_back(step);
+    steps.push_back(std::move(step));
     return steps.size() - 1;
   };
   std::unordered_map<const SoftVolume*, size_t> done;
@@ -123,7 +163,7 @@ std::vector<Step> flatten(const SoftVolume* root) {
     const SoftVolume* volume = visit.volume;
     const bool is_union = volume == nullptr || volume->kind == SoftVolume::Kind::Union;
     if (volume != nullptr && volume->kind == SoftVolume::Kind::Planes) {
-      visit.so_far = add({.op = Step::Op::Planes, .volume = volume});
+      visit.so_far = add(step_for_planes(*volume));
     } else if (volume == nullptr || volume->parts.empty()) {
       visit.so_far = add({is_union ? Step::Op::Zero : Step::Op::One});
     } else if (visit.next_part < volume->parts.size()) {

@@ -37,7 +37,9 @@ Volume random_tree(Dice& dice) {
     volume->distance = dice.below(4) == 0 ? 0 : dice.between(0.5F, 3);
     for (int k = dice.below(i < 6 ? 7 : 4) + (i == 15 ? 3 : 0); k > 0; --k) {
       if (i < 6) {
-        volume->planes.push_back({normalize(dice.vector(1)), dice.between(0, 2)});
+        const bool opposite = !volume->planes.empty() && dice.below(2) == 0;
+        volume->planes.push_back(
+            {opposite ? -volume->planes.back().normal : normalize(dice.vector(1)), dice.between(0, 2)});
       } else {
         volume->parts.push_back(made[dice.below(int32_t(made.size()))]);
       }
