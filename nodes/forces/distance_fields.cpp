@@ -6,10 +6,14 @@
 namespace scree::forces {
 namespace {
 
+bool is_coordinate_axis(const VectorField& axis) {
+  const std::optional<Vector> known = axis.constant();
+  return known && int(known->x == 0) + int(known->y == 0) + int(known->z == 0) == 2;
+}
+
 VectorField across(const VectorField& axis, const VectorField& offset) {
-  if (const std::optional<Vector> known = axis.constant();
-      known && int(known->x == 0) + int(known->y == 0) + int(known->z == 0) == 2) {
-    const auto kept = [&](int i) { return (*known)[i] != 0 ? 0.0F : field::component(offset, i); };
+  if (is_coordinate_axis(axis)) {
+    const auto kept = [&](int i) { return (*axis.constant())[i] != 0 ? 0.0F : field::component(offset, i); };
     return field::vec(kept(0), kept(1), kept(2));
   }
   return offset - axis * dot_product(axis, offset);
@@ -21,9 +25,18 @@ FloatField length_of(const VectorField& vector) { return field::sqrt(dot_product
 FloatField reciprocal(const FloatField& r, const FloatField& rounding) {
   return field::select(r > rounding, 1.0F / r, 0.0F);
 }
-/// Its square still has a reciprocal.
-constexpr float least_distance = 1e-15F;
-FloatField rounding_of(const VectorField& offset) { return field::length(offset) * 1e-6F + least_distance; }
+/// Its cube still has a reciprocal.
+constexpr float least_distance = 1e-10F;
+
+FloatField rounding_of(const VectorField& offset) {
+  const auto size = [&](int i) { return field::abs(field::component(offset, i)); };
+  return (size(0) + size(1) + size(2)) * 4e-7F + least_distance;
+}
+
+/// In a projection along this axis or across it.
+FloatField rounding_of(const VectorField& axis, const VectorField& offset) {
+  return is_coordinate_axis(axis) ? least_distance : rounding_of(offset);
+}
 
 class DistanceField : public RangedField {
  public:
@@ -36,10 +49,14 @@ class DistanceField : public RangedField {
   /// f(r) along `direction`, whose length is r.
   Push push_along(const Call& call, const VectorField& direction, const FloatField& r,
                   const FloatField& rounding) const {
+    // A spring needs no root or division, which take most of the time.
+    if (is_zero(call.get(constant_)) && is_zero(call.get(inverse_square_))) {
+      return {times(direction, call.get(linear_)), r};
+    }
     const FloatField per_meter = reciprocal(r, rounding);
     const FloatField strength = plus(plus(call.get(constant_), times(call.get(linear_), r)),
                                      times(times(call.get(inverse_square_), per_meter), per_meter));
-    return {times(times(direction, per_meter), strength), r};
+    return {times(direction, per_meter * strength), r};
   }
 
  private:
@@ -66,8 +83,8 @@ struct LinearField final : DistanceField {
   Input<VectorField> direction{this, "direction", "[0, 0, 1]", "Along the line."};
 
   Push push_at(const Call& call, const VectorField& offset) const override {
-    const VectorField away = across(axis_of(call, direction), offset);
-    return push_along(call, away, length_of(away), rounding_of(offset));
+    const VectorField axis = axis_of(call, direction), away = across(axis, offset);
+    return push_along(call, away, length_of(away), rounding_of(axis, offset));
   }
 };
 
@@ -80,12 +97,7 @@ struct PlanarField final : DistanceField {
   Push push_at(const Call& call, const VectorField& offset) const override {
     const VectorField up = axis_of(call, normal);
     const FloatField height = dot_product(up, offset);
-    // Rounding comes only from the terms of the height, so a level plane is exact however wide.
-    const auto term = [&](int i) {
-      return field::abs(times(field::component(up, i), field::component(offset, i)));
-    };
-    return push_along(call, times(up, height), field::abs(height),
-                      plus(plus(term(0), term(1)), term(2)) * 1e-6F + least_distance);
+    return push_along(call, times(up, height), field::abs(height), rounding_of(up, offset));
   }
 };
 
@@ -96,8 +108,8 @@ struct SpinField final : DistanceField {
   Input<VectorField> axis{this, "axis", "[0, 0, 1]", "What things go around."};
 
   Push push_at(const Call& call, const VectorField& offset) const override {
-    const VectorField around = cross_product(axis_of(call, axis), offset);
-    return push_along(call, around, length_of(around), rounding_of(offset));
+    const VectorField up = axis_of(call, axis), around = cross_product(up, offset);
+    return push_along(call, around, length_of(around), rounding_of(up, offset));
   }
 };
 
@@ -137,11 +149,12 @@ struct RingField final : DistanceField {
 
   Push push_at(const Call& call, const VectorField& offset) const override {
     const VectorField up = axis_of(call, normal), flat = across(up, offset);
-    const FloatField rounding = rounding_of(offset), from_axis = length_of(flat);
-    const VectorField outward = times(flat, reciprocal(from_axis, rounding));
+    const FloatField from_axis = length_of(flat);
+    const VectorField outward = times(flat, reciprocal(from_axis, rounding_of(up, offset)));
     const FloatField height = dot_product(up, offset), beyond = from_axis - field::abs(call.get(radius));
     const FloatField r = field::sqrt(beyond * beyond + height * height);
-    const Push push = push_along(call, plus(times(outward, beyond), times(up, height)), r, rounding);
+    const Push push =
+        push_along(call, plus(times(outward, beyond), times(up, height)), r, rounding_of(offset));
     return {plus(push.force, times(cross_product(up, outward), call.get(spin))), r};
   }
 };
@@ -170,7 +183,7 @@ struct VortexField final : ForceField {
     const FloatField weight =
         is_zero(power) ? 1.0F : field::pow(field::select(power >= 0.0F, 1.0F - t, t), field::abs(power));
     const VectorField away = across(up, offset);
-    const VectorField outward = times(away, reciprocal(length_of(away), rounding_of(offset)));
+    const VectorField outward = times(away, reciprocal(length_of(away), rounding_of(up, offset)));
     const VectorField near = plus(times(cross_product(velocity, up), times(call.get(amplitude), weight)),
                                   times(outward, call.get(radial) * 5.0F));
     const VectorField everywhere =
