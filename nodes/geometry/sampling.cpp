@@ -1,7 +1,9 @@
 // The nodes that read a value from one geometry for use on another.
 #include <algorithm>
 
+#include "core/field/checked.hpp"
 #include "core/field/evaluate.hpp"
+#include "core/field/expression.hpp"
 #include "core/field/inputs.hpp"
 #include "core/field/kernel.hpp"
 #include "core/field/math.hpp"
@@ -13,17 +15,15 @@
 namespace scree {
 namespace {
 
-/// Takes an index, and gives that element of an array.
+/// Takes an index, and gives that element of an array, or zero if there is none.
 class ElementKernel final : public field::Kernel {
  public:
-  enum class Outside : uint8_t { Fails, Clamps, IsZero };
-
-  static AnyField call(Array values, const AnyField& index, Outside outside) {
+  static AnyField call(Array values, const AnyField& index) {
     const Type type = values.type();
-    return field::call(std::make_shared<ElementKernel>(std::move(values), outside), {index}, {type})[0];
+    return field::call(std::make_shared<ElementKernel>(std::move(values)), {index}, {type})[0];
   }
 
-  ElementKernel(Array values, Outside outside) : values_(std::move(values)), outside_(outside) {}
+  explicit ElementKernel(Array values) : values_(std::move(values)) {}
 
   void run(const field::Chunk& chunk) const override {
     const auto* indices = chunk.in<int32_t>(0);
@@ -33,7 +33,7 @@ class ElementKernel final : public field::Kernel {
       const Word* from = values_.plane(p);
       Word* to = chunk.out<Word>(p);
       for (size_t i = 0; i < chunk.size; ++i) {
-        const int32_t at = indices[i] >= 0 && indices[i] < size ? indices[i] : in_place_of(indices[i]);
+        const int32_t at = indices[i] < size ? indices[i] : -1;
         if (is_text) {
           to[i] = chunk.strings.word(at < 0 ? "" : values_.text(at));
         } else {
@@ -44,17 +44,7 @@ class ElementKernel final : public field::Kernel {
   }
 
  private:
-  int32_t in_place_of(int32_t index) const {
-    const int32_t last = static_cast<int32_t>(values_.size()) - 1;
-    if (outside_ == Outside::IsZero) return -1;
-    if (last < 0) fail("index {} is out of range: there are no elements to sample", index);
-    if (outside_ == Outside::Clamps) return std::clamp(index, 0, last);
-    throw Error(fmt::format("index {} is out of range: the elements run from 0 to {}", index, last),
-                "`clamp: true` takes the nearest one");
-  }
-
   Array values_;
-  Outside outside_;
 };
 
 /// Takes an id, and gives its index or -1, and whether it was found.
@@ -93,6 +83,12 @@ std::vector<Array> selected_values(const Call& call, const Geometry& geometry, c
   return arrays;
 }
 
+IntField clamped(const IntField& index, int32_t last) {
+  const field::Plane not_negative = field::operation(field::Op::MaxInt, index.planes[0], {});
+  return field::from_plane<int32_t>(
+      field::operation(field::Op::MinInt, not_negative, IntField(last).planes[0]));
+}
+
 StaticType type_at(const Check& check, const InputSocket& input) {
   const std::vector<StaticType> types = check.types(input);
   return types.empty() ? StaticType{} : types[0];
@@ -116,9 +112,16 @@ struct SampleIndex final : Node {
   }
 
   void run(Call& call) const override {
-    using enum ElementKernel::Outside;
     const std::vector<Array> values = selected_values(call, call.get(geometry), elements, {call.get(value)});
-    call.set(result, ElementKernel::call(values[0], call.get(index), call.get(clamp) ? Clamps : Fails));
+    const int32_t last = static_cast<int32_t>(values[0].size()) - 1;
+    const IntField asked = call.get(index), nearest = clamped(asked, last);
+    const BoolField fails = last < 0 || (!call.get(clamp) && !field::equal(asked, nearest));
+    call.set(
+        result, field::checked(ElementKernel::call(values[0], nearest), fails, asked, [last](int32_t wrong) {
+          if (last < 0) fail("index {} is out of range: there are no elements to sample", wrong);
+          throw Error(fmt::format("index {} is out of range: the elements run from 0 to {}", wrong, last),
+                      "`clamp: true` takes the nearest one");
+        }));
   }
 };
 
@@ -156,7 +159,7 @@ struct SampleId final : Node {
     const std::vector<AnyField> match =
         field::call(std::make_shared<IdKernel>(arrays[1]), {call.get(id)}, {Type::Int, Type::Bool});
     const Field<bool> has_match(match[1]);
-    const AnyField sampled = ElementKernel::call(arrays[0], match[0], ElementKernel::Outside::IsZero);
+    const AnyField sampled = ElementKernel::call(arrays[0], match[0]);
     call.set(result, call.has(fallback) ? field::select(has_match, sampled, call.get(fallback)) : sampled);
     call.set(found, has_match);
   }
