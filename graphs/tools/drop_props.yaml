@@ -9,6 +9,7 @@ inputs:
     pieces: true
     default: ../data/props.obj
     description: A file whose objects are the props. Each is used in turn.
+  whole: {type: bool, default: false, description: "The whole file is one prop, with its origin as the pivot."}
   ground:
     type: geometry
     default: empty
@@ -34,6 +35,7 @@ nodes:
   chosen:
     type: ./groups/choose.yaml
     pieces: $props
+    whole: $whole
     count: $count
     scale: $scale
     scale_variation: $scale_variation
@@ -43,7 +45,7 @@ nodes:
     type: set_attributes
     geometry: {type: grid_mesh, size: 2, columns: 48, rows: 48}
     values:
-      position: position + vec(0, 0, 0.06 * noise(position * 1.3) + 0.07 * dot(position, position))
+      position: position + vec(0, 0, 0.05 * noise(position) + 0.04 * dot(position, position))
       color: [0.2, 0.24, 0.12]
   given: {type: statistic, geometry: $ground}
   terrain:
@@ -52,7 +54,7 @@ nodes:
     then: {type: transform_geometry, geometry: $ground, rotation: $ground_rotation}
     else:
       type: smooth_normals
-      geometry: {type: transform_geometry, geometry: $hills, scale: 1.3 * $chosen.disk + 3 * $chosen.reach}
+      geometry: {type: transform_geometry, geometry: $hills, scale: 1.05 * $chosen.disk + 2.5 * $chosen.reach}
 
   # Props keep to gentle slopes, and away from edges and holes.
   margin: 2.5 * $chosen.reach
@@ -75,6 +77,7 @@ nodes:
     geometry: $spread
     mesh: $terrain
     friction: 0.9
+    rolling_friction: 0.3
     damping: 0.5
     max_steps: $max_steps
 

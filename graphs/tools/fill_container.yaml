@@ -9,6 +9,7 @@ inputs:
     pieces: true
     default: ../data/parts.obj
     description: A file whose objects are the parts. Each is used in turn.
+  whole: {type: bool, default: false, description: "The whole file is one part, with its origin as the pivot."}
   container:
     type: geometry
     default: empty
@@ -32,6 +33,7 @@ nodes:
   chosen:
     type: ./groups/choose.yaml
     pieces: $parts
+    whole: $whole
     count: $count
     scale: $scale
     scale_variation: $scale_variation
@@ -76,6 +78,7 @@ nodes:
     geometry: $spread
     mesh: $vessel
     friction: 0.4
+    rolling_friction: 0
     damping: 1.5
     max_steps: $max_steps
 

@@ -3,6 +3,7 @@ description: Gives each of some points a piece and a size, and measures them.
 
 inputs:
   pieces: {type: geometry}
+  whole: {type: bool}
   count: {type: int}
   scale: {type: float}
   scale_variation: {type: float}
@@ -12,7 +13,7 @@ nodes:
   chosen:
     type: instance_on_points
     points: {type: points, count: $count}
-    instances: $pieces
+    instances: {type: switch, condition: $whole, then: {type: realize_instances, geometry: $pieces}, else: $pieces}
     pick: index + $seed
     scale: $scale * (1 + $scale_variation * random(-1, 1, $seed))
   # A pivot may lie anywhere, so a piece is measured by the ball round the middle of its bounds.

@@ -5,6 +5,7 @@ inputs:
   geometry: {type: geometry, description: Pieces from spread.yaml.}
   mesh: {type: geometry}
   friction: {type: float}
+  rolling_friction: {type: float}
   damping: {type: float}
   max_steps: {type: int}
 
@@ -29,10 +30,15 @@ nodes:
   bodies:
     type: rigid_bodies
     points: {type: extract_component, geometry: $zoomed, component: points}
-    density: 1000
+    # True masses would let a large piece press a small one through the mesh.
+    mass: max(f@reach * $zoom, 0.01)
     friction: $friction
     linear_damping: $damping
     angular_damping: 2
+    rolling_friction: $rolling_friction
+    # Round pieces creep down a slope at a few centimeters a second, which counts as rest.
+    linear_sleep_threshold: 0.06
+    angular_sleep_threshold: 1
   span: {type: statistic, geometry: $geometry, value: length(v@middle) + 2 * f@reach}
   rest:
     type: settle
@@ -50,7 +56,7 @@ nodes:
       asleep: {type: sample_id, geometry: $rest, value: asleep}
 
 outputs:
-  geometry: {type: remove_attributes, geometry: $posed, names: [middle, reach]}
+  geometry: {type: remove_attributes, geometry: $posed, names: [middle, reach, original_index]}
   placed: {type: statistic, geometry: $posed}
   escaped: $rest.escaped
   restless: $rest.restless
