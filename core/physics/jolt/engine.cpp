@@ -7,6 +7,7 @@
 #include <Jolt/Physics/Collision/GroupFilter.h>
 #include <Jolt/Physics/Collision/ShapeCast.h>
 
+#include <algorithm>
 #include <bit>
 
 #include "core/base/error.hpp"
@@ -310,6 +311,8 @@ class JoltEngine final : public Engine {
     body.SetFriction(settings.friction);
     body.SetRestitution(settings.restitution);
     body.SetIsSensor(settings.trigger);
+    const auto is_mesh = [](const Collider::Piece& piece) { return piece.kind == Shape::Kind::Mesh; };
+    body.SetUserData(std::ranges::any_of(settings.collider->pieces, is_mesh) ? has_mesh : 0);
     JPH::MotionProperties& motion = *body.GetMotionPropertiesUnchecked();
     motion.SetInverseMass(1 / settings.mass);
     motion.SetInverseInertia(to_jolt(settings.inertia).Reciprocal(), JPH::Quat::sIdentity());

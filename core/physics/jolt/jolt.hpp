@@ -17,6 +17,9 @@ inline Vector from_jolt(JPH::Vec3Arg v) { return {v.GetX(), v.GetY(), v.GetZ()};
 inline Rotation from_jolt(JPH::QuatArg q) { return {q.GetX(), q.GetY(), q.GetZ(), q.GetW()}; }
 inline Slot slot_of(const JPH::Body& body) { return static_cast<Slot>(body.GetID().GetIndex()); }
 
+/// A body's user data.
+inline constexpr uint64_t has_mesh = 1;
+
 /// Its center of mass is exactly its origin.
 const JPH::Shape* shape_of(const Collider& collider);
 

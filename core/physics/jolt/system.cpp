@@ -3,6 +3,8 @@
 #include <Jolt/Core/Factory.h>
 #include <Jolt/Core/JobSystemWithBarrier.h>
 #include <Jolt/Core/TempAllocator.h>
+#include <Jolt/Physics/Collision/CollideShape.h>
+#include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
 #include <Jolt/RegisterTypes.h>
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/task_arena.h>
@@ -16,6 +18,8 @@ namespace scree::physics::jolt {
 namespace {
 
 constexpr int velocity_steps = 12;
+/// The overlap that the solver leaves alone.
+constexpr float slop = 0.001F;
 /// With fewer awake bodies, handing out the jobs takes longer than doing them.
 constexpr uint32_t least_bodies_for_threads = 128;
 
@@ -103,6 +107,41 @@ class TouchListener final : public JPH::ContactListener {
   tbb::enumerable_thread_specific<std::vector<Touch>> found_;
 };
 
+/// Jolt merges the hits on parallel triangles, and may then keep only the points on a face that lies hidden
+/// behind another, as in a thin wall. This leaves those out.
+void collide_in_sight(const JPH::Body& first, const JPH::Body& second, JPH::Mat44Arg first_pose,
+                      JPH::Mat44Arg second_pose, JPH::CollideShapeSettings& settings,
+                      JPH::CollideShapeCollector& collector, const JPH::ShapeFilter& filter) {
+  const auto collide = [&](JPH::CollideShapeCollector& into) {
+    JPH::PhysicsSystem::sDefaultSimCollideBodyVsBody(first, second, first_pose, second_pose, settings, into,
+                                                     filter);
+  };
+  if (second.GetUserData() != has_mesh) return collide(collector);
+  JPH::AllHitCollisionCollector<JPH::CollideShapeCollector> all;
+  collide(all);
+  std::vector<const JPH::CollideShapeResult*> hits;
+  for (const JPH::CollideShapeResult& hit : all.mHits) hits.push_back(&hit);
+  std::stable_sort(hits.begin(), hits.end(),
+                   [](const auto* a, const auto* b) { return a->mPenetrationDepth > b->mPenetrationDepth; });
+
+  struct Front {
+    JPH::Vec3 point, inward;
+  };
+  JPH::StaticArray<Front, 32> fronts;
+  for (const JPH::CollideShapeResult* hit : hits) {
+    const JPH::Vec3 inward = hit->mPenetrationAxis.NormalizedOr(JPH::Vec3::sZero());
+    const Front* front = std::find_if(fronts.begin(), fronts.end(),
+                                      [&](const Front& known) { return known.inward.Dot(inward) > 0.99F; });
+    if (front == fronts.end()) {
+      if (fronts.size() < fronts.capacity()) fronts.push_back({hit->mContactPointOn2, inward});
+    } else if (hit->mPenetrationDepth < -slop &&
+               (hit->mContactPointOn2 - front->point).Dot(front->inward) > slop) {
+      continue;
+    }
+    if (!collector.ShouldEarlyOut()) collector.AddHit(*hit);
+  }
+}
+
 }  // namespace
 
 struct System::Helpers {
@@ -123,13 +162,14 @@ System::System(Capacity capacity) : capacity(capacity), physics_(std::make_uniqu
       std::min<uint64_t>(8ULL * capacity.contacts, JPH::PhysicsSystem::cMaxBodyPairsLimit));
   physics_->Init(capacity.bodies, 0, pairs, capacity.contacts, helpers_->layers, helpers_->layers,
                  helpers_->layers);
+  physics_->SetSimCollideBodyVsBody(collide_in_sight);
 }
 
 System::~System() = default;
 
 bool System::update(const Substep& substep, std::vector<Touch>* touches) {
   JPH::PhysicsSettings settings;
-  settings.mPenetrationSlop = 0.001F;
+  settings.mPenetrationSlop = slop;
   settings.mNumVelocitySteps = substep.iterations > 0 ? substep.iterations : velocity_steps;
   settings.mMinVelocityForRestitution = least_bounce_speed;
   settings.mConstraintWarmStart = substep.warm;
