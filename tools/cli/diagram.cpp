@@ -34,14 +34,17 @@ class Drawing {
     const Source* own_file = &program.documents[0]->source;
     // A zone whose state widened was lowered more than once, and only the last entries count.
     std::map<std::tuple<EntryId, uint32_t, std::string>, EntryId> last;
+    const auto key = [](const ir::Entry& entry) {
+      return std::tuple(entry.parent, entry.place.offset, entry.name);
+    };
+    for (EntryId id = 0; id < graph_.entries.size(); ++id) last[key(graph_.entries[id])] = id;
     for (EntryId id = 0; id < graph_.entries.size(); ++id) {
       const ir::Entry& entry = graph_.entries[id];
-      const bool own = entry.place.source == own_file && !entry.name.empty() &&
+      const bool own = entry.place.source == own_file && !entry.name.empty() && last[key(entry)] == id &&
                        (entry.parent == none || shown_as_[entry.parent] == entry.parent);
       shown_as_[id] = own || entry.parent == none ? id : shown_as_[entry.parent];
-      if (own) last[{entry.parent, entry.place.offset, entry.name}] = id;
+      if (own) children_[frame_of(id) + 1].push_back(id);
     }
-    for (const auto& [key, id] : last) children_[frame_of(id) + 1].push_back(id);
     for (const ir::Op& op : graph_.ops) {
       for (const ir::Operand& operand : op.operands) {
         if (operand.on_world_path) world_readers_.emplace(operand.value, shown_as_[op.entry]);

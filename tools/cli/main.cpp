@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/base/parallel.hpp"
+#include "core/physics/engines.hpp"
 #include "runtime/api/standard.hpp"
 #include "tools/cli/session.hpp"
 
@@ -81,7 +82,7 @@ void add_run_options(CLI::App& command, Arguments& a) {
               if (a.run.threads < 1 || a.run.threads > most) fail("--threads must be from 1 to {}", most);
             });
   add_value(command, "--engine", "jolt|bullet", "The physics engine",
-            [&](const std::string& text) { a.run.engine = text; });
+            [&](const std::string& text) { a.run.engine = resolve_engine(text).name; });
 }
 
 void add_preview_options(CLI::App& command, io::PreviewOptions& preview) {
@@ -166,7 +167,16 @@ void declare_commands(CLI::App& app, Arguments& a) {
   app.add_subcommand("schema", "Prints a JSON Schema, with which editors complete and check graphs");
 }
 
-std::string version_text() { return fmt::format("scree {}", release_version()); }
+std::string version_text() {
+  std::string text = fmt::format("scree {}", release_version());
+  bool has_default = false;
+  for (const EngineInfo& engine : built_in_engines()) {
+    const char* remark = !engine.runs_here ? " (cannot run here)" : has_default ? "" : " (default)";
+    text += fmt::format("\nengine {} {}{}", engine.name, engine.version, remark);
+    has_default = has_default || engine.runs_here;
+  }
+  return text;
+}
 
 int start(int count, char** words) {
   CLI::App app("Scree runs typed node graphs of geometry, particles and rigid bodies.", "scree");
