@@ -52,7 +52,7 @@ Array Result::array(const std::string& output, std::string_view name, Domain dom
 
 std::shared_ptr<const Program> compile(const std::string& graph) {
   // At the end, so that lines count as they do in the test.
-  const bool versioned = graph.find("scree:") != std::string::npos;
+  const bool versioned = graph.find("scree:") != std::string::npos || graph.find('\0') != std::string::npos;
   return compile_text(versioned ? graph : graph + "\nscree: 1\n", "graph.yaml", registry());
 }
 

@@ -1,0 +1,238 @@
+import csv
+import io
+import json
+import math
+import os
+import pty
+import resource
+import signal
+import struct
+import subprocess
+import time
+import xml.etree.ElementTree
+
+import pytest
+
+MOVING = """
+    frames: {end: 4}
+    inputs:
+      speed: {type: float, default: 1, min: 0}
+    nodes:
+      sim:
+        type: simulation
+        state: {g: {type: points, count: 2}}
+        nodes:
+          moved: {type: set_attributes, geometry: $g, values: {position: position + $speed, name: "=A${index}"}}
+          size: {type: statistic, geometry: $moved, value: position.x}
+        next: {g: $moved}
+    outputs: {cloud: $sim.g, now: frame}
+"""
+ENDLESS = """
+    nodes:
+      loop: &loop {type: repeat, iterations: 2000000000, state: {n: 0}, next: {n: $n + 1}}
+      loops: {<<: *loop, next: {n: {<<: *loop, state: {n: $n}}}}
+    outputs: {g: {type: points, count: $loops}}
+"""
+
+
+def positions(geometry):
+    return next(iter(geometry.values()))["point"]["position"]
+
+
+def test_json_floats_round_trip(scree):
+    got = scree.outputs(scree.write("g.yaml", "outputs: {third: 1 / 3, big: 1e99, zero: -0.0, text: \"'a\\\"'\"}"))
+    assert struct.pack("f", got["third"]) == struct.pack("f", 1 / 3)
+    assert got["big"] == math.inf and math.copysign(1, got["zero"]) == -1 and got["text"] == 'a"'
+
+
+def test_set_takes_literals_of_each_type(scree):
+    graph = scree.write("g.yaml", """
+        inputs: {v: {type: vector}, r: {type: rotation}, s: {type: string}, n: {type: int}, b: {type: bool}}
+        outputs: {v: $v, r: $r, s: $s, n: $n, b: $b}
+    """)
+    words = ["v=1,2,3", "r=[0,0,180]", "s=$a=${b}", "n=010", "b=true"]
+    got = scree.outputs(graph, *(word for setting in words for word in ("--set", setting)))
+    assert got == {"v": [1, 2, 3], "r": pytest.approx([0, 0, 1, 0], abs=1e-6), "s": "$a=${b}", "n": 10, "b": True}
+    assert scree("run", graph, status=2).stderr.count("has no default") == 5
+
+
+@pytest.mark.parametrize("words, text", [
+    (["--set", "sped=1"], "'speed'"), (["--set", "speed=-1"], "at least 0"), (["--set", "speed=fast"], "a float"),
+    (["--set", "speed"], "NAME=VALUE"), (["--frames", "3..1"], "ends before"), (["--frame", "0"], "start frame"),
+    (["--threads", "0"], "from 1"), (["--max-memory", "lots"], "8G"), (["-o", "x.docx"], "glb"),
+    (["-o", "now=x.ply"], "an int"), (["-o", "clod=x.ply"], "'cloud'"), (["--engine", "havok"], "havok"),
+    (["--frobnicate"], "--help")])
+def test_a_bad_command_line_is_status_2(scree, words, text):
+    done = scree("run", scree.write("g.yaml", MOVING), *words, status=2)
+    assert text in done.stderr and done.stdout == "" and scree.files() == ["g.yaml"]
+
+
+def test_frames_pick_what_is_written_and_simulations_run_from_the_start(scree):
+    scree("run", scree.write("g.yaml", MOVING), "--frames", "5..6", "-o", "out/f###.ply", "-o", "cloud=last.ply")
+    assert scree.files() == ["g.yaml", "last.ply", "out/f005.ply", "out/f006.ply"]
+    reader = scree.write("read.yaml", "inputs: {g: {type: geometry}}\noutputs: {g: $g}")
+    assert positions(scree.outputs(reader, "--set", "g=out/f005.ply")["g"])[0] == [4, 4, 4]
+    assert positions(scree.outputs(reader, "--set", "g=last.ply")["g"])[0] == [5, 5, 5]
+
+
+def test_only_the_output_that_is_written_runs(scree):
+    graph = scree.write("g.yaml", "outputs: {a: {type: points}, b: {type: read_geometry, path: gone.ply}}")
+    scree("run", graph, "-o", "a=a.ply")
+    assert "gone.ply" in scree("run", graph, status=1).stderr
+
+
+def test_paths_are_relative_to_the_file_they_are_written_in(scree):
+    scree.write("lib/data/p.xyz", "1 2 3\n")
+    scree.write("mine.xyz", "4 5 6\n")
+    scree.write("lib/load.yaml", """
+        inputs: {fixed: {type: geometry, default: data/p.xyz}, file: {type: path}, then: {type: graph, default: none}}
+        nodes: {both: {type: join_geometry, geometry: [$fixed, {type: read_geometry, path: $file}]}}
+        outputs: {geometry: {type: $then, geometry: $both}}
+    """)
+    scree.write("top/first.yaml", """
+        inputs: {geometry: {type: geometry}}
+        outputs: {geometry: {type: delete, geometry: $geometry, selection: index > 0}}
+    """)
+    graph = scree.write("top/g.yaml", """
+        inputs: {then: {type: graph, default: none}}
+        outputs: {g: {type: ../lib/load.yaml, file: ../mine.xyz, then: $then}}
+    """)
+    assert positions(scree.outputs(graph)["g"]) == [[1, 2, 3], [4, 5, 6]]
+    assert positions(scree.outputs(graph, "--set", "then=top/first.yaml")["g"]) == [[1, 2, 3]]
+
+
+def test_faults_in_groups_name_the_use(scree):
+    scree.write("a.yaml", "outputs: {x: {type: ./b.yaml}}")
+    scree.write("b.yaml", "outputs: {x: {type: ./a.yaml}}")
+    message = scree("check", "a.yaml", status=2).stderr
+    assert "b.yaml:2:" in message and "reaches itself" in message and "a.yaml:2:" in message
+    scree.write("ranged.yaml", "inputs: {n: {type: int, max: 2}}\noutputs: {n: $n}")
+    graph = scree.write("g.yaml", "outputs: {x: {type: ./ranged.yaml, n: frame}}")
+    assert "at most 2" in scree("run", graph, "--frame", 3, status=1).stderr
+
+
+def test_check_gives_errors_as_data(scree):
+    assert json.loads(scree("check", scree.write("g.yaml", MOVING), "--json").stdout) == {"valid": True, "errors": []}
+    (error,) = json.loads(scree("check", scree.write("g.yaml", "outputs: {x: tme}"), "--json", status=2).stdout)["errors"]
+    assert (error["file"], error["line"], error["column"], error["hint"]) == ("g.yaml", 2, 14, "did you mean 'time'?")
+
+
+def test_summary_and_profile(scree):
+    done = scree("run", scree.write("g.yaml", MOVING), "--profile")
+    assert done.stdout == "frame 4\ncloud: 2 points, with name\nnow: 4\n"
+    assert [line.split()[1:3] for line in done.stderr.splitlines() if "sim.moved" in line] == [["set_attributes", "3"]]
+
+
+def test_the_progress_bar_shows_on_a_terminal_only(scree):
+    graph = scree.write("g.yaml", MOVING)
+    assert scree("run", graph).stderr == ""
+    ours, theirs = pty.openpty()
+    assert scree.start("run", graph, stdout=subprocess.DEVNULL, stderr=theirs).wait() == 0
+    assert b"frame 1 of 4" in os.read(ours, 4096)
+
+
+def test_inspect_reaches_into_zones_and_groups(scree):
+    scree.write("moving.yaml", MOVING)
+    graph = scree.write("g.yaml", "frames: {end: 9}\nnodes: {m: {type: ./moving.yaml}}\noutputs: {x: 1}")
+    assert scree("inspect", graph, "m.sim.size.max", "--frame", 3).stdout == "m.sim.size.max: 2\n"
+    rows = list(csv.DictReader(io.StringIO(scree("inspect", graph, "m.sim.moved", "--csv").stdout)))
+    assert [(row["x"], row["name"]) for row in rows] == [("8", "'=A0"), ("8", "'=A1")]
+    assert "m.sim.moved" in scree("inspect", graph, "m.sim.movd", status=2).stderr
+    assert "3 points" in scree("inspect", scree.write("p.xyz", "1 2 3\n4 5 6\n7 8 9\n")).stdout
+
+
+def test_the_diagram_marks_the_worlds_path_and_keeps_text_as_text(scree):
+    scree.write('a"\\N&lt;.yaml', "outputs: {x: 1}")
+    graph = scree.write("g.yaml", """
+        nodes:
+          odd: {type: './a"\\N&lt;.yaml'}
+          world: {type: physics_world}
+          aside: {type: statistic, geometry: $world}
+          sim: {type: simulation, state: {w: $world, n: 0}, next: {w: {type: time_step, geometry: $w}, n: 0.5}}
+        outputs: {scene: $sim.w}
+    """)
+    scree("diagram", graph, "-o", "g.svg")
+    picture = xml.etree.ElementTree.parse(scree.folder / "g.svg")
+    texts = [element.text for element in picture.iterfind(".//{*}text")]
+    assert './a"\\N&lt;.yaml' in texts and "sim (simulation)" in texts and texts.count("time_step") == 1
+    assert len(picture.findall(".//{*}g[@class='edge world']")) == 3
+
+
+def test_watch_runs_again_when_a_file_that_was_read_is_saved(scree):
+    scree.write("part.yaml", "outputs: {x: 1}")
+    process = scree.start("run", scree.write("g.yaml", "outputs: {x: {type: ./part.yaml}}"), "--watch",
+                          stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+    try:
+        assert process.stdout.readline() == "x: 1\n"
+        scree.write("part.yaml", "outputs: {x: oops}")
+        assert any("oops" in line for line in process.stderr)
+        scree.write("part.yaml", "outputs: {x: 22}")
+        assert process.stdout.readline() == "x: 22\n"
+    finally:
+        process.send_signal(signal.SIGINT)
+    assert process.wait() == 130
+
+
+def test_an_interrupt_or_a_timeout_leaves_no_file(scree):
+    graph = scree.write("g.yaml", ENDLESS)
+    assert "--timeout" in scree("run", graph, "-o", "g.glb", "--timeout", 0.2, status=1).stderr
+    process = scree.start("run", graph, "-o", "g.glb", stderr=subprocess.DEVNULL)
+    handles_it = 1 << (signal.SIGINT - 1)
+    while not int(open(f"/proc/{process.pid}/status").read().split("SigCgt:")[1].split()[0], 16) & handles_it:
+        time.sleep(0.01)
+    process.send_signal(signal.SIGINT)
+    assert process.wait() == 130 and scree.files() == ["g.yaml"]
+
+
+def peak_kibibytes(scree, *words):
+    return os.wait4(scree.start(*words, stdout=subprocess.DEVNULL).pid, 0)[2].ru_maxrss
+
+
+def test_ten_million_passes_use_no_more_memory_than_a_thousand(scree):
+    graph = scree.write("g.yaml", """
+        inputs: {passes: {type: int}}
+        outputs: {x: {type: repeat, iterations: $passes, state: {x: 0}, next: {x: "$x * 0.999 + vec(1, 2, 3)"}}}
+    """)
+    few, many = (peak_kibibytes(scree, "run", graph, "--set", f"passes={n}") for n in (1000, 10000000))
+    assert many <= few + 1024
+
+
+def test_emitting_and_deleting_leaves_memory_flat(scree):
+    graph = scree.write("g.yaml", """
+        nodes:
+          sim:
+            type: simulation
+            state: {g: empty}
+            nodes:
+              born: {type: emit, geometry: {type: particle_step, geometry: $g}, rate: 2400}
+              named: {type: set_attributes, geometry: $born, selection: $born.born, values: {name: "p${id}"}}
+            next: {g: {type: delete, geometry: $named, selection: age > 0.2}}
+        outputs: {g: $sim}
+    """)
+    few, many = (peak_kibibytes(scree, "run", graph, "--frame", n) for n in (100, 10000))
+    assert many <= few + 2048
+
+
+def test_refusals_come_within_four_gibibytes(scree):
+    def refusal(graph, status):
+        done = scree("run", graph, status=status, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (4 << 30,) * 2))
+        assert "g.yaml" in done.stderr
+        return done.stderr
+
+    for level in range(30):
+        inner = f"{{type: ./level{level - 1}.yaml}}" if level else "1"
+        scree.write(f"level{level}.yaml", f"nodes: {{a: {inner}, b: {inner}}}\noutputs: {{x: $a + $b}}")
+    assert "200000 nodes" in refusal(scree.write("g.yaml", "outputs: {x: {type: ./level29.yaml}}"), 2)
+    assert "--max-memory" in refusal(scree.write("g.yaml", "outputs: {x: {type: points, count: 2000000000}}"), 1)
+    assert "2147483647" in refusal(scree.write("g.yaml", "outputs: {x: {type: grid_points, counts: 100000}}"), 1)
+    os.truncate(scree.folder / "g.yaml", 65 << 20)
+    assert "64 MiB" in refusal("g.yaml", 2)
+
+
+@pytest.mark.parametrize("depth, status", [(255, 0), (258, 2)])
+def test_groups_nest_up_to_the_limit(scree, depth, status):
+    for level in range(depth):
+        scree.write(f"g{level}.yaml", f"nodes: {{a: {{type: ./g{level + 1}.yaml}}}}\noutputs: {{x: $a + 1}}")
+    scree.write(f"g{depth}.yaml", "outputs: {x: 0}")
+    done = scree("run", "g0.yaml", status=status)
+    assert done.stdout == f"x: {depth}\n" if status == 0 else "limit of 256" in done.stderr

@@ -1,0 +1,69 @@
+"""The examples, the tools and the manual do what they say."""
+import hashlib
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+GRAPHS = sorted([*ROOT.glob("graphs/examples/*.yaml"), *ROOT.glob("graphs/tools/*.yaml")])
+PAGES = sorted([ROOT / "README.md", *ROOT.glob("docs/*.md")])
+# Enough for things to meet, and fewer for the largest.
+FRAMES = {"dam_break": 3}
+
+
+@pytest.mark.parametrize("graph", GRAPHS, ids=lambda path: path.stem)
+def test_the_same_bits_on_1_2_and_8_threads(scree, graph):
+    frame = FRAMES.get(graph.stem, 40)
+    results = [scree("run", graph, "--json", "--frame", frame, "--threads", threads) for threads in (1, 2, 8)]
+    assert len({hashlib.sha256(result.stdout.encode()).digest() for result in results}) == 1
+    assert '"position"' in results[0].stdout and results[0].stderr == ""
+
+
+def test_the_node_reference_is_current(scree):
+    is_current = scree("nodes", "--markdown").stdout == (ROOT / "docs/nodes.md").read_text()
+    assert is_current, "run: scree nodes --markdown > docs/nodes.md"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda path: path.stem)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        other = page.parent / target if target else page
+        assert other.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", other.read_text(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+def quick(words):
+    """The same command, for two frames and a small picture."""
+    if words[0] != "run":
+        return words
+    kept = [word for before, word in zip([""] + words, words) if {before, word}.isdisjoint({"--frames", "--frame", "--size"})]
+    return kept + ["--frames", "1..2", "--size", "48x32"]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda path: path.stem)
+def test_graphs_and_commands_in_the_manual_run(scree, page):
+    (scree.folder / "graphs").symlink_to(ROOT / "graphs")
+    name = "graph.yaml"
+    for before, language, block in re.findall(r"(.*?)^```(\w*)\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE):
+        if language == "yaml" and re.search(r"^scree: 1", block, re.MULTILINE):
+            name = [name, *re.findall(r"`([\w.]+\.yaml)`[:,.]?\s*\Z", before)][-1]
+            (scree.folder / name).write_text(block)
+            is_group = re.search(r"^  \w+: \{type: geometry\b(?!.*default)", block, re.MULTILINE)
+            scree("nodes" if is_group else "run", name)
+        for line in block.replace("\\\n", " ").splitlines() if language == "sh" else []:
+            words = shlex.split(line.split(" > ")[0], comments=True)
+            if words[:1] in (["scree"], ["build/bin/scree"]) and "--plugin" not in words:
+                scree(*quick(words[1:]))
+            elif words[:1] == ["tools/run"]:
+                scree(*quick(["run"] + words[1:]))
+
+
+def test_the_tutorial_shows_the_real_message(scree):
+    page = (ROOT / "docs/tutorial.md").read_text()
+    graph = re.findall(r"```yaml\n(.*?)```", page, re.DOTALL)[-1]
+    (scree.folder / "tower.yaml").write_text(graph.replace("force: $blast", "froce: $blast"))
+    assert scree("check", "tower.yaml", status=2).stderr in page

@@ -1,0 +1,1 @@
+scree_test(sweep scree_test_support)

@@ -1,0 +1,1 @@
+scree_test(compile scree_test_support)

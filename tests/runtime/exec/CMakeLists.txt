@@ -1,0 +1,1 @@
+scree_test(exec scree_test_support)
