@@ -33,13 +33,12 @@ Touching collect(size_t size, const ForEach& for_each) {
   return touching;
 }
 
-Touching touching_by_edges(const Component& component, Domain to) {
+Touching edges_at_points(const Component& component) {
   const std::array ends{read(component.edges(), builtin::point1), read(component.edges(), builtin::point2)};
-  return collect(component[to].size(), [&](const auto& visit) {
+  return collect(component.points().size(), [&](const auto& visit) {
     for (int32_t edge = 0; edge < static_cast<int32_t>(component.edges().size()); ++edge) {
       for (const Array& end : ends) {
-        if (const int32_t point = end.ints()[edge]; point >= 0)
-          to == Domain::Edge ? visit(edge, point) : visit(point, edge);
+        if (end.ints()[edge] >= 0) visit(end.ints()[edge], edge);
       }
     }
   });
@@ -48,7 +47,7 @@ Touching touching_by_edges(const Component& component, Domain to) {
 /// The edge from each corner to the next, or -1.
 Scratch<int32_t> corner_edges(const Component& mesh, const std::vector<int32_t>& starts,
                               std::span<const int32_t> points) {
-  const Touching edges = touching_by_edges(mesh, Domain::Point);
+  const Touching edges = edges_at_points(mesh);
   const Array first = read(mesh.edges(), builtin::point1), second = read(mesh.edges(), builtin::point2);
   Scratch<int32_t> result(points.size());
   parallel_for(starts.size() - 1, 1024, [&](size_t begin, size_t end) {
@@ -118,23 +117,40 @@ Words mean(const Array& values, std::span<const int32_t> elements, bool needs_al
   return result;
 }
 
+template <class ValueAt>
+Array fill(const Array& like, size_t size, const ValueAt& value_at) {
+  Array result(like.type(), size);
+  result.share_table(like);
+  Word* out = result.edit_plane();
+  parallel_for(size, light_grain / 4, [&](size_t begin, size_t end) {
+    for (size_t i = begin; i < end; ++i) {
+      const Words words = value_at(i);
+      for (int p = 0; p < plane_count(like.type()); ++p) out[p * result.stride() + i] = words[p];
+    }
+  });
+  return result;
+}
+
 }  // namespace
 
 Array interpolate(const Component& component, const Array& values, Domain from, Domain to) {
   if (from == to) return values;
-  const Touching touching = std::max(from, to) == Domain::Edge ? touching_by_edges(component, to)
+  // Edges and corners name their points, so these two need no search.
+  if (from == Domain::Point && to == Domain::Corner) {
+    return gather(values, read(component[to], builtin::corner_point).ints());
+  }
+  if (from == Domain::Point && to == Domain::Edge) {
+    const Array first = read(component[to], builtin::point1), second = read(component[to], builtin::point2);
+    return fill(values, first.size(), [&](size_t i) {
+      const std::array ends{first.ints()[i], second.ints()[i]};
+      return mean(values, {ends.data() + (ends[0] < 0 ? 1 : 0), ends.data() + (ends[1] < 0 ? 1 : 2)}, true);
+    });
+  }
+  const Touching touching = std::max(from, to) == Domain::Edge ? edges_at_points(component)
                                                                : touching_by_corners(component, from, to);
   const bool needs_all = to == Domain::Face || (to == Domain::Edge && from != Domain::Face);
-  Array result(values.type(), component[to].size());
-  result.share_table(values);
-  Word* out = result.edit_plane();
-  parallel_for(result.size(), light_grain / 4, [&](size_t begin, size_t end) {
-    for (size_t i = begin; i < end; ++i) {
-      const Words words = mean(values, touching.of(i), needs_all);
-      for (int p = 0; p < plane_count(values.type()); ++p) out[p * result.stride() + i] = words[p];
-    }
-  });
-  return result;
+  return fill(values, component[to].size(),
+              [&](size_t i) { return mean(values, touching.of(i), needs_all); });
 }
 
 Array surface_normals(const Component& mesh, Domain domain) {

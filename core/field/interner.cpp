@@ -1,5 +1,7 @@
 #include "core/field/interner.hpp"
 
+#include "core/base/execution.hpp"
+
 namespace scree::field {
 
 std::string_view Interner::text(Word word) {
@@ -10,7 +12,18 @@ std::string_view Interner::text(Word word) {
 
 Word Interner::word(std::string_view text) {
   const std::lock_guard lock(mutex_);
-  return rows().row_of(text);
+  const size_t known = rows().table().size();
+  const Word word = rows().row_of(text);
+  if (word == known) {
+    // Texts live outside the pool, but must not outgrow the run's limit.
+    constexpr size_t overhead = 128, stride = size_t{1} << 20U;
+    const size_t before = std::exchange(bytes_, bytes_ + text.size() + overhead);
+    if (before / stride != bytes_ / stride) {
+      require_memory(bytes_);
+      check_canceled();
+    }
+  }
+  return word;
 }
 
 Array Interner::words_of(const Table& table) {

@@ -23,6 +23,7 @@ class Interner final : public Strings {
 
   std::mutex mutex_;
   std::optional<TableBuilder> rows_;
+  size_t bytes_ = 0;
 };
 
 }  // namespace scree::field

@@ -31,6 +31,9 @@ void add_parts(Registry& registry) {
         .add({Rotation}, Float, body)
         .add({Color}, Float, body);
   }
+  Overloads(registry, ".r", {"a"}).add({Color}, Float, component<0>);
+  Overloads(registry, ".g", {"a"}).add({Color}, Float, component<1>);
+  Overloads(registry, ".b", {"a"}).add({Color}, Float, component<2>);
   Overloads(registry, ".w", {"a"}).add({Rotation}, Float, component<3>);
   Overloads(registry, "vec", {"x", "y", "z"},
             "A vector from three numbers, from one for all three, or from a color.")

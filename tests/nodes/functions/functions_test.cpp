@@ -4,6 +4,19 @@
 #include "nodes/nodes.hpp"
 #include "tests/core/field/samples.hpp"
 
+namespace {
+thread_local size_t allocations = 0;
+}
+
+void* operator new(size_t bytes) {
+  ++allocations;
+  if (void* memory = std::malloc(std::max<size_t>(bytes, 1))) return memory;
+  throw std::bad_alloc();
+}
+void* operator new(size_t bytes, const std::nothrow_t& /*tag*/) noexcept { return std::malloc(bytes); }
+void operator delete(void* memory) noexcept { std::free(memory); }
+void operator delete(void* memory, size_t /*bytes*/) noexcept { std::free(memory); }
+
 namespace scree::test {
 namespace {
 
@@ -70,11 +83,14 @@ void check_overload(const Function& function) {
     fields.push_back(store_values(points, parameter.name, column));
   }
   const bool is_float = has_float_planes(function.result);
+  const bool has_text = function.result == Type::String || function.parameters.back().type == Type::String;
   on_each_target([&] {
     const Array found = field::evaluate(points, Domain::Point, function.call(fields).field());
     ASSERT_EQ(found.type(), function.result);
     for (size_t i = 0; i < size; ++i) {
+      const size_t before = allocations;
       const Value single = function.call(rows[i]);
+      ASSERT_TRUE(has_text || allocations == before);
       ASSERT_TRUE(!single.is_field() && single.type() == function.result);
       if (function.result == Type::String) {
         ASSERT_EQ(found.text(i), single.text());
@@ -92,7 +108,7 @@ void check_overload(const Function& function) {
   });
 }
 
-TEST(Functions, EveryOverloadGivesFieldsTheBitsOfSingleValues) {
+TEST(Functions, EveryOverloadFoldsWithoutAllocatingToTheBitsOfItsField) {
   for (const auto& [name, overloads] : registry().functions()) {
     for (const Function& function : overloads) {
       SCOPED_TRACE(fmt::format("{}, overload {}", name, &function - overloads.data()));
@@ -233,6 +249,7 @@ TEST(Functions, VectorsAndTextsFollowTheirFormulas) {
                 {"rgb", {0.5F}, Color{0.5F, 0.5F, 0.5F}},
                 {".y", {v}, 4.0F},
                 {".z", {Color{1, 2, 3}}, 3.0F},
+                {".g", {Color{1, 2, 3}}, 2.0F},
                 {".w", {Rotation{}}, 1.0F},
                 {"length", {v}, 13.0F},
                 {"normalize", {v}, v / 13},
@@ -247,6 +264,15 @@ TEST(Functions, VectorsAndTextsFollowTheirFormulas) {
                 {"text", {true}, text("true")},
                 {"text", {v}, text("[3, 4, 12]")},
                 {"concatenate", {text("a"), text("b")}, text("ab")}});
+}
+
+TEST(Functions, TextsCountAgainstTheMemoryLimit) {
+  Execution({.max_memory = 4 << 20}).run([] {
+    const Value label = call("+", {std::string(10'000, 'a'), call("text", {field::index()})});
+    EXPECT_EQ(values_of<std::string>(Component(ComponentKind::Points, 10), label.field())[9].back(), '9');
+    EXPECT_ERROR(values_of<std::string>(Component(ComponentKind::Points, 1000), label.field()),
+                 "--max-memory");
+  });
 }
 
 Rotation about(Vector axis, double degrees) {
