@@ -31,6 +31,12 @@ nodes:
   # Of one pair: the neighbor's share of the density, and how that changes as this particle moves.
   weight: poly6(other.distance, $h) * $volume
   gradient: other.offset * (spiky_slope(other.distance, $h) * -$volume / other.distance)
+  # The same for the walls, which count as more water. Without that, particles crowd and climb them. The
+  # factors are fitted to a layer of particles behind the wall.
+  low: max(1.5 - position / $spacing, 0)
+  high: max(1.5 - ($tank - position) / $spacing, 0)
+  wall_weight: 0.18 * (dot($low, $low) + dot($high, $high))
+  wall_gradient: ($high - $low) * (0.45 / $spacing)
 
   sim:
     type: simulation
@@ -45,8 +51,8 @@ nodes:
           position: clamp(position + (velocity + vec(0, 0, -9.81) * delta_time) * delta_time, $margin, $tank - $margin)
       near: {type: particle_collision, geometry: $guessed, radius: $h}
 
-      fullness: neighbor_sum($near.neighbors, $weight)
-      own_gradient: neighbor_sum($near.neighbors, $gradient)
+      fullness: neighbor_sum($near.neighbors, $weight) + $wall_weight
+      own_gradient: neighbor_sum($near.neighbors, $gradient) + $wall_gradient
       stiffness: dot($own_gradient, $own_gradient) + neighbor_sum($near.neighbors, dot($gradient, $gradient))
       solved:
         type: repeat
@@ -65,7 +71,7 @@ nodes:
             type: set_attributes
             geometry: $pressed
             values:
-              position: clamp(position - $push, $margin, $tank - $margin)
+              position: clamp(position - $push - $wall_gradient * (2 * f@pressure), $margin, $tank - $margin)
 
       moving:
         type: set_attributes

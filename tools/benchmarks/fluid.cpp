@@ -67,7 +67,7 @@ class HandFluid {
     for_each(size, [&](size_t i) {
       const Drop drop = sorted_[i];
       Vector shared;
-      float fullness = 0;
+      float fullness = walls_at(drop.position).first;
       for (const int32_t j : lists.row(i)) {
         const float share = weight(sorted_[j].position - drop.position);
         shared = shared + (sorted_[j].velocity - drop.velocity) * share;
@@ -92,11 +92,21 @@ class HandFluid {
             std::clamp(p.z, margin, tank.z - margin)};
   }
 
+  /// The walls' share of the density at a place, and its gradient.
+  std::pair<float, Vector> walls_at(Vector p) const {
+    const auto depth = [](Vector gap) {
+      return Vector{std::max(1.5F - gap.x / spacing, 0.0F), std::max(1.5F - gap.y / spacing, 0.0F),
+                    std::max(1.5F - gap.z / spacing, 0.0F)};
+    };
+    const Vector low = depth(p), high = depth(tank - p);
+    return {0.18F * (dot(low, low) + dot(high, high)), (high - low) * (0.45F / spacing)};
+  }
+
   void relax(const Neighbors& lists) {
     for_each(solving_.size(), [&](size_t i) {
       const Vector position = solving_[i].position;
-      Vector own;
-      float fullness = 0, stiffness = 0;
+      auto [fullness, own] = walls_at(position);
+      float stiffness = 0;
       for (const int32_t j : lists.row(i)) {
         const Vector offset = solving_[j].position - position, slope = gradient(offset);
         fullness += weight(offset);
@@ -107,7 +117,7 @@ class HandFluid {
     });
     for_each(solving_.size(), [&](size_t i) {
       const auto [position, pressure] = solved_[i];
-      Vector push;
+      Vector push = walls_at(position).second * (2 * pressure);
       for (const int32_t j : lists.row(i)) {
         push = push + gradient(solved_[j].position - position) * (pressure + solved_[j].pressure);
       }

@@ -1,0 +1,1 @@
+scree_test(graphs_particles scree_test_support)
