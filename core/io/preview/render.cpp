@@ -73,22 +73,26 @@ class Renderer {
     for (int y = margin; y < rows - margin; y += 2) {
       for (int x = margin; x < columns - margin; x += 2) {
         const Sample* first = &samples[y * padded + x];
-        const Vector sum =
-            shade(first[0]) + shade(first[1]) + shade(first[padded]) + shade(first[padded + 1]);
-        picture.at((left + x - margin) / 2, (top + y - margin) / 2) = {encode(sum.x / 4), encode(sum.y / 4),
-                                                                       encode(sum.z / 4)};
+        // Averaged as they are displayed: in linear light, an edge against the bright background stays
+        // jagged.
+        const Vector sum = encode(shade(first[0])) + encode(shade(first[1])) + encode(shade(first[padded])) +
+                           encode(shade(first[padded + 1]));
+        picture.at((left + x - margin) / 2, (top + y - margin) / 2) = {to_byte(sum.x / 4), to_byte(sum.y / 4),
+                                                                       to_byte(sum.z / 4)};
       }
     }
   }
 
  private:
-  static uint8_t encode(float linear) {
-    static const std::vector<uint8_t> table = [] {
-      std::vector<uint8_t> bytes;
-      for (int i = 0; i <= 4096; ++i) bytes.push_back(to_byte(to_srgb(float(i) / 4096)));
-      return bytes;
+  static Vector encode(Vector linear) {
+    constexpr int steps = 4096;
+    static const std::vector<float> table = [] {
+      std::vector<float> values;
+      for (int i = 0; i <= steps; ++i) values.push_back(to_srgb(float(i) / steps));
+      return values;
     }();
-    return table[int(saturate(linear) * 4096)];
+    const auto channel = [](float value) { return table[int(saturate(value) * steps)]; };
+    return {channel(linear.x), channel(linear.y), channel(linear.z)};
   }
 
   Sample trace(int x, int y) const {
@@ -156,10 +160,8 @@ class Renderer {
     float gloss = saturate(dot(halfway, hit.normal));
     for (int i = 0; i < 5; ++i) gloss *= gloss;
     const float from_sky = sky * (0.8F + 0.2F * hit.normal.z - 0.08F * dot(hit.normal, camera_.right));
-    const Vector lit =
-        color * (sunlight * (light.sun * saturate(dot(hit.normal, sun_))) + skylight * from_sky) +
-        sunlight * (0.1F * gloss * light.sun);
-    return {std::min(lit.x, 1.0F), std::min(lit.y, 1.0F), std::min(lit.z, 1.0F)};
+    return color * (sunlight * (light.sun * saturate(dot(hit.normal, sun_))) + skylight * from_sky) +
+           sunlight * (0.1F * gloss * light.sun);
   }
 
   const Stage& stage_;

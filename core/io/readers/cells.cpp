@@ -21,6 +21,12 @@ std::string plain_spelling(std::string_view text) {
       {"\u2212", '-'}, {"\u2013", '-'}, {"\u00A0", ' '}, {"\u202F", ' '}, {"\u2009", ' '}, {"\u2019", '\''}};
   std::string plain;
   while (!text.empty()) {
+    // Full-width signs and digits, from U+FF0B to U+FF19, are in ASCII's order.
+    if (text.size() >= 3 && text.substr(0, 3) >= "\uFF0B" && text.substr(0, 3) <= "\uFF19") {
+      plain += char(static_cast<uint8_t>(text[2]) - 0x60);
+      text.remove_prefix(3);
+      continue;
+    }
     const auto* found =
         std::ranges::find_if(replacements, [&](auto each) { return text.starts_with(each.first); });
     plain += found != std::end(replacements) ? found->second : text[0];
@@ -120,8 +126,7 @@ Cell::Cell(std::string_view text) {
   } else if (lower == "true" || lower == "false") {
     kind = Kind::Bool;
     value = lower == "true" ? 1 : 0;
-  } else if (std::ranges::any_of(text, is_digit)) {
-    const std::string spelled = plain_spelling(text);
+  } else if (const std::string spelled = plain_spelling(text); std::ranges::any_of(spelled, is_digit)) {
     const auto with_point = parse_local(spelled, '.'), with_comma = parse_local(spelled, ',');
     if (!with_point && !with_comma) return;
     const bool has_point = spelled.find('.') != std::string::npos,

@@ -98,6 +98,21 @@ std::optional<Array> extra_as_array(const tinygltf::Value& value) {
   return Array::filled(1, Vector{part(0), part(1), part(2)});
 }
 
+/// Unlike realize_instances, this keeps the points' own ids and names.
+Geometry as_particles(const Attributes& pieces) {
+  const Array instances = read(pieces, builtin::instance), positions = read(pieces, builtin::position);
+  const Array rotations = read(pieces, builtin::rotation), scales = read(pieces, builtin::scale);
+  std::vector<Geometry> parts;
+  for (size_t i = 0; i < pieces.size(); ++i) {
+    Component points = instances.object<Prototype>(i)->mesh;
+    transform_component(
+        points, {positions.view<Vector>()[i], rotations.view<Rotation>()[i], scales.view<Vector>()[i]});
+    points.kind = ComponentKind::Points;
+    parts.emplace_back(std::move(points));
+  }
+  return parts.empty() ? Geometry() : join(parts, JoinIds::Keep);
+}
+
 class SceneReader {
  public:
   explicit SceneReader(const Source& source) : file_(source), options_(source.options) {}
@@ -105,14 +120,14 @@ class SceneReader {
   Geometry read() {
     walk();
     const Component surfaces = pieces(&GltfMesh::surface);
-    Geometry geometry;
-    if (options_.pieces && surfaces.points().size() > 0) return Geometry(surfaces);
-    if (surfaces.points().size() > 0) geometry.set(realize_instances(surfaces));
-    if (const Component loose = pieces(&GltfMesh::loose); loose.points().size() > 0) {
-      Component points = realize_instances(loose);
-      points.kind = ComponentKind::Points;
-      geometry.set(std::move(points));
+    Geometry geometry = as_particles(pieces(&GltfMesh::loose).points());
+    if (surfaces.points().size() == 0) return geometry;
+    if (options_.pieces) {
+      if (geometry.size(ComponentKind::Points) > 0)
+        file_.source.warn("its points and lines are left out of the pieces");
+      return Geometry(surfaces);
     }
+    geometry.set(realize_instances(surfaces));
     return geometry;
   }
 

@@ -46,6 +46,8 @@ class PlyReader {
   }
 
   Geometry read() {
+    if (header_.unknown_line > 0)
+      source_.warn(fmt::format("line {} is left out, as it is not PLY", header_.unknown_line));
     std::optional<Attributes> points;
     Attributes faces, edges;
     for (const PlyElement& element : header_.elements) {

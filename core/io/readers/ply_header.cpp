@@ -96,6 +96,8 @@ PlyHeader::PlyHeader(Lines& lines) {
       return;
     } else if (parse_number(word)) {
       lines.fail("the data starts before 'end_header'");
+    } else if (!keyword.empty() && keyword != "obj_info" && unknown_line == 0) {
+      unknown_line = lines.number();
     }
   }
   lines.fail("the file ends before 'end_header'");

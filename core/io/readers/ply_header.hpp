@@ -31,6 +31,8 @@ struct PlyHeader {
   enum class Encoding : uint8_t { Unknown, Text, LittleEndian, BigEndian } encoding = Encoding::Unknown;
   std::vector<PlyElement> elements;
   std::string texture_file;
+  /// The first line that is not PLY, or 0. Some programs write comments without the keyword.
+  size_t unknown_line = 0;
   std::string_view body;
 };
 

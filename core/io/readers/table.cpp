@@ -1,4 +1,6 @@
 // Tables are read twice: once to learn the columns' types and the decimal mark, and once for the values.
+#include <set>
+
 #include "core/base/text.hpp"
 #include "core/geometry/builtin.hpp"
 #include "core/io/readers/cells.hpp"
@@ -108,14 +110,15 @@ class TableReader {
         surveys_(start_.columns.size()) {}
 
   Geometry read() {
+    skip_units();
     size_t count = 0;
-    for (Rows rows = start_.rows; next_row(rows); ++count) survey(rows);
+    for (Rows rows = start_.rows; next_row(rows) && !is_total(rows); ++count) survey(rows);
     settle_decimal_mark();
     settle_types();
     if (position_.size() == 2) source_.warn("it has no column z, so the points lie at z = 0");
     ColumnTable table(source_, start_.columns, count, Domain::Point, false);
     size_t row = 0;
-    for (Rows rows = start_.rows; next_row(rows); ++row) {
+    for (Rows rows = start_.rows; row < count && next_row(rows); ++row) {
       for (size_t c = 0; c < start_.columns.size(); ++c) store(table[c], row, cell_at(rows, kept_[c]));
     }
     Component points(ComponentKind::Points);
@@ -126,12 +129,16 @@ class TableReader {
  private:
   /// What a column's cells have shown so far, and on which line each kind first did.
   struct Survey {
-    std::array<size_t, 5> first_line{};
     size_t line_of(Kind kind) const { return first_line[size_t(kind)]; }
     bool has(Kind kind) const { return line_of(kind) > 0; }
+    bool has_numbers() const { return has(Kind::Whole) || has(Kind::Real); }
+    bool is_blank() const { return !has_numbers() && !has(Kind::Text) && !has(Kind::Bool); }
+
+    std::array<size_t, 5> first_line{};
     double largest = 0;
-    size_t numbers = 0, texts = 0;
     std::array<bool, 5> marks{};
+    /// Of the numbers that are not whole, or may not be.
+    std::set<Mark> fraction_marks;
     std::string doubtful;
   };
 
@@ -154,6 +161,25 @@ class TableReader {
       if (!start_.has_header || cell_at(rows, position_[0]) != first_heading_) return true;
     }
     return false;
+  }
+
+  /// A row without any number, straight after the header.
+  void skip_units() {
+    Rows rows = start_.rows;
+    if (next_row(rows) && rows.cells().size() > 1 && count_numbers(rows.cells()) == 0) start_.rows = rows;
+  }
+
+  /// A last row that is labeled as a total, and has the sum of x or no number there.
+  bool is_total(const Rows& rows) const {
+    if (rows.lines().rest().size() > 1000) return false;
+    const std::string label = lower_case(rows.cells()[0]);
+    const Cell x(cell_at(rows, position_[0]));
+    const bool has_sum = !x.is_number() || std::abs(x.value - sum_of_x_) <= 1e-3 * std::abs(sum_of_x_);
+    Rows after = rows;
+    if (!(label.starts_with("total") || label.starts_with("sum")) || !has_sum || next_row(after))
+      return false;
+    source_.warn(fmt::format("line {} is left out, as it holds totals", rows.lines().number()));
+    return true;
   }
 
   void survey(const Rows& rows) {
@@ -185,8 +211,10 @@ class TableReader {
       Survey& column = surveys_[c];
       if (!column.has(cell.kind)) column.first_line[size_t(cell.kind)] = lines.number();
       column.largest = std::max(column.largest, std::abs(cell.value));
-      column.numbers += cell.is_number() ? 1 : 0;
-      column.texts += cell.kind == Kind::Text ? 1 : 0;
+
+      if (cell.kind == Kind::Real) column.fraction_marks.insert(cell.mark);
+      if (c == position_[0]) sum_of_x_ += cell.value;
+
       if (!std::exchange(column.marks[size_t(cell.mark)], true) && cell.mark == Mark::CommaOrGroup) {
         column.doubtful = fmt::format("line {}: the comma in {}", lines.number(), excerpt(cells[c]));
       }
@@ -210,46 +238,47 @@ class TableReader {
     }
   }
 
+  Type type_of_column(size_t c, const std::string& name) const {
+    const Survey& seen = surveys_[c];
+    const Builtin* known = find_builtin(lower_case(name));
+    const std::string title = "the column " + (name.empty() ? std::to_string(c + 1) : excerpt(name));
+    if (seen.is_blank()) {
+      if (known != nullptr && plane_count(known->type) == 1) return known->type;
+      return seen.has(Kind::Missing) ? Type::String : Type::Float;
+    }
+    if (seen.has(Kind::Text) || (seen.has_numbers() && seen.has(Kind::Bool))) {
+      if (seen.has_numbers() && known != &builtin::name) {
+        source_.warn(fmt::format("{} is read as text, as line {} holds no number there", title,
+                                 seen.line_of(seen.has(Kind::Text) ? Kind::Text : Kind::Bool)),
+                     "if it is text, say so by starting its heading with s@");
+      }
+      return Type::String;
+    }
+    if (known == &builtin::name) return Type::String;
+    if (seen.has(Kind::Missing)) {
+      source_.warn(fmt::format("{} has cells without a value, first on line {}; they get its default", title,
+                               seen.line_of(Kind::Missing)));
+    }
+    if (seen.has(Kind::Bool)) return Type::Bool;
+    if (std::ranges::any_of(seen.fraction_marks, [&](Mark mark) { return mark != grouping_; }))
+      return Type::Float;
+    if (seen.largest <= INT32_MAX) return Type::Int;
+    if (std::ranges::count(position_, c) == 0) {
+      source_.warn(title + " is rounded to floats, as its numbers are too large for an int",
+                   "to keep every digit, read it as text: start its heading with s@");
+    }
+    return Type::Float;
+  }
+
   /// Also drops the nameless, empty columns that trailing separators make.
   void settle_types() {
     std::vector<Column> columns;
     for (size_t c = 0; c < surveys_.size(); ++c) {
-      Column column = start_.columns[c];
-      const Survey& seen = surveys_[c];
-      if (column.name.empty() && seen.numbers + seen.texts == 0 && !seen.has(Kind::Bool)) continue;
-      const std::string title = column.name.empty() ? std::to_string(c + 1) : excerpt(column.name);
-      const bool says_text = column.name.starts_with("s@");
-      if (column.name.size() > 2 && column.name[1] == '@') column.name.erase(0, 2);
-      if (says_text || seen.texts > 0 || (seen.numbers > 0) == seen.has(Kind::Bool)) {
-        const bool has_rows = seen.has(Kind::Missing) || seen.numbers + seen.texts > 0;
-        const Builtin* known = find_builtin(lower_case(column.name));
-        column.type = says_text || has_rows                            ? Type::String
-                      : known != nullptr && known->type != Type::Float ? Type::Int
-                                                                       : Type::Float;
-        if (known != nullptr && seen.numbers + seen.texts == 0 && plane_count(known->type) == 1)
-          column.type = known->type;
-        if (!says_text && seen.numbers > seen.texts && seen.texts > 0 && known != &builtin::name) {
-          source_.warn(fmt::format("the column {} is read as text, as line {} holds no number there", title,
-                                   seen.line_of(Kind::Text)));
-        }
-      } else if (seen.has(Kind::Bool)) {
-        column.type = Type::Bool;
-      } else {
-        const bool is_whole = !seen.has(Kind::Real);
-        column.type = is_whole && seen.largest <= INT32_MAX ? Type::Int : Type::Float;
-        if (is_whole && column.type == Type::Float && std::ranges::count(position_, c) == 0) {
-          source_.warn(
-              fmt::format("the column {} is rounded to floats, as its numbers are too large for an int",
-                          title),
-              "to keep every digit, read it as text: start its heading with s@");
-        }
-      }
-      if (column.type != Type::String && seen.has(Kind::Missing)) {
-        source_.warn(
-            fmt::format("the column {} has cells without a value, first on line {}; they get its default",
-                        title, seen.line_of(Kind::Missing)));
-      }
-      columns.push_back(std::move(column));
+      const std::string& heading = start_.columns[c].name;
+      if (heading.empty() && surveys_[c].is_blank()) continue;
+      const std::string name = heading.substr(heading.size() > 2 && heading[1] == '@' ? 2 : 0);
+      const Type type = heading.starts_with("s@") ? Type::String : type_of_column(c, name);
+      columns.push_back({name, heading.starts_with("f@") && type == Type::Int ? Type::Float : type});
       kept_.push_back(c);
     }
     start_.columns = std::move(columns);
@@ -276,6 +305,7 @@ class TableReader {
   std::vector<size_t> kept_;
   /// The doubtful mark that groups thousands in this file.
   std::optional<Mark> grouping_;
+  double sum_of_x_ = 0;
 };
 
 }  // namespace

@@ -37,16 +37,14 @@ void append_cell(TextBuffer& row, const FlatColumn& column, size_t i) {
   }
 }
 
-/// Texts that all look like numbers or bools need a heading that says what they are.
+/// Texts that look like numbers or bools need a heading that says what they are.
 std::string heading_of(const FlatColumn& column) {
   if (column.array.type() != Type::String || column.name == builtin::name.name) return column.name;
-  bool has_values = false;
   for (size_t i = 0; i < column.array.size(); ++i) {
-    const Cell::Kind kind = Cell(column.array.text(i)).kind;
-    if (kind == Cell::Kind::Text) return column.name;
-    has_values = has_values || kind != Cell::Kind::Missing;
+    const Cell cell(column.array.text(i));
+    if (cell.is_number() || cell.kind == Cell::Kind::Bool) return "s@" + column.name;
   }
-  return has_values ? "s@" + column.name : column.name;
+  return column.name;
 }
 
 /// Bodies and instances always have a name, an id and a whole pose, and those come first.
