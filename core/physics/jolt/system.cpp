@@ -170,6 +170,9 @@ System::~System() = default;
 bool System::update(const Substep& substep, std::vector<Touch>* touches) {
   JPH::PhysicsSettings settings;
   settings.mPenetrationSlop = slop;
+  // By default, contacts whose normals are within 5 degrees become one. On gently curved meshes its normal
+  // is then wrong for every point, and bodies rock for ever. This is a quarter of a degree.
+  settings.mContactNormalCosMaxDeltaRotation = 0.99999F;
   settings.mNumVelocitySteps = substep.iterations > 0 ? substep.iterations : velocity_steps;
   settings.mMinVelocityForRestitution = least_bounce_speed;
   settings.mConstraintWarmStart = substep.warm;
