@@ -1,0 +1,1 @@
+scree_test(body_graphs scree_test_support)
