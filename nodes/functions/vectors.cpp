@@ -21,6 +21,15 @@ AnyField triple(Arguments a, Type type) {
 
 Value make_vector(Arguments a) { return triple(a, Vector); }
 Value make_color(Arguments a) { return triple(a, Color); }
+Value from_hue(Arguments a) {
+  const auto channel = [&](float offset) {
+    const FloatField turn = float_of(a[0]) + offset;
+    const FloatField pure =
+        field::clamp(field::abs((turn - field::floor(turn)) * 6.0F - 3.0F) - 1.0F, 0.0F, 1.0F);
+    return Value(field::mix(1.0F, pure, float_of(a[1])) * float_of(a[2]));
+  };
+  return make_color(std::array{channel(0), channel(2.0F / 3), channel(1.0F / 3)});
+}
 Value euler(Arguments a) { return field::euler(VectorField(triple(a, Vector))); }
 
 void add_parts(Registry& registry) {
@@ -44,6 +53,9 @@ void add_parts(Registry& registry) {
             "A linear color from three numbers, from one for a gray, or from a vector.")
       .add({Float, Float, Float}, Color, make_color)
       .add({Vector}, Color, make_color);
+  Overloads(registry, "hsv", {"hue", "saturation", "value"},
+            "A color by its hue, which goes once round from red to red between 0 and 1.")
+      .add({Float, Float, Float}, Color, from_hue);
 }
 
 void add_measures(Registry& registry) {

@@ -17,6 +17,8 @@ struct ParticleStep final : Node {
   Input<Geometry> geometry{this, "geometry", required(), "The particles."};
   Input<FloatField> delta_time{this, "delta_time", "delta_time", "The length of the step, in seconds."};
   Input<VectorField> gravity{this, "gravity", "[0, 0, -9.81]", "In m/s²."};
+  Input<BoolField> selection{this, "selection", "true",
+                             "The particles to move. The others stay as they are, like pins."};
   Output<Geometry> result{this, "geometry", "The particles after the step."};
 
   void run(Call& call) const override {
@@ -36,7 +38,7 @@ struct ParticleStep final : Node {
           {"velocity", velocity},
           {"age", field::attribute<float>(builtin::age) + dt},
       }};
-      field::assign(points, Domain::Point, step);
+      field::assign(points, Domain::Point, step, call.get(selection));
       points.points().remove(builtin::force.name);
     }
     call.set(result, std::move(moved));

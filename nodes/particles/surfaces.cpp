@@ -2,6 +2,7 @@
 #include "core/field/evaluate.hpp"
 #include "core/field/inputs.hpp"
 #include "core/field/kernel.hpp"
+#include "core/field/math.hpp"
 #include "core/spatial/bounce.hpp"
 #include "core/spatial/surface.hpp"
 #include "nodes/particles/particles.hpp"
@@ -139,6 +140,7 @@ struct ParticleBounce final : Node {
       this, "friction", "0.2",
       "The sliding speed lost per unit of change in the closing speed, as for bodies."};
   Input<Field<float>> delta_time{this, "delta_time", "delta_time", "The length of the step, in seconds."};
+  Input<Field<bool>> selection{this, "selection", "true", "The particles that may bounce."};
   Output<Geometry> result{this, "geometry", "The particles, with `b@hit` true on those that bounced."};
 
   static void ask(const TriangleScene& scene, const field::Chunk& chunk, size_t i) {
@@ -154,15 +156,20 @@ struct ParticleBounce final : Node {
     for (const auto* amount : {&restitution, &friction, &delta_time}) {
       check_not_negative(inputs[amount->index].name.c_str(), call.get(*amount));
     }
+    const auto position = field::attribute<Vector>(builtin::position);
+    const auto velocity = field::attribute<Vector>(builtin::velocity);
     const std::vector<AnyField> after =
         field::call(kernel_for(call, mesh, ask),
-                    {field::attribute<Vector>(builtin::position), field::attribute<Vector>(builtin::velocity),
-                     call.get(delta_time), call.get(restitution), call.get(friction)},
+                    {position, velocity, call.get(delta_time), call.get(restitution), call.get(friction)},
                     {Type::Vector, Type::Vector, Type::Bool});
     Geometry bounced = call.take(geometry);
     if (has_particles(bounced)) {
-      const std::array<field::Assignment, 3> values{
-          {{"position", after[0]}, {"velocity", after[1]}, {"hit", after[2]}}};
+      const auto if_selected = [&](const AnyField& value, const AnyField& otherwise) {
+        return field::select(call.get(selection), value, otherwise);
+      };
+      const std::array<field::Assignment, 3> values{{{"position", if_selected(after[0], position)},
+                                                     {"velocity", if_selected(after[1], velocity)},
+                                                     {"hit", if_selected(after[2], Field<bool>(false))}}};
       field::assign(bounced.edit(ComponentKind::Points), Domain::Point, values);
     }
     call.set(result, std::move(bounced));

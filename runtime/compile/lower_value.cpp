@@ -142,12 +142,15 @@ ValueId Lowering::lower_terms(const Expression& terms, const std::string& socket
       case Term::Kind::Link: stack.push_back(lower_link(terms, at, socket)); break;
       case Term::Kind::Member:
         if (stack.back() == none) break;
-        stack.back() = !build_.registry.overloads("." + term.name).empty()
-                           ? build_.call("." + term.name, {stack.back()}, term.place)
-                           : build_.error(term.place,
-                                          fmt::format("{} has no '.{}'", described(graph_.type(stack.back())),
-                                                      term.name),
-                                          "a vector has .x, .y and .z");
+        stack.back() =
+            !build_.registry.overloads("." + term.name).empty()
+                ? build_.call("." + term.name, {stack.back()}, term.place)
+                : build_.error(
+                      term.place,
+                      fmt::format("{} has no '.{}'", described(graph_.type(stack.back())), term.name),
+                      graph_.type(stack.back()).type == Type::Geometry
+                          ? "read its attributes with statistic, sample_index or set_attributes"
+                          : "a vector has .x, .y and .z");
         break;
       case Term::Kind::Call: {
         std::vector<ValueId> in(stack.end() - term.count, stack.end());
@@ -222,7 +225,10 @@ ValueId Lowering::lower_link(const Expression& terms, size_t& at, const std::str
   if (!names.empty() && build_.registry.overloads("." + member->name).empty()) {
     const std::string near = suggest(member->name, names);
     return build_.error(member->place, fmt::format("'{}' has no output '{}'", link.name, member->name),
-                        near.empty() ? "its outputs are " + listed(names) : near);
+                        !near.empty() ? near
+                        : names == std::vector<std::string>{"geometry"}
+                            ? "it gives only a geometry; statistic counts and measures one"
+                            : "its outputs are " + listed(names));
   }
   if (output != nullptr) ++at;
   const ValueId value = output != nullptr ? *output : main_output(name->outputs, link.name, link.place);

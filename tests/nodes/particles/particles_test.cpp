@@ -8,6 +8,21 @@
 namespace scree {
 namespace {
 
+TEST(Selection, PinsParticlesAndLetsThemThrough) {
+  const test::Result result = test::run(R"(
+nodes:
+  three: {type: grid_points, counts: [3, 1, 1], origin: [0, 0, 1]}
+  moved: {type: particle_step, geometry: $three, delta_time: 1, gravity: [0, 0, -2], selection: index > 0}
+  floor: {type: grid_mesh, size: 9}
+outputs:
+  p: {type: particle_bounce, geometry: $moved, mesh: $floor, delta_time: 1, restitution: 1, selection: index < 2})");
+  const std::vector<Vector> positions = result.attribute<Vector>("p", "position");
+  EXPECT_EQ(positions[0].z, 1);
+  EXPECT_NEAR(positions[1].z, 1, 1e-3);
+  EXPECT_EQ(positions[2].z, -1);
+  EXPECT_EQ(result.attribute<bool>("p", "hit"), (std::vector<bool>{false, true, false}));
+}
+
 TEST(ParticleStep, AppliesAForceOnceAndCopiesNothing) {
   const test::Result result = test::run(R"(
 nodes:

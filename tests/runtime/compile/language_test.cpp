@@ -40,6 +40,12 @@ TEST(Expression, IntsWrapAndFloatsOverflow) {
   EXPECT_TRUE(std::isinf(number("1e99")));
 }
 
+TEST(Expression, HueGoesRoundFromRedThroughGreenToBlue) {
+  EXPECT_NEAR(number("distance(vec(hsv(0, 1, 1)), [1, 0, 0])"), 0, 1e-5);
+  EXPECT_NEAR(number("distance(vec(hsv(1 + 1 / 3, 1, 0.5)), [0, 0.5, 0])"), 0, 1e-5);
+  EXPECT_NEAR(number("distance(vec(hsv(7 / 12, 0.5, 1)), [0.5, 0.75, 1])"), 0, 1e-5);
+}
+
 TEST(Yaml, IsReadAsVersionOneTwo) {
   const Result result =
       run("nodes: {no: 0010, null: 0x1F, größe: 2}\noutputs: {y: $no + $null + $größe, on: -.inf}");
