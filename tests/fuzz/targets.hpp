@@ -1,0 +1,13 @@
+// Feeds bytes to one of our parsers. Whatever they are, the answer must be a result or an error.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace scree::test {
+
+/// The target is graph, expression, bake, or the extension of a geometry file. Gives the error's
+/// message, or nothing for a result.
+std::string fuzz(const std::string& target, std::string_view bytes);
+
+}  // namespace scree::test
