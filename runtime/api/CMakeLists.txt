@@ -1,4 +1,4 @@
-scree_layer(api PUBLIC scree_exec PRIVATE scree_nodes)
+scree_layer(api PUBLIC scree_exec scree_io PRIVATE scree_nodes)
 
 # The groups in graphs/library are built into the product.
 file(GLOB groups CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/graphs/library/*.yaml)
@@ -12,3 +12,5 @@ endforeach()
 file(CONFIGURE OUTPUT library_groups.inc CONTENT "@calls@" @ONLY)
 target_include_directories(scree_api PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 set_source_files_properties(standard.cpp PROPERTIES COMPILE_DEFINITIONS SCREE_VERSION="${PROJECT_VERSION}")
+
+add_subdirectory(c)

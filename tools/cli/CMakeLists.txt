@@ -7,3 +7,7 @@ target_link_libraries(scree_cli PRIVATE scree_api scree_io scree_physics CLI11::
 set_target_properties(scree_cli PROPERTIES OUTPUT_NAME scree)
 # These spend their time being compiled, not being run.
 set_source_files_properties(main.cpp catalog_json.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+# Plugins find the C interface in the program.
+target_link_libraries(scree_cli PRIVATE scree_c)
+target_link_options(scree_cli PRIVATE LINKER:--export-dynamic-symbol=scree_*)

@@ -21,6 +21,7 @@ struct Arguments {
   std::vector<std::string> settings;
   /// [OUTPUT=]PATH
   std::vector<std::string> destinations;
+  std::vector<std::string> plugins;
   std::optional<int> first_frame, last_frame;
   RunOptions run;
   io::PreviewOptions preview;

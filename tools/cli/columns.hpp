@@ -1,16 +1,12 @@
-// A domain's attributes as the command line lists them, and text laid out in columns.
+// Numbers as text, and text laid out in columns.
 #pragma once
 
 #include <string>
 #include <vector>
 
-#include "core/geometry/geometry.hpp"
+#include "core/geometry/type.hpp"
 
 namespace scree::cli {
-
-/// The public attributes, with a position even where none is stored, with all built-in ones of the
-/// physics component, and with the names of instances and materials.
-std::vector<Attributes::Entry> listed_attributes(const Component& component, Domain domain);
 
 /// The shortest text that reads back as the same value. The type is a bool, an int or a float.
 std::string number_text(Type type, Word word);

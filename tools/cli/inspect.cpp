@@ -8,6 +8,7 @@
 #include "core/geometry/mesh.hpp"
 #include "core/geometry/neighbors.hpp"
 #include "core/io/read.hpp"
+#include "runtime/api/listing.hpp"
 #include "tools/cli/columns.hpp"
 #include "tools/cli/progress.hpp"
 #include "tools/cli/session.hpp"

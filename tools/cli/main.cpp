@@ -165,6 +165,12 @@ void declare_commands(CLI::App& app, Arguments& a) {
   nodes.add_flag("--markdown", a.markdown, "As Markdown")->excludes("--json");
 
   app.add_subcommand("schema", "Prints a JSON Schema, with which editors complete and check graphs");
+
+  for (CLI::App* command : app.get_subcommands({})) {
+    command->add_option("--plugin", a.plugins, "Adds the nodes of a shared library")
+        ->type_name("FILE")
+        ->allow_extra_args(false);
+  }
 }
 
 std::string version_text() {

@@ -2,7 +2,6 @@
 #include <algorithm>
 
 #include "core/base/text.hpp"
-#include "runtime/compile/builder.hpp"
 #include "runtime/document/expression.hpp"
 #include "tools/cli/columns.hpp"
 #include "tools/cli/progress.hpp"
@@ -12,44 +11,12 @@
 namespace scree::cli {
 namespace {
 
-struct Destination {
-  std::string output;
-  std::string path;
-  std::unique_ptr<io::Writer> writer;
-};
-
-std::string main_geometry_output(const Program& program, const std::string& path) {
-  std::vector<std::string> names;
-  for (const OutputInfo& output : program.outputs) {
-    if (output.type.type == Type::Geometry) names.push_back(output.name);
-  }
-  if (names.empty())
-    throw Error(fmt::format("{} has no geometry output to write", program.path),
-                "--json prints other values");
-  if (names.size() == 1) return names[0];
-  if (std::find(names.begin(), names.end(), "geometry") != names.end()) return "geometry";
-  throw Error(fmt::format("{} has several geometry outputs: {}", program.path, listed(names)),
-              fmt::format("name one, as in -o {}={}", names[0], path));
-}
-
-std::vector<Destination> open_destinations(const Program& program, const Arguments& arguments) {
-  std::vector<Destination> destinations;
+Destinations open_destinations(const Program& program, const Arguments& arguments) {
+  Destinations destinations(program, arguments.preview);
   for (const std::string& text : arguments.destinations) {
     const size_t length = name_length(text);
     const bool named = length > 0 && text[length] == '=';
-    const std::string path = named ? text.substr(length + 1) : text;
-    const std::string output = named ? text.substr(0, length) : main_geometry_output(program, path);
-    const StaticType type = program.outputs[program.output_index(output)].type;
-    if (type.type != Type::Geometry) {
-      throw Error(fmt::format("the output '{}' is {}, and -o writes geometry", output, described(type)),
-                  "--json prints any value");
-    }
-    if (std::any_of(destinations.begin(), destinations.end(),
-                    [&](const Destination& other) { return other.path == path; })) {
-      throw Error(fmt::format("'{}' would be written twice", path),
-                  "join the outputs in the graph with join_geometry");
-    }
-    destinations.push_back({output, path, io::open_writer(path, {program.frames.fps, arguments.preview})});
+    destinations.add(named ? text.substr(0, length) : "", named ? text.substr(length + 1) : text);
   }
   return destinations;
 }
@@ -117,33 +84,18 @@ std::string profile_table(Instance& instance) {
 
 void run(const Arguments& arguments) {
   const std::shared_ptr<const Program> program = load(arguments);
-  const std::vector<Destination> destinations = open_destinations(*program, arguments);
-  const bool prints = arguments.json || destinations.empty();
+  Destinations destinations = open_destinations(*program, arguments);
+  const bool prints = arguments.json || arguments.destinations.empty();
   if (prints) refuse_field_outputs(*program);
-  std::vector<std::string> outputs;
-  bool every_frame = false;
-  for (const Destination& destination : destinations) {
-    if (!prints) outputs.push_back(destination.output);
-    every_frame = every_frame || destination.writer->wants_every_frame();
-  }
-  const std::unique_ptr<Instance> instance = instantiate(program, arguments, outputs);
+  const std::unique_ptr<Instance> instance =
+      instantiate(program, arguments, prints ? std::vector<std::string>() : destinations.outputs());
   const Interruptible interruptible(instance->execution());
 
   const int last = arguments.last_frame.value_or(program->frames.end);
-  const int asked_first = arguments.first_frame.value_or(program->frames.start);
-  const int first = every_frame || asked_first < program->frames.start ? asked_first : last;
+  const int first = destinations.first_needed(arguments.first_frame.value_or(program->frames.start), last);
   {
     const Progress progress(*instance, instance->simulates() ? program->frames.start : first, last);
-    for (int64_t frame = first; frame <= last; ++frame) {
-      instance->evaluate(static_cast<int>(frame));
-      as_part_of_run(instance->execution(), [&] {
-        for (const Destination& to : destinations) {
-          if (frame == last || to.writer->wants_every_frame())
-            to.writer->write(instance->output(to.output).geometry(), static_cast<int>(frame));
-          if (frame == last) to.writer->finish();
-        }
-      });
-    }
+    destinations.write(*instance, first, last);
   }
   if (arguments.json) {
     print_frame_as_json(*instance);

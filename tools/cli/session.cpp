@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <system_error>
 
-#include "runtime/api/standard.hpp"
+#include "runtime/api/c/host_nodes.hpp"
 
 namespace scree::cli {
 namespace {
@@ -23,17 +23,17 @@ std::pair<std::string, std::string> split_setting(const std::string& setting) {
   return {setting.substr(0, equals), setting.substr(equals + 1)};
 }
 
-[[noreturn]] void fail_run(std::string message, std::string hint = {}) {
-  throw GraphError(GraphError::Stage::Running, {{{}, std::move(message), std::move(hint)}});
-}
-
 void check_output(bool good) {
-  if (!good) fail_run("cannot write to standard output: " + std::generic_category().message(errno));
+  if (good) return;
+  throw GraphError(GraphError::Stage::Running,
+                   {{{}, "cannot write to standard output: " + std::generic_category().message(errno)}});
 }
 
 }  // namespace
 
-std::shared_ptr<const Registry> registry_for(const Arguments& /*arguments*/) { return standard_registry(); }
+std::shared_ptr<const Registry> registry_for(const Arguments& arguments) {
+  return c::registry_with(nullptr, arguments.plugins);
+}
 
 std::shared_ptr<const Program> load(const Arguments& arguments, CompileOptions options) {
   for (const std::string& setting : arguments.settings) {
@@ -79,14 +79,6 @@ void catch_interrupts() {
 }
 
 bool was_interrupted() { return interrupt_seen; }
-
-void as_part_of_run(Execution& execution, FunctionRef<void()> work) {
-  try {
-    execution.run(work);
-  } catch (const Error& problem) {
-    fail_run(problem.what(), problem.hint());
-  }
-}
 
 Status report_faults(FunctionRef<void()> command) {
   try {

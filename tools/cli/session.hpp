@@ -4,6 +4,7 @@
 #include <memory>
 #include <string_view>
 
+#include "runtime/api/destinations.hpp"
 #include "runtime/exec/instance.hpp"
 #include "tools/cli/arguments.hpp"
 
@@ -26,8 +27,6 @@ class Interruptible {
 void catch_interrupts();
 bool was_interrupted();
 
-/// Runs work whose Error is a failure of the run, and not of the command line.
-void as_part_of_run(Execution& execution, FunctionRef<void()> work);
 /// Prints whatever the command throws, and gives the exit status.
 Status report_faults(FunctionRef<void()> command);
 

@@ -4,6 +4,7 @@
 #include "core/geometry/builtin.hpp"
 #include "core/geometry/mesh.hpp"
 #include "core/geometry/neighbors.hpp"
+#include "runtime/api/listing.hpp"
 #include "runtime/compile/builder.hpp"
 #include "tools/cli/columns.hpp"
 #include "tools/cli/session.hpp"

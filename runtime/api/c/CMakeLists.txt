@@ -1,0 +1,26 @@
+include(GNUInstallDirs)
+
+# scree::plugin is the headers alone: a plugin finds the functions in whatever loads it.
+add_library(scree_plugin INTERFACE)
+add_library(scree::plugin ALIAS scree_plugin)
+target_include_directories(scree_plugin INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/runtime/api/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+set_target_properties(scree_plugin PROPERTIES EXPORT_NAME plugin)
+
+# Objects, not an archive, so that the library and the program hold every function.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(scree_c OBJECT ${sources})
+target_link_libraries(scree_c PUBLIC scree_api scree_physics scree_spatial ${CMAKE_DL_LIBS} PRIVATE scree_plugin)
+
+add_library(scree SHARED)
+add_library(scree::scree ALIAS scree)
+target_link_libraries(scree PUBLIC scree_plugin PRIVATE scree_c)
+# It stays loaded, because TBB's threads and the engines' modules may outlive a host's dlclose.
+target_link_options(scree PRIVATE
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:--no-undefined LINKER:-z,nodelete)
+# The version of the binary interface. Additions keep it.
+set(abi 1)
+set_target_properties(scree PROPERTIES
+  SOVERSION ${abi} VERSION ${abi}.${PROJECT_VERSION}
+  LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
