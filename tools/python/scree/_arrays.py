@@ -1,0 +1,99 @@
+"""NumPy arrays on their way into the library, and views of its memory."""
+
+from __future__ import annotations
+
+import ctypes
+from typing import TYPE_CHECKING, Any, Sequence
+
+import numpy as np
+
+from ._errors import invalid
+from ._library import PARTS, TYPES, CArray, decode, encode
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike, NDArray
+
+
+class _Memory:
+    """NumPy holds it as an array's base, and so keeps the owner alive."""
+
+    def __init__(self, owner: object, interface: dict[str, Any]) -> None:
+        self.owner = owner
+        self.__array_interface__ = interface
+
+
+def view(owner: object, address: int | None, dtype: Any, shape: tuple[int, ...],
+         strides: tuple[int, ...] | None = None, writable: bool = False) -> NDArray[Any]:
+    if not address or 0 in shape:
+        return read_only(np.empty(shape, dtype))
+    return np.asarray(_Memory(owner, {"version": 3, "data": (address, not writable), "shape": shape,
+                                      "strides": strides, "typestr": np.dtype(dtype).str}))
+
+
+def read_only(array: NDArray[Any]) -> NDArray[Any]:
+    array.flags.writeable = False
+    return array
+
+
+def word_type(type: str) -> Any:
+    return np.int32 if type in ("bool", "int", "string", "geometry") else np.float32
+
+
+def from_c(array: CArray, owner: object) -> NDArray[Any]:
+    """A view, but for strings. Of instances it gives the rows."""
+    type = TYPES[array.type]
+    parts = PARTS.get(type, 1)
+    if parts > 1:
+        return view(owner, array.data, np.float32, (array.count, parts), (array.stride, array.part_stride))
+    if type == "bool":
+        low_byte = 0 if np.little_endian else 3
+        return view(owner, array.data and array.data + low_byte, np.bool_, (array.count,), (array.stride,))
+    words = view(owner, array.data, word_type(type), (array.count,), (array.stride,))
+    if type != "string":
+        return words
+    texts = np.array([decode(ctypes.string_at(array.table[i])) for i in range(array.table_size)], object)
+    return read_only(texts[words])
+
+
+def numbers(values: ArrayLike, type: str, what: str) -> NDArray[Any]:
+    """As 32-bit words of this type. Only widening is implicit."""
+    array = np.asarray(values)
+    if array.size > 0 and array.dtype.kind not in {"bool": "b", "int": "biu"}.get(type, "biuf"):
+        raise invalid(f"{what} takes values of type {type}, not {array.dtype.name}")
+    if type == "int" and array.size > 0 and not -2**31 <= int(array.min()) <= int(array.max()) < 2**31:
+        raise invalid(f"{what} has a value that does not fit in 32 bits")
+    return array.astype(word_type(type), copy=False)
+
+
+def _type_of(array: NDArray[Any], what: str) -> str:
+    if array.ndim == 2 and array.shape[1] in (3, 4):
+        return "vector" if array.shape[1] == 3 else "rotation"
+    if array.ndim != 1:
+        raise invalid(f"{what} has the shape {array.shape}, and needs (n,), (n, 3) or (n, 4)")
+    return {"b": "bool", "i": "int", "u": "int", "U": "string", "O": "string"}.get(array.dtype.kind, "float")
+
+
+def to_c(values: ArrayLike, what: str, empty_type: str = "bool") -> Any:
+    """A pointer to a scree_array, which keeps its memory alive. An empty list has no type of its own."""
+    array = np.asarray(values)
+    type = empty_type if array.shape == (0,) and array.dtype.kind == "f" else _type_of(array, what)
+    if type == "string":
+        if not all(isinstance(text, str) for text in array):
+            raise invalid(f"{what} must hold numbers alone or strings alone")
+        return table_to_c("string", [encode(text) for text in array], None, what)
+    words = numbers(array, type, what)
+    if 0 in words.strides:  # To the library, a stride of 0 means packed.
+        words = words.copy()
+    described = CArray(TYPES.index(type), len(words), words.ctypes.data, *words.strides)
+    described.memory = words
+    return ctypes.byref(described)
+
+
+def table_to_c(type: str, table: Sequence[Any], rows: ArrayLike | None, what: str) -> Any:
+    entries = ((ctypes.c_char_p if type == "string" else ctypes.c_void_p) * len(table))(*table)
+    described = CArray(TYPES.index(type), len(table), table_size=len(table),
+                       table=ctypes.cast(entries, ctypes.POINTER(ctypes.c_void_p)))
+    if rows is not None:
+        described.memory = np.ravel(numbers(rows, "int", what))
+        described.count, described.data = len(described.memory), described.memory.ctypes.data
+    return ctypes.byref(described)

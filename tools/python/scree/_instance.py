@@ -1,0 +1,199 @@
+"""Running programs."""
+
+from __future__ import annotations
+
+import ctypes
+import queue
+import threading
+from dataclasses import dataclass
+from typing import Any, Callable, Iterable, Mapping
+
+import numpy as np
+
+from ._errors import Callbacks, Canceled, Diagnostic, check, diagnostics_of, invalid
+from ._library import CANCELED, OK, AnyPath, CInstanceOptions, CNamedPath, CReport, Handle, Progress, Sink
+from ._library import decode, encode, entries, int32, library, terminated
+from ._program import Program
+from ._values import new_handle, to_python, to_value, write_options
+
+
+@dataclass(frozen=True)
+class Cost:
+    """What one node has cost so far."""
+
+    node: str
+    type: str
+    runs: int
+    seconds: float
+    bytes_copied: int
+
+
+class _Relay:
+    """Runs a call on a thread of its own, because Python handles Ctrl-C only while its main thread is free.
+    Progress comes back to the caller's thread, where a user interface may be touched."""
+
+    def __init__(self, handle: Handle, progress: Callable[[int], object] | None) -> None:
+        self._handle = handle
+        self._progress = progress
+        self._events: queue.SimpleQueue[int | BaseException | None] = queue.SimpleQueue()
+        self._replies: queue.SimpleQueue[int] = queue.SimpleQueue()
+        self._canceled = False
+
+    def report(self, frame: int) -> int:
+        self._events.put(frame)
+        return self._replies.get()
+
+    def _work(self, call: Callable[[], None]) -> None:
+        try:
+            call()
+            self._events.put(None)
+        except BaseException as problem:
+            self._canceled = isinstance(problem, Canceled)
+            self._events.put(problem)
+
+    def run(self, call: Callable[[], None]) -> None:
+        worker = threading.Thread(target=self._work, args=(call,), name="scree", daemon=True)
+        try:
+            worker.start()
+            event = self._events.get()
+            while isinstance(event, int) and self._progress is not None:
+                self._progress(event)
+                self._replies.put(OK)
+                event = self._events.get()
+        except BaseException:
+            library.scree_instance_cancel(self._handle)
+            self._replies.put(CANCELED)
+            if worker.ident is not None:
+                worker.join()
+            if not self._canceled:  # The request came too late, and would stop the next call instead.
+                library.scree_instance_evaluate(self._handle, 0)
+            raise
+        if isinstance(event, BaseException):
+            raise event
+
+
+class Instance:
+    """One running copy of a program. It serves one thread at a time, and an error leaves it usable.
+
+    `outputs` names the only ones to compute. `max_memory` is in bytes, and `timeout` in seconds over all
+    calls. `bake` is a folder that keeps the simulations' frames, and `rebake` lets a stale one be replaced.
+    `progress` is called, on the caller's thread, as each frame is reached.
+    """
+
+    def __init__(self, program: Program, inputs: Mapping[str, Any] | None = None, *,
+                 outputs: Iterable[str] = (), threads: int = 0, max_memory: int = 0, timeout: float = 0,
+                 engine: str | None = None, bake: AnyPath | None = None, rebake: bool = False,
+                 profile: bool = False, progress: Callable[[int], object] | None = None) -> None:
+        if max_memory < 0:
+            raise invalid("'max_memory' cannot be negative")
+        self.program = program
+        self._progress = progress
+        self._relays: list[_Relay] = []
+        options = CInstanceOptions(
+            ctypes.sizeof(CInstanceOptions), int32(threads), profile, max_memory, timeout, encode(engine),
+            terminated(ctypes.c_char_p, map(encode, [outputs] if isinstance(outputs, str) else outputs)),
+            encode(bake), rebake)
+        if progress is not None:
+            relays = self._relays  # Not self, or only the garbage collector could free the instance.
+            options.progress = Progress(lambda _user, frame: relays[0].report(frame))
+        self._handle = Handle(library.scree_instance_free, (program, options))
+        check(library.scree_instance_new(program._handle, ctypes.byref(options), self._handle.out))
+        for name, value in (inputs or {}).items():
+            self.set(name, value)
+
+    def __enter__(self) -> Instance:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Frees the instance's memory and its bake now. Its outputs stay valid."""
+        self._handle = Handle(library.scree_instance_free)
+
+    def _run(self, function: Any, *arguments: Any) -> None:
+        handle = self._handle
+
+        def call() -> None:
+            self.program._callbacks.check(function(handle, *arguments))
+
+        if self._progress is None and threading.current_thread() is not threading.main_thread():
+            return call()
+        relay = _Relay(handle, self._progress)
+        self._relays.append(relay)
+        try:
+            relay.run(call)
+        finally:
+            self._relays.remove(relay)
+
+    def _value(self, input: str, value: Any) -> Handle:
+        wanted = self.program.inputs[input].type if input in self.program.inputs else ""
+        if wanted == "rotation" and np.shape(value) == (3,):
+            value = self.program.parse(input, str([float(angle) for angle in value]))
+        return to_value(value, wanted, f"the input '{input}'")
+
+    def set(self, input: str, value: Any) -> None:
+        """Sets an input for all frames. A geometry input also takes a path, and a rotation Euler angles."""
+        check(library.scree_instance_set(self._handle, encode(input), self._value(input, value)))
+
+    def set_from(self, frame: int, input: str, value: Any) -> None:
+        """Sets it for this frame and all later ones. The change is recorded, so a replay is the same."""
+        check(library.scree_instance_set_from(self._handle, int32(frame), encode(input),
+                                              self._value(input, value)))
+
+    def evaluate(self, frame: int | None = None) -> Instance:
+        """Goes to any frame, by default the graph's last, and returns the instance."""
+        self._run(library.scree_instance_evaluate, int32(self.program.frames[-1] if frame is None else frame))
+        return self
+
+    def __getitem__(self, output: str) -> Any:
+        """An output of the frame that was last evaluated. It stays as it is when the instance moves on."""
+        value = new_handle(self.program)
+        check(library.scree_instance_output(self._handle, encode(output), value.out))
+        return to_python(value)
+
+    def write(self, *files: AnyPath | tuple[str, AnyPath], frames: range | None = None,
+              **preview: Any) -> None:
+        """Evaluates the frames and writes each path, or (output, path), as `scree run -o` does. Pictures take
+        size, camera, look_at, fov and color_by."""
+        frames = self.program.frames if frames is None else frames
+        if frames.step != 1:
+            raise invalid("'frames' must have a step of 1")
+        named = [file if isinstance(file, tuple) else (None, file) for file in files]
+        listed = terminated(CNamedPath, ((encode(output), encode(path)) for output, path in named))
+        self._run(library.scree_instance_write, listed, int32(frames.start), int32(frames.stop - 1),
+                  write_options(**preview))
+
+    def cancel(self) -> None:
+        """From any thread: makes the running call, or else the next, raise Canceled."""
+        check(library.scree_instance_cancel(self._handle))
+
+    def save(self) -> bytes:
+        """The state of the simulations and the recorded inputs, for an instance of the same graph."""
+        pieces: list[bytes] = []
+        sink = Callbacks().wrap(Sink, lambda data, count: pieces.append(ctypes.string_at(data, count)))
+        self._run(library.scree_instance_save, sink, None)
+        return b"".join(pieces)
+
+    def restore(self, saved: bytes) -> None:
+        self._run(library.scree_instance_restore, bytes(saved), len(saved))
+
+    def _report(self) -> CReport:
+        report = ctypes.POINTER(CReport)()
+        check(library.scree_instance_report(self._handle, ctypes.byref(report)))
+        return report.contents
+
+    @property
+    def warnings(self) -> tuple[Diagnostic, ...]:
+        return diagnostics_of(self._report().warnings)
+
+    @property
+    def profile(self) -> list[Cost]:
+        """The slowest node first. It is empty unless the instance was made with `profile`."""
+        return [Cost(decode(row.node), decode(row.type), row.runs, row.seconds, row.bytes_copied)
+                for row in (pointer.contents for pointer in entries(self._report().profile))]
+
+    @property
+    def peak_memory(self) -> int:
+        """The most bytes that arrays took at once."""
+        return int(self._report().peak_memory)

@@ -1,0 +1,292 @@
+"""What graphs take and give, as Python objects."""
+
+from __future__ import annotations
+
+import ctypes
+import os
+from ctypes import byref, c_char_p, c_float, c_int32, c_size_t
+from typing import TYPE_CHECKING, Any, Iterator, Mapping, NamedTuple, Sequence
+
+import numpy as np
+
+from . import _arrays
+from ._errors import InvalidError, check, invalid
+from ._library import PARTS, TYPES, AnyPath, CArray, CNeighbors, CWriteOptions, Handle
+from ._library import decode, encode, entries, int32, library
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike, NDArray
+
+
+class Transform(NamedTuple):
+    """Scales, then turns, then moves. The rotation is a quaternion x, y, z, w."""
+
+    translation: ArrayLike = (0, 0, 0)
+    rotation: ArrayLike = (0, 0, 0, 1)
+    scale: ArrayLike = (1, 1, 1)
+
+
+def new_handle(keep: object = None) -> Handle:
+    return Handle(library.scree_value_free, keep)
+
+
+def copy_of(value: Any, keep: object = None) -> Handle:
+    copy = new_handle(keep)
+    check(library.scree_value_copy(value, copy.out))
+    return copy
+
+
+def _made(type: str, data: Any) -> Handle:
+    handle = new_handle()
+    check(library.scree_value_new(TYPES.index(type), data, handle.out))
+    return handle
+
+
+class Opaque:
+    """A value that stays in the library."""
+
+    def __init__(self, handle: Handle) -> None:
+        self._handle = handle
+
+
+class Shape(Opaque):
+    """A collision shape. It can be given to another graph."""
+
+
+class Field(Opaque):
+    """A value per element, which Attributes.evaluate computes."""
+
+
+class SoftVolume(Opaque):
+    """A strength at every place."""
+
+    def sample(self, positions: ArrayLike) -> NDArray[np.float32]:
+        """The strengths at positions of the shape (..., 3)."""
+        places = np.asarray(positions)
+        if places.shape[-1:] != (3,):
+            raise invalid(f"'positions' has the shape {places.shape}, and needs (..., 3)")
+        strengths = np.empty(places.shape[:-1], np.float32)
+        check(library.scree_soft_volume_sample(
+            self._handle, _arrays.to_c(places.reshape(-1, 3), "'positions'"), strengths.ctypes.data))
+        return strengths
+
+
+class Neighbors(Opaque):
+    """For each point, those near it. Row i is indices[starts[i]:starts[i + 1]], as in a CSR matrix."""
+
+    def __init__(self, handle: Handle) -> None:
+        super().__init__(handle)
+        rows = CNeighbors()
+        check(library.scree_neighbors_get(handle, byref(rows)))
+        self.starts: NDArray[np.int64] = _arrays.view(handle, rows.starts, np.int64, (rows.row_count + 1,))
+        pairs = int(self.starts[-1])
+        self.indices: NDArray[np.int32] = _arrays.view(handle, rows.indices, np.int32, (pairs,))
+        self.max_collisions: int = rows.max_collisions
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    def __getitem__(self, row: int) -> NDArray[np.int32]:
+        row = range(len(self))[row]
+        return self.indices[self.starts[row]:self.starts[row + 1]]
+
+    def padded(self) -> NDArray[np.int32]:
+        """A new array with a row per point, filled up to max_collisions with -1."""
+        rows = np.full((len(self), self.max_collisions), -1, np.int32)
+        rows[np.arange(self.max_collisions) < np.diff(self.starts)[:, None]] = self.indices
+        return rows
+
+
+class Attributes(Mapping[str, "NDArray[Any]"]):
+    """One domain of a geometry: read-only views by name. Assigning replaces an attribute with a copy."""
+
+    def __init__(self, geometry: Geometry, component: str | None, domain: str) -> None:
+        self._geometry = geometry
+        self._where = encode(component), encode(domain)
+
+    @property
+    def size(self) -> int:
+        """The number of elements."""
+        count = c_size_t()
+        check(library.scree_geometry_describe(self._geometry._handle, *self._where, byref(count), None))
+        return count.value
+
+    def __iter__(self) -> Iterator[str]:
+        handle, names = self._geometry._handle, ctypes.POINTER(c_char_p)()
+        check(library.scree_geometry_describe(handle, *self._where, None, byref(names)))
+        return iter([decode(name) for name in entries(names)])
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def __contains__(self, name: object) -> bool:
+        return name in list(iter(self))
+
+    def get(self, name: str, default: Any = None) -> Any:
+        try:
+            return self[name]
+        except InvalidError:
+            return default
+
+    def _view(self, name: str) -> tuple[CArray, Handle]:
+        handle, array = self._geometry._handle, CArray()
+        check(library.scree_geometry_get(handle, *self._where, encode(name), byref(array)))
+        return array, handle
+
+    def __getitem__(self, name: str) -> NDArray[Any]:
+        return _arrays.from_c(*self._view(name))
+
+    def _set(self, name: str, array: Any) -> None:
+        # Views of the old handle stay valid.
+        edited = copy_of(self._geometry._handle)
+        check(library.scree_geometry_set(edited, *self._where, encode(name), array))
+        self._geometry._handle = edited
+
+    def __setitem__(self, name: str, values: ArrayLike) -> None:
+        self._set(name, _arrays.to_c(values, f"'{name}'"))
+
+    def evaluate(self, field: Any) -> NDArray[Any]:
+        """A field's value on each element. A single value is repeated."""
+        if not isinstance(field, Field):
+            return np.broadcast_to(field, (self.size, *np.shape(field)))
+        owner, array = copy_of(self._geometry._handle), CArray()
+        check(library.scree_geometry_evaluate(owner, *self._where, field._handle, byref(array)))
+        return _arrays.from_c(array, owner)
+
+    def instances(self) -> tuple[list[Geometry | None], NDArray[np.int32]]:
+        """The meshes that are shown, and each point's index among them."""
+        array, handle = self._view(".instance")
+        meshes = [Geometry(copy_of(mesh)) if mesh else None for mesh in array.table[:array.table_size]]
+        return meshes, _arrays.from_c(array, handle)
+
+    def set_instances(self, meshes: Sequence[Geometry | None], picks: ArrayLike | None = None) -> None:
+        """Point i shows meshes[picks[i]], or by default meshes[i]."""
+        handles = [None if mesh is None else mesh._handle._as_parameter_ for mesh in meshes]
+        self._set(".instance", _arrays.table_to_c("geometry", handles, picks, "'picks'"))
+
+
+class Geometry(Opaque):
+    """A set of points, a mesh and bodies. Geometry() is empty, and geometry[name] reads a point attribute
+    where only one of them is present."""
+
+    def __init__(self, handle: Handle | None = None) -> None:
+        super().__init__(handle or _made("geometry", None))
+
+    @staticmethod
+    def from_points(positions: ArrayLike, edges: ArrayLike | None = None,
+                    **attributes: ArrayLike) -> Geometry:
+        """`edges` has the shape (n, 2)."""
+        ends = [None, None]
+        if edges is not None and np.size(edges) > 0:
+            if np.shape(edges)[1:] != (2,):
+                raise invalid(f"'edges' has the shape {np.shape(edges)}, and needs (n, 2)")
+            ends = [_arrays.to_c(column, "'edges'") for column in np.asarray(edges).T]
+        handle = new_handle()
+        check(library.scree_points_new(_positions(positions), *ends, handle.out))
+        return Geometry(handle)._with("points", attributes)
+
+    @staticmethod
+    def from_mesh(positions: ArrayLike, faces: Any, corner_counts: ArrayLike | None = None,
+                  **attributes: ArrayLike) -> Geometry:
+        """`faces` has a row of point indices per face. With `corner_counts`, it is all of them in one."""
+        if corner_counts is None and isinstance(faces, np.ndarray) and faces.ndim == 2:
+            corner_counts, faces = np.full(len(faces), faces.shape[1]), faces.ravel()
+        elif corner_counts is None:
+            corner_counts, faces = [len(face) for face in faces], [point for face in faces for point in face]
+        handle = new_handle()
+        check(library.scree_mesh_new(_positions(positions), _arrays.to_c(corner_counts, "'corner_counts'"),
+                                     _arrays.to_c(faces, "'faces'"), handle.out))
+        return Geometry(handle)._with("mesh", attributes)
+
+    def _with(self, component: str, attributes: Mapping[str, ArrayLike]) -> Geometry:
+        for name, values in attributes.items():
+            self.attributes(component)[name] = values
+        return self
+
+    def attributes(self, component: str | None = None, domain: str = "point") -> Attributes:
+        return Attributes(self, component, domain)
+
+    @property
+    def points(self) -> Attributes:
+        return self.attributes("points")
+
+    @property
+    def mesh(self) -> Attributes:
+        return self.attributes("mesh")
+
+    @property
+    def physics(self) -> Attributes:
+        return self.attributes("physics")
+
+    def __getitem__(self, name: str) -> NDArray[Any]:
+        return self.attributes()[name]
+
+    def __setitem__(self, name: str, values: ArrayLike) -> None:
+        self.attributes()[name] = values
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.attributes())
+
+    def faces(self) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+        """The points at all the faces' corners, and each face's number of corners."""
+        return self.attributes("mesh", "corner")[".point"], self.attributes("mesh", "face")[".corners"]
+
+    def write(self, path: AnyPath, **preview: Any) -> None:
+        """In the format of the extension. Pictures take size, camera, look_at, fov and color_by."""
+        check(library.scree_value_write(self._handle, encode(path), write_options(**preview)))
+
+    def __repr__(self) -> str:
+        return f"<Geometry: points {self.points.size}, mesh {self.mesh.size}, physics {self.physics.size}>"
+
+
+def _positions(positions: ArrayLike) -> Any:
+    if np.size(positions) > 0 and np.shape(positions)[1:] != (3,):
+        raise invalid(f"'positions' has the shape {np.shape(positions)}, and needs (n, 3)")
+    return _arrays.to_c(positions, "'positions'")
+
+
+def write_options(size: tuple[int, int] = (0, 0), camera: Sequence[float] | None = None,
+                  look_at: Sequence[float] | None = None, fov: float = 0, color_by: str | None = None) -> Any:
+    places = [None if place is None else (c_float * 3)(*place) for place in (camera, look_at)]
+    width, height = map(int32, size)
+    return byref(CWriteOptions(ctypes.sizeof(CWriteOptions), width, height, *places, fov, encode(color_by)))
+
+
+def to_python(handle: Handle) -> Any:
+    code, is_field = c_int32(), c_int32()
+    check(library.scree_value_type(handle, byref(code), byref(is_field)))
+    type = TYPES[code.value]
+    objects = {"geometry": Geometry, "shape": Shape, "soft_volume": SoftVolume, "neighbors": Neighbors}
+    if is_field or type in objects:
+        return objects.get(type, Field)(handle)
+    if type in ("string", "path"):
+        text = c_char_p()
+        check(library.scree_value_get(handle, code, byref(text)))
+        return decode(text.value or b"")
+    words = np.empty(PARTS.get(type, 10), _arrays.word_type(type))
+    check(library.scree_value_get(handle, code, words.ctypes.data))
+    if type == "transform":
+        return Transform(*np.split(_arrays.read_only(words), [3, 7]))
+    if len(words) > 1:
+        return _arrays.read_only(words)
+    return bool(words[0]) if type == "bool" else words[0].item()
+
+
+def to_value(given: Any, wanted: str, what: str) -> Handle:
+    """`wanted` settles only what the Python type leaves open. The library checks the result."""
+    if isinstance(given, Opaque):
+        return given._handle
+    if isinstance(given, (str, os.PathLike)):
+        return _made("path" if wanted == "path" else "string", encode(given))
+    if isinstance(given, Transform):
+        words = np.concatenate([np.broadcast_to(_arrays.numbers(part, "float", what), size)
+                                for part, size in zip(given, (3, 4, 3))])
+        return _made("transform", words.ctypes.data)
+    array = np.asarray(given)
+    whole = "float" if wanted in ("float", "vector") else "int"
+    scalar = {"b": "bool", "i": whole, "u": whole}.get(array.dtype.kind, "float")
+    type = {(): scalar, (3,): "color" if wanted == "color" else "vector", (4,): "rotation"}.get(array.shape)
+    if type is None or array.dtype.kind not in "biuf":
+        raise invalid(f"{what} takes a value of type {wanted}, not {given!r:.60}")
+    words = np.ravel(_arrays.numbers(array, type, what))
+    return _made(type, words.ctypes.data)
