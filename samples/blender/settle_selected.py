@@ -17,7 +17,7 @@ import scree
 
 def mesh_of(objects: list[Any], space: Any) -> scree.Geometry:
     """The objects' triangles, with their modifiers applied, as seen from the matrix `space`."""
-    positions, triangles = [np.empty((0, 3))], [np.empty((0, 3), np.int32)]
+    positions, triangles = [np.empty((0, 3), np.float32)], [np.empty((0, 3), np.int32)]
     for each in objects:
         evaluated = each.evaluated_get(bpy.context.evaluated_depsgraph_get())
         mesh = evaluated.to_mesh()

@@ -76,13 +76,13 @@ class Instance:
     """One running copy of a program. It serves one thread at a time, and an error leaves it usable.
 
     `outputs` names the only ones to compute. `max_memory` is in bytes, and `timeout` in seconds over all
-    calls. `bake` is a folder that keeps the simulations' frames, and `rebake` lets a stale one be replaced.
+    calls. `bake` is a folder that keeps the simulations' frames, and `replace_stale` lets a stale one go.
     `progress` is called, on the caller's thread, as each frame is reached.
     """
 
     def __init__(self, program: Program, inputs: Mapping[str, Any] | None = None, *,
                  outputs: Iterable[str] = (), threads: int = 0, max_memory: int = 0, timeout: float = 0,
-                 engine: str | None = None, bake: AnyPath | None = None, rebake: bool = False,
+                 engine: str | None = None, bake: AnyPath | None = None, replace_stale: bool = False,
                  profile: bool = False, progress: Callable[[int], object] | None = None) -> None:
         if max_memory < 0:
             raise invalid("'max_memory' cannot be negative")
@@ -92,7 +92,7 @@ class Instance:
         options = CInstanceOptions(
             ctypes.sizeof(CInstanceOptions), int32(threads), profile, max_memory, timeout, encode(engine),
             terminated(ctypes.c_char_p, map(encode, [outputs] if isinstance(outputs, str) else outputs)),
-            encode(bake), rebake)
+            encode(bake), replace_stale)
         if progress is not None:
             relays = self._relays  # Not self, or only the garbage collector could free the instance.
             options.progress = Progress(lambda _user, frame: relays[0].report(frame))

@@ -86,7 +86,7 @@ class CProgramInfo(Structure):
 class CInstanceOptions(Structure):
     _fields_ = [("size", c_size_t), ("threads", c_int32), ("profile", c_int32), ("max_memory", c_size_t),
                 ("timeout", c_double), ("engine", c_char_p), ("outputs", POINTER(c_char_p)),
-                ("bake", c_char_p), ("rebake", c_int32), ("progress", Progress), ("user", c_void_p)]
+                ("bake", c_char_p), ("replace_stale", c_int32), ("progress", Progress), ("user", c_void_p)]
 
 
 class CCost(Structure):

@@ -245,7 +245,7 @@ typedef struct scree_instance_options {
   const char* engine;         /* "jolt" or "bullet"; by default the best that runs here. */
   const char* const* outputs; /* The only ones to compute; by default all. */
   const char* bake;           /* A folder that keeps the simulations' frames. */
-  int32_t rebake;             /* Whether a stale bake may be replaced. */
+  int32_t replace_stale;      /* Whether a stale bake may be replaced. */
   /* Called as each frame is reached. Any status but SCREE_OK stops the evaluation. */
   scree_status (*progress)(void* user, int32_t frame);
   void* user;

@@ -238,7 +238,7 @@ struct InstanceOptions {
   std::string engine{};
   std::vector<std::string> outputs{};
   std::string bake{};
-  bool rebake = false;
+  bool replace_stale = false;
   bool profile = false;
   /// Called as each frame is reached. It may throw, which stops the evaluation.
   std::function<void(int frame)> progress{};
@@ -272,7 +272,7 @@ class Instance {
                                          detail::or_null(kept->engine),
                                          outputs.data(),
                                          detail::or_null(kept->bake),
-                                         kept->rebake ? 1 : 0,
+                                         kept->replace_stale ? 1 : 0,
                                          kept->progress ? progress : nullptr,
                                          kept.get()};
     scree_instance* instance = nullptr;
