@@ -107,6 +107,22 @@ class TouchListener final : public JPH::ContactListener {
   tbb::enumerable_thread_specific<std::vector<Touch>> found_;
 };
 
+/// Near a flat edge Jolt reports the face's normal, and takes the side that the body's center is on. For a
+/// plank on a hilltop that is the underside of the faces under its ends, which would pull it through. Such a
+/// normal is opposed by the closest points of some hit, and borne out by those of none.
+bool faces_away(const JPH::CollideShapeResult& hit, const JPH::Array<JPH::CollideShapeResult>& all) {
+  const JPH::Vec3 inward = hit.mPenetrationAxis.NormalizedOr(JPH::Vec3::sZero());
+  const auto agreement = [&](const JPH::CollideShapeResult& other) {
+    const float depth = other.mPenetrationDepth;
+    return std::abs(depth) < 1e-6F ? 0
+                                   : (other.mContactPointOn1 - other.mContactPointOn2).Dot(inward) / depth;
+  };
+  const auto bears_out = [&](const auto& other) { return agreement(other) > 0.5F; };
+  const auto opposes = [&](const auto& other) { return agreement(other) < -0.5F; };
+  return !bears_out(hit) && std::none_of(all.begin(), all.end(), bears_out) &&
+         std::any_of(all.begin(), all.end(), opposes);
+}
+
 /// Jolt merges the hits on parallel triangles, and may then keep only the points on a face that lies hidden
 /// behind another, as in a thin wall. This leaves those out.
 void collide_in_sight(const JPH::Body& first, const JPH::Body& second, JPH::Mat44Arg first_pose,
@@ -120,7 +136,9 @@ void collide_in_sight(const JPH::Body& first, const JPH::Body& second, JPH::Mat4
   JPH::AllHitCollisionCollector<JPH::CollideShapeCollector> all;
   collide(all);
   std::vector<const JPH::CollideShapeResult*> hits;
-  for (const JPH::CollideShapeResult& hit : all.mHits) hits.push_back(&hit);
+  for (const JPH::CollideShapeResult& hit : all.mHits) {
+    if (!faces_away(hit, all.mHits)) hits.push_back(&hit);
+  }
   std::stable_sort(hits.begin(), hits.end(),
                    [](const auto* a, const auto* b) { return a->mPenetrationDepth > b->mPenetrationDepth; });
 
