@@ -13,6 +13,10 @@
 #include "runtime/document/diagnostic.hpp"
 #include "runtime/document/limits.hpp"
 
+namespace scree {
+struct Yaml;
+}
+
 namespace scree::ir {
 
 using ValueId = uint32_t;
@@ -133,6 +137,20 @@ struct Entry {
   bool is_group = false;
   /// Written on a socket, whose name it bears.
   bool is_in_place = false;
+  /// Null for a state item and for a zone's `next`.
+  const Yaml* written = nullptr;
+  /// For a node: the constant that its `type` came to.
+  ValueId resolved_type = none;
+};
+
+/// That one entry's text names another. Unlike operands, these outlive the folding of constants.
+struct Mention {
+  EntryId reader = none;
+  EntryId entry = none;
+  /// Which of the entry's outputs.
+  int output = 0;
+  /// Where the reader is a group: the argument that it stands in.
+  const Yaml* argument = nullptr;
 };
 
 /// A link as it was written, for diagrams.
@@ -189,6 +207,9 @@ struct Graph {
   std::vector<Zone> zones;
   std::vector<Entry> entries;
   std::vector<Link> links;
+  std::vector<Mention> mentions;
+  /// The scalars that were read as text, and not as expressions.
+  std::vector<const Yaml*> texts;
   /// In the order of Program::outputs.
   std::vector<Operand> outputs;
   /// Nodes that the compiler made for this graph.

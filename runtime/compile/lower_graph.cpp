@@ -133,6 +133,7 @@ Outputs Lowering::lower_graph(Caller caller) {
   for (const Yaml::Entry& output : written->entries) {
     check_name(*output.key);
     const Setting entry(build_.entry, add_entry(output.name(), "output", output.key->place));
+    graph_.entries[build_.entry].written = output.value;
     const ValueId value = lower_value(*output.value, std::nullopt, "");
     outputs.named.emplace_back(output.name(), value);
     if (!probed_) offer_to_probe(Outputs(value));
@@ -156,7 +157,11 @@ Outputs Lowering::lower_group(GraphFile& file, const Yaml& node, Place place) {
   Arguments arguments;
   for (const InputInfo& input : file.inputs) {
     const Yaml* given = node.find(input.name);
+    const size_t first_mention = graph_.mentions.size();
     arguments.push_back(given != nullptr ? std::optional(lower_argument(input, *given)) : std::nullopt);
+    for (Mention& mention : std::span(graph_.mentions).subspan(first_mention)) {
+      if (mention.reader == build_.entry) mention.argument = given;
+    }
     if (given == nullptr && input.required && !misspelled) {
       build_.error(place, fmt::format("{} needs '{}', {}", type, input.name, described({input.type})));
     }
@@ -201,6 +206,7 @@ void Lowering::lower_name(Scope& scope, Scope::Name& name) {
   const Setting owner(build_.entry, scope.entry);
   build_.entry = name.entry =
       add_entry(written.name(), is_input ? "input" : "expression", written.key->place);
+  graph_.entries[name.entry].written = written.value;
   if (is_input) {
     name.outputs = Outputs(lower_input(written));
   } else if (written.value->is_map()) {

@@ -107,7 +107,9 @@ Outputs Lowering::lower_node(const Yaml& node) {
     return {};
   }
   graph_.entries[build_.entry].type = type->text;
-  const Value* name = graph_.constant(lower_graph_name(*type, "type"));
+  const ValueId resolved = lower_graph_name(*type, "type");
+  graph_.entries[build_.entry].resolved_type = resolved;
+  const Value* name = graph_.constant(resolved);
   return name != nullptr ? lower_by_type(std::string(name->text()), node, type->place) : Outputs{};
 }
 

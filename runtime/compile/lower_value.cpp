@@ -24,8 +24,9 @@ ValueId Lowering::lower_value(const Yaml& yaml, std::optional<Type> expected, co
     }
     case Yaml::Kind::List: return lower_list(yaml, expected, socket);
     case Yaml::Kind::Scalar: {
+      const bool is_text = expected == Type::String || expected == Type::Path || expected == Type::Graph;
+      if (is_text && yaml.place.source != nullptr) graph_.texts.push_back(&yaml);
       if (expected == Type::Graph) return lower_graph_name(yaml, socket);
-      const bool is_text = expected == Type::String || expected == Type::Path;
       return lower_terms(
           is_text ? parse_template(yaml, build_.report) : parse_expression(yaml, build_.report), socket);
     }
@@ -34,7 +35,9 @@ ValueId Lowering::lower_value(const Yaml& yaml, std::optional<Type> expected, co
   const EntryId reader = build_.entry;
   const Setting entry(build_.entry, add_entry(socket.empty() ? "node" : socket, "", yaml.place));
   graph_.entries[build_.entry].is_in_place = true;
+  graph_.entries[build_.entry].written = &yaml;
   const Outputs outputs = lower_node(yaml);
+  graph_.mentions.push_back({reader, build_.entry, outputs.main});
   if (!probed_) offer_to_probe(outputs);
   const ValueId value = main_output(outputs, "", yaml.place);
   if (options_.keep_links) graph_.links.push_back({build_.entry, reader, "", socket, value, yaml.place});
@@ -231,6 +234,9 @@ ValueId Lowering::lower_link(const Expression& terms, size_t& at, const std::str
                             : "its outputs are " + listed(names));
   }
   if (output != nullptr) ++at;
+  int port = output != nullptr ? 0 : name->outputs.main;
+  while (output != nullptr && &name->outputs.named[port].second != output) ++port;
+  graph_.mentions.push_back({build_.entry, name->entry, port});
   const ValueId value = output != nullptr ? *output : main_output(name->outputs, link.name, link.place);
   if (options_.keep_links) {
     graph_.links.push_back(

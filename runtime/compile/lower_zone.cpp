@@ -153,6 +153,7 @@ bool Lowering::lower_body(const Yaml& node, bool simulation, Op& op, std::vector
 
   bool settled = true;
   const Setting results(build_.entry, add_entry("next", "next", op.place));
+  graph_.mentions.push_back({scope.entry, build_.entry});
   if (const Yaml* next = section(node, "next")) {
     std::vector<std::string> names;
     for (const Zone::Item& item : zone.items) names.push_back(item.name);
