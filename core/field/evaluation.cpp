@@ -236,7 +236,7 @@ void Evaluation::check_rows(const Neighbors& list) const {
     throw Error(fmt::format("neighbor functions work on points, but this runs on {}s", name_of(domain_)),
                 "store the value on the points first, or read it with at_point1 or at_point2");
   }
-  if (list.order != component_.order || list.row_count() != size_) {
+  if (!list.follows(component_) || list.row_count() != size_) {
     throw Error(
         "the neighbor list is stale: it was made for other points, or they have since been reordered, added "
         "or removed",

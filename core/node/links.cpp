@@ -66,8 +66,7 @@ void check_list(const Neighbors& list, const Component& component) {
     throw Error("neighbors found with a 'query' lie in another geometry, so edges cannot join them",
                 "join the two geometries, and search without 'query'");
   }
-  if (list.row_count() != component.points().size() ||
-      (list.row_count() > 0 && list.order != component.order)) {
+  if (list.row_count() != component.points().size() || (list.row_count() > 0 && !list.follows(component))) {
     throw Error("the neighbor list is stale: its points were reordered, added or removed since the search",
                 "use the geometry that particle_collision gave with it, or search again");
   }
