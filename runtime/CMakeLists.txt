@@ -1,4 +1,5 @@
 add_subdirectory(document)
 add_subdirectory(compile)
+add_subdirectory(bake)
 add_subdirectory(exec)
 add_subdirectory(api)

@@ -1,4 +1,4 @@
-scree_layer(exec PUBLIC scree_compile)
+scree_layer(exec PUBLIC scree_compile PRIVATE scree_bake)
 
 # Virtual machines often turn off the prediction of indirect jumps, which then cost more than the
 # arithmetic they lead to. Comparisons are always predicted.

@@ -3,20 +3,22 @@
 #include <algorithm>
 
 #include "runtime/compile/builder.hpp"
+#include "runtime/exec/baker.hpp"
+#include "runtime/exec/state.hpp"
 
 namespace scree {
-namespace {
 
-constexpr int always = INT32_MIN;
-
-}  // namespace
+using bake::always;
 
 Instance::Instance(std::shared_ptr<const Program> program, InstanceOptions options)
     : program_(std::move(program)),
-      execution_(std::move(options.run)),
+      execution_(watching_files(std::move(options.run), !options.bake.folder.empty())),
       code_(program_->code),
       inputs_(program_->inputs.size()),
-      applied_(inputs_.size()) {
+      applied_(inputs_.size()),
+      bake_(std::move(options.bake)) {
+  // So that a bake holds whatever may be read from it after an edit.
+  schedule_.whole_simulations = !bake_.folder.empty();
   for (const std::string& name : options.outputs) {
     const size_t index = program_->output_index(name);
     if (std::count(schedule_.outputs.begin(), schedule_.outputs.end(), index) == 0)
@@ -24,7 +26,8 @@ Instance::Instance(std::shared_ptr<const Program> program, InstanceOptions optio
   }
   if (!code_) {
     code_ = std::make_shared<Code>();
-  } else if (!schedule_.outputs.empty() && schedule_.outputs.size() < program_->outputs.size()) {
+  } else if (schedule_.whole_simulations ||
+             (!schedule_.outputs.empty() && schedule_.outputs.size() < program_->outputs.size())) {
     code_ = std::make_shared<Code>(generate_code(program_->graph, schedule_));
   }
   for (size_t i = 0; i < inputs_.size(); ++i) {
@@ -33,8 +36,27 @@ Instance::Instance(std::shared_ptr<const Program> program, InstanceOptions optio
   }
   if (options.profile) costs_.resize(program_->graph.ops.size());
   execution_.on_warning = [this](const std::string& message, const std::string& hint) {
-    add_warning(message, hint);
+    if (baker_ && current_op() != ir::none) baker_->note_warning(current_op(), running_frame_, message, hint);
+    add_warning(current_op(), running_frame_, message, hint);
   };
+  if (!bake_.folder.empty())
+    execution_.on_file_read = [this](const std::string& path, std::string_view bytes) {
+      note_file(path, bytes);
+    };
+}
+
+/// A file that is looked for and missing, such as a texture, matters to a bake too.
+RunOptions Instance::watching_files(RunOptions options, bool bakes) {
+  if (!bakes) return options;
+  options.resolver = [this, resolver = std::move(options.resolver)](const std::string& path) {
+    note_file(path, std::nullopt);
+    return resolver ? resolver(path) : std::nullopt;
+  };
+  return options;
+}
+
+void Instance::note_file(const std::string& path, std::optional<std::string_view> contents) {
+  if (baker_ && current_op() != ir::none) baker_->note_file(current_op(), path, contents);
 }
 
 Instance::~Instance() = default;
@@ -50,13 +72,18 @@ void Instance::set_input_from(int frame, std::string_view name, const Value& val
   timeline[frame] = std::move(admitted);
 
   if (applied_[input] >= frame) applied_[input].reset();
+  if (baker_) baker_->forget_input(input, frame);
+  if (baker_ && frame_ >= frame) abandon();
   if (frame_ >= frame) frame_.reset();
   // Only an input that changes is worth the boundary that keeps the rest of the graph's results.
+  if (machine_ || frame != always) mark_tuned(input);
+}
+
+void Instance::mark_tuned(size_t input) {
   std::vector<size_t>& tuned = schedule_.tuned_inputs;
-  if ((machine_ || frame != always) && std::count(tuned.begin(), tuned.end(), input) == 0) {
-    tuned.push_back(input);
-    reschedule_ = true;
-  }
+  if (std::count(tuned.begin(), tuned.end(), input) > 0) return;
+  tuned.push_back(input);
+  reschedule_ = true;
 }
 
 void Instance::check_runnable(int frame) const {
@@ -79,23 +106,30 @@ void Instance::check_runnable(int frame) const {
 }
 
 void Instance::evaluate(int frame) {
+  if (this->frame() != frame) reach(frame, false);
+}
+
+void Instance::reach(int frame, bool live) {
   check_runnable(frame);
-  if (this->frame() == frame) return;
   outputs_ready_ = false;
   std::optional<Diagnostic> fault;
+  const auto blame = [&](std::string message, std::string hint) {
+    fault = describe(current_op(), running_frame_, std::move(message), std::move(hint));
+  };
   try {
     return execution_.run([&] {
-      play_to(frame);
+      if (!machine_ || reschedule_) build_machine();
+      bake_.folder.empty() ? play_to(frame) : play_baked(frame, live);
       machine_->compute_outputs();
       outputs_ready_ = true;
     });
   } catch (const Error& problem) {
-    fault = describe(problem.what(), problem.hint());
+    blame(problem.what(), problem.hint());
   } catch (const std::bad_alloc&) {
-    fault = describe("there is not enough memory", "use fewer elements");
+    blame("there is not enough memory", "use fewer elements");
   } catch (const std::logic_error& problem) {
-    fault = describe(fmt::format("internal error: {}", problem.what()),
-                     "this is a fault in Scree: please report it with the graph");
+    blame(fmt::format("internal error: {}", problem.what()),
+          "this is a fault in Scree: please report it with the graph");
   } catch (...) {
     abandon();
     throw;
@@ -108,19 +142,43 @@ void Instance::evaluate(int frame) {
 void Instance::abandon() {
   machine_.reset();
   frame_.reset();
+  stalled_.clear();
+  if (baker_) baker_->forget_machine();
 }
 
 void Instance::play_to(int frame) {
-  if (!machine_ || reschedule_) build_machine();
-  if (!simulates()) return enter(frame, Machine::Phase::Hold);
-  if (!frame_ || *frame_ > frame) {
+  if (!simulates() || frame_ == frame) return enter(frame, Machine::Phase::Hold);
+  if (frame_ && *frame_ < frame && !stalled_.empty())
+    warn(fmt::format("replaying from the start in order to go on from frame {}: {}", *frame_, stalled_));
+  if (!frame_ || *frame_ > frame || !stalled_.empty()) {
+    stalled_.clear();
     machine_->forget_run();
     enter(program_->frames.start, Machine::Phase::Start);
   }
   while (*frame_ < frame) enter(*frame_ + 1, Machine::Phase::Advance);
 }
 
+void Instance::play_baked(int frame, bool live) {
+  running_frame_ = frame;
+  if (!simulates()) {
+    warn("there is nothing to bake, since no simulation feeds the outputs");
+    return play_to(frame);
+  }
+  if (!baker_) baker_ = std::make_unique<Baker>(*program_, *code_, schedule_, bake_, inputs_);
+  baker_->play_to(*machine_, frame, live, [&](int next, std::span<const Machine::Phase> phases) {
+    baker_->report_warnings([&](ir::OpId op, const bake::Warning& warning) {
+      add_warning(op, warning.frame, warning.message, warning.hint);
+    });
+    enter(next, phases);
+  });
+}
+
 void Instance::enter(int frame, Machine::Phase phase) {
+  phases_.assign(code_->simulations.size(), phase);
+  enter(frame, phases_);
+}
+
+void Instance::enter(int frame, std::span<const Machine::Phase> phases) {
   running_frame_ = frame;
   for (size_t i = 0; i < inputs_.size(); ++i) {
     const auto after = inputs_[i].upper_bound(frame);
@@ -131,7 +189,7 @@ void Instance::enter(int frame, Machine::Phase phase) {
     machine_->forget_run();
     applied_[i] = since;
   }
-  machine_->enter_frame(frame, phase);
+  machine_->enter_frame(frame, phases);
   frame_ = frame;
   if (on_frame) on_frame(frame);
 }
@@ -145,10 +203,9 @@ void Instance::build_machine() {
   std::fill(applied_.begin(), applied_.end(), std::nullopt);
   if (!old || !frame_) return;
   for (const Code::Simulation& from : old->code().simulations) {
-    const auto to = std::find_if(code_->simulations.begin(), code_->simulations.end(),
-                                 [&](const Code::Simulation& other) { return other.op == from.op; });
+    const Code::Simulation& to = find_simulation(*code_, from.op);
     for (size_t i = 0; i < from.items.size(); ++i) {
-      if (from.items[i] != ir::none) machine_->slot(to->items[i]) = std::move(old->slot(from.items[i]));
+      if (from.items[i] != ir::none) machine_->slot(to.items[i]) = std::move(old->slot(from.items[i]));
     }
   }
   enter(*frame_, Machine::Phase::Hold);
@@ -162,29 +219,24 @@ const Value& Instance::output(std::string_view name) {
   return machine_->slot(slot);
 }
 
-Diagnostic Instance::describe(std::string message, std::string hint) const {
-  const ir::OpId id = machine_ ? machine_->current_op() : ir::none;
+Diagnostic Instance::describe(ir::OpId id, int frame, std::string message, std::string hint) const {
   if (id == ir::none) {
-    Diagnostic fault{{}, fmt::format("on frame {}: {}", running_frame_, message), std::move(hint)};
+    Diagnostic fault{{}, fmt::format("on frame {}: {}", frame, message), std::move(hint)};
     fault.location.file = program_->path;
     return fault;
   }
   const ir::Graph& graph = program_->graph;
   const ir::Op& op = graph.ops[id];
   const ir::Entry& entry = graph.entries[op.entry];
-  return {
-      op.place.source != nullptr ? op.place : entry.place,
-      fmt::format("in '{}' ({}), frame {}: {}", graph.label(op.entry), entry.type, running_frame_, message),
-      std::move(hint), graph.uses_of_groups(op.entry)};
+  return {op.place.source != nullptr ? op.place : entry.place,
+          fmt::format("in '{}' ({}), frame {}: {}", graph.label(op.entry), entry.type, frame, message),
+          std::move(hint), graph.uses_of_groups(op.entry)};
 }
 
-void Instance::add_warning(const std::string& message, const std::string& hint) {
-  // The same warning with another count in it is no news.
-  std::string topic = message;
-  std::erase_if(topic, [](char c) { return (c >= '0' && c <= '9') || c == 's' || c == '.'; });
-  const ir::OpId id = machine_ ? machine_->current_op() : ir::none;
-  if (!warned_.emplace(id != ir::none ? program_->graph.ops[id].entry : ir::none, topic).second) return;
-  warnings_.push_back(id != ir::none ? describe(message, hint) : Diagnostic{{}, message, hint});
+void Instance::add_warning(ir::OpId id, int frame, const std::string& message, const std::string& hint) {
+  const ir::EntryId entry = id != ir::none ? program_->graph.ops[id].entry : ir::none;
+  if (!warned_.emplace(entry, bake::topic_of(message)).second) return;
+  warnings_.push_back(id != ir::none ? describe(id, frame, message, hint) : Diagnostic{{}, message, hint});
   warnings_.back().severity = Diagnostic::Severity::Warning;
 }
 

@@ -14,11 +14,21 @@
 
 namespace scree {
 
+class Baker;
+
+struct BakeOptions {
+  /// Where the simulations' frames are stored and read. Empty bakes nothing.
+  std::string folder;
+  /// Whether frames that another graph, or other inputs or files, made are replaced rather than refused.
+  bool replace_stale = false;
+};
+
 struct InstanceOptions {
   RunOptions run;
   /// The outputs to compute, by name; empty is all.
   std::vector<std::string> outputs;
   bool profile = false;
+  BakeOptions bake;
 };
 
 /// What one node has cost, with the expressions on its sockets.
@@ -53,6 +63,12 @@ class Instance {
   /// Whether a frame depends on those before it.
   bool simulates() const { return !code_->simulations.empty(); }
 
+  /// The frame, the simulations' state, and the inputs with their recorded changes. Throws Error or Canceled.
+  std::string save();
+  /// Takes over what an instance of the same graph saved, and evaluates its frame. Throws Error, and then
+  /// changes nothing, for another graph's bytes or damaged ones; and whatever `evaluate` throws.
+  void restore(std::string_view bytes);
+
   /// Each once, in the order they arose.
   const std::vector<Diagnostic>& warnings() const { return warnings_; }
   /// The slowest first.
@@ -65,13 +81,21 @@ class Instance {
   /// An input's values by the frame from which each holds.
   using Timeline = std::map<int, Value>;
 
+  RunOptions watching_files(RunOptions options, bool bakes);
+  void mark_tuned(size_t input);
   void check_runnable(int frame) const;
+  /// `live` asks a bake for state that can go on, and not just for what the outputs need.
+  void reach(int frame, bool live);
   void play_to(int frame);
+  void play_baked(int frame, bool live);
   void enter(int frame, Machine::Phase phase);
+  void enter(int frame, std::span<const Machine::Phase> phases);
   void build_machine();
   void abandon();
-  void add_warning(const std::string& message, const std::string& hint);
-  Diagnostic describe(std::string message, std::string hint) const;
+  ir::OpId current_op() const { return machine_ ? machine_->current_op() : ir::none; }
+  void note_file(const std::string& path, std::optional<std::string_view> contents);
+  void add_warning(ir::OpId op, int frame, const std::string& message, const std::string& hint);
+  Diagnostic describe(ir::OpId op, int frame, std::string message, std::string hint) const;
 
   std::shared_ptr<const Program> program_;
   Execution execution_;
@@ -83,6 +107,12 @@ class Instance {
   std::vector<std::optional<int>> applied_;
   /// The frame that the simulations are at, if their state is good.
   std::optional<int> frame_;
+  /// Why the simulations cannot go on from the state that was restored; empty if they can.
+  std::string stalled_;
+  std::vector<Machine::Phase> phases_;
+  BakeOptions bake_;
+  /// Made on the first evaluation that bakes.
+  std::unique_ptr<Baker> baker_;
   int running_frame_ = 0;
   bool outputs_ready_ = false;
   bool reschedule_ = false;

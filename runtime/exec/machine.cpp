@@ -58,15 +58,15 @@ void Machine::set_input(size_t input, const Value* value) {
   }
 }
 
-void Machine::enter_frame(int frame, Phase phase) {
+void Machine::enter_frame(int frame, std::span<const Phase> phases) {
   check_canceled();
   forget(code_->forgettable[Code::per_frame]);
   frame_ = frame;
   slots_[code_->frame] = frame;
   slots_[code_->time] = static_cast<float>((double(frame) - program_.frames.start) / program_.frames.fps);
-  for (const Code::Simulation& simulation : code_->simulations) {
-    slots_[simulation.starts] = phase == Phase::Start;
-    slots_[simulation.holds] = phase == Phase::Hold;
+  for (size_t i = 0; i < phases.size(); ++i) {
+    slots_[code_->simulations[i].starts] = phases[i] == Phase::Start;
+    slots_[code_->simulations[i].holds] = phases[i] == Phase::Hold;
   }
   for (const Code::Simulation& simulation : code_->simulations) run(simulation.routine);
 }

@@ -18,7 +18,7 @@ struct Cost {
 
 class Machine {
  public:
-  /// What the simulations do on a frame.
+  /// What a simulation does on a frame.
   enum class Phase : uint8_t { Start, Advance, Hold };
 
   /// `costs`, by operation, is added to unless it is null.
@@ -33,8 +33,9 @@ class Machine {
   /// Forgets what depends on a tuned input, and the worlds that simulations started from.
   void forget_run() { forget(code_->forgettable[Code::per_run]); }
 
-  /// Sets the clock, and runs the simulations. After an exception the machine must not be used again.
-  void enter_frame(int frame, Phase phase);
+  /// Sets the clock, and runs each of Code::simulations in its phase. After an exception the machine must not
+  /// be used again.
+  void enter_frame(int frame, std::span<const Phase> phases);
   /// Fills the output slots for the frame that was entered.
   void compute_outputs();
 

@@ -24,10 +24,11 @@ struct Arguments {
   std::vector<std::string> plugins;
   std::optional<int> first_frame, last_frame;
   RunOptions run;
+  std::string bake;
   io::PreviewOptions preview;
   std::string component, domain;
   std::optional<size_t> rows;
-  bool json = false, csv = false, markdown = false, profile = false, watch = false;
+  bool json = false, csv = false, markdown = false, profile = false, watch = false, replace_stale = false;
 };
 
 /// Each throws GraphError, Canceled, or Error for a fault in the command line.

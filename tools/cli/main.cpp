@@ -83,6 +83,14 @@ void add_run_options(CLI::App& command, Arguments& a) {
             });
   add_value(command, "--engine", "jolt|bullet", "The physics engine",
             [&](const std::string& text) { a.run.engine = resolve_engine(text).name; });
+  add_value(command, "--bake", "DIR", "Stores the simulations' frames here, and reads those already there",
+            [&](const std::string& text) {
+              if (text.empty()) fail("--bake takes a folder");
+              a.bake = text;
+            });
+  command
+      .add_flag("--replace-stale", a.replace_stale, "Bakes again where the graph, an input or a file changed")
+      ->needs("--bake");
 }
 
 void add_preview_options(CLI::App& command, io::PreviewOptions& preview) {

@@ -50,7 +50,9 @@ std::shared_ptr<const Program> load(const Arguments& arguments, CompileOptions o
 std::unique_ptr<Instance> instantiate(std::shared_ptr<const Program> program, const Arguments& arguments,
                                       std::vector<std::string> outputs) {
   auto instance = std::make_unique<Instance>(
-      std::move(program), InstanceOptions{arguments.run, std::move(outputs), arguments.profile});
+      std::move(program),
+      InstanceOptions{
+          arguments.run, std::move(outputs), arguments.profile, {arguments.bake, arguments.replace_stale}});
   const Program& compiled = instance->program();
   for (const std::string& setting : arguments.settings) {
     const auto [name, text] = split_setting(setting);

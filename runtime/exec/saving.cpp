@@ -1,0 +1,160 @@
+// An instance as bytes: one pack that holds all its blocks.
+#include <algorithm>
+
+#include "core/base/files.hpp"
+#include "runtime/exec/baker.hpp"
+#include "runtime/exec/state.hpp"
+
+namespace scree {
+namespace {
+
+using namespace bake;
+
+struct SavedSimulation {
+  State state;
+  Worlds worlds;
+};
+
+struct Saved {
+  std::vector<Timeline> inputs;
+  std::optional<int> frame;
+  /// Why its worlds are missing, if they are.
+  std::string stalled;
+  std::map<std::string, SavedSimulation> simulations;
+};
+
+Timeline read_timeline(const Program& program, size_t input, Decoder& decoder, ByteReader& in) {
+  Timeline timeline;
+  for (size_t left = in.count(1); left > 0; --left) {
+    const auto frame = in.get<int32_t>();
+    Value value = decoder.read_value(in);
+    if (value.type() == Type::Path && !value.text().empty())
+      value = Path{path_beside(program.path, value.text())};
+    timeline[frame] = program.inputs[input].admit(value);
+  }
+  return timeline;
+}
+
+Saved decode(const Program& program, std::string_view bytes) {
+  const Pack pack(bytes);
+  const PackSource source(pack);
+  Decoder decoder(source);
+  ByteReader in(pack.record());
+  require(in.text() == "instance", "they are another part of a bake");
+  const std::vector<std::string> changes =
+      differences(Recipe::decode(source.block(in.get<Digest>())), recipe_of(program));
+  if (!changes.empty()) {
+    throw Error(
+        fmt::format("the instance was saved from another graph than {}: {}", program.path, listed(changes)),
+        "restore it into an instance of the graph that it was saved from");
+  }
+
+  Saved saved{std::vector<Timeline>(program.inputs.size())};
+  for (size_t left = in.count(1); left > 0; --left) {
+    const size_t input = program.input_index(in.text());
+    saved.inputs[input] = read_timeline(program, input, decoder, in);
+  }
+  if (!in.get<bool>()) return saved;
+  saved.frame = in.get<int32_t>();
+  require(saved.frame >= program.frames.start);
+  saved.stalled = in.text();
+  for (size_t left = in.count(1); left > 0; --left) {
+    const std::string name = in.text();
+    saved.simulations[name] = {decoder.read_state(in.get<Digest>()), read_worlds(decoder, in)};
+  }
+  return saved;
+}
+
+/// Whether the state has every item that the code computes.
+bool is_enough(const ir::Graph& graph, const Code::Simulation& simulation, const State& state) {
+  const ir::Op& op = graph.ops[simulation.op];
+  for (size_t i = 0; i < simulation.items.size(); ++i) {
+    if (simulation.items[i] == ir::none) continue;
+    const auto item = state.find(graph.zones[op.index].items[i].name);
+    if (item == state.end() || item->second.type() != graph.type(op.first_output + i).type) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+std::string Instance::save() {
+  if (baker_ && frame_) reach(*frame_, true);
+  std::string bytes;
+  execution_.run([&] {
+    Encoder encoder;
+    ByteWriter out;
+    out.text("instance");
+    out.put(encoder.add_block(recipe_of(*program_).encode()));
+    out.count(inputs_.size());
+    for (size_t i = 0; i < inputs_.size(); ++i) {
+      const Timeline& timeline = program_->inputs[i].type != Type::Graph ? inputs_[i] : Timeline();
+      out.text(program_->inputs[i].name);
+      out.count(timeline.size());
+      for (const auto& [frame, value] : timeline) {
+        out.put(int32_t{frame});
+        encoder.add_value(out, portable(*program_, i, value));
+      }
+    }
+    out.put(frame_.has_value());
+    std::deque<SavedSimulation> simulations;
+    if (frame_) {
+      out.put(int32_t{*frame_});
+      out.text(stalled_);
+      out.count(machine_->code().simulations.size());
+      for (const Code::Simulation& simulation : machine_->code().simulations) {
+        SavedSimulation& saved =
+            simulations.emplace_back(SavedSimulation{get_state(program_->graph, *machine_, simulation)});
+        saved.worlds = save_worlds(saved.state);
+        out.text(name_of_simulation(program_->graph, simulation.op));
+        out.put(encoder.add_state(saved.state));
+        add_worlds(encoder, out, saved.worlds);
+      }
+    }
+    write_pack(out.bytes, encoder.blocks(), [&](std::string_view part) { bytes += part; });
+  });
+  return bytes;
+}
+
+void Instance::restore(std::string_view bytes) {
+  const ir::Graph& graph = program_->graph;
+  Saved saved;
+  try {
+    execution_.run([&] {
+      saved = decode(*program_, bytes);
+      for (auto& [name, simulation] : saved.simulations) {
+        if (const auto refusal = restore_worlds(simulation.state, simulation.worlds))
+          saved.stalled = *refusal;
+      }
+    });
+  } catch (const Damaged& fault) {
+    fail("the saved instance is damaged, or is not one: {}", fault.what());
+  }
+
+  abandon();
+  inputs_ = std::move(saved.inputs);
+  for (size_t i = 0; i < inputs_.size(); ++i) {
+    if (inputs_[i].upper_bound(always) != inputs_[i].end()) mark_tuned(i);
+    if (baker_) baker_->forget_input(i, always);
+  }
+  if (!saved.frame) return;
+
+  // Where the saved state will not do, evaluating plays from the start, or from the bake, to the same result.
+  const auto state_of = [&](const Code::Simulation& simulation) -> State& {
+    return saved.simulations[name_of_simulation(graph, simulation.op)].state;
+  };
+  const auto will_do = [&](const Code::Simulation& simulation) {
+    return is_enough(graph, simulation, state_of(simulation)) &&
+           (saved.stalled.empty() || !may_be_forked(graph, *code_, simulation.op));
+  };
+  if (bake_.folder.empty() && std::all_of(code_->simulations.begin(), code_->simulations.end(), will_do)) {
+    build_machine();
+    for (const Code::Simulation& simulation : code_->simulations)
+      set_state(graph, *machine_, simulation, std::move(state_of(simulation)));
+    frame_ = saved.frame;
+    stalled_ = saved.stalled;
+  }
+  reach(*saved.frame, false);
+}
+
+}  // namespace scree
