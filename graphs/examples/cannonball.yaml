@@ -7,8 +7,8 @@ frames: {end: 72}
 inputs:
   columns: {type: int, default: 14, min: 1, description: Bricks in a row}
   rows: {type: int, default: 14, min: 1, description: Rows of bricks}
-  speed: {type: float, default: 16, description: "The ball's speed, in m/s"}
-  mortar: {type: float, default: 2500, min: 0, description: "The force that frees a brick, in newtons"}
+  speed: {type: float, default: 10, description: "The ball's speed, in m/s"}
+  mortar: {type: float, default: 6000, min: 0, description: "The force that frees a brick, in newtons"}
 
 nodes:
   floor: {type: rigid_bodies, shape: {type: plane_shape}, motion: static, friction: 0.8}
@@ -31,11 +31,11 @@ nodes:
   ball:
     type: rigid_bodies
     color: [0.03, 0.03, 0.035]
-    shape: {type: sphere_shape, radius: 0.35}
-    position: [0, 5, 1]
-    velocity: [0, -$speed, 2.2]
-    mass: 600
-    rolling_friction: 0.3
+    shape: {type: sphere_shape, radius: 0.45}
+    position: [0, 3.6, 1]
+    velocity: [0, -$speed, 2.5]
+    mass: 700
+    rolling_friction: 0.6
 
   air: {type: drag_field, linear: 3}
 

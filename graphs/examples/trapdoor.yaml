@@ -25,24 +25,23 @@ nodes:
     motion: static
     trigger: true
 
-  wall: {type: box_shape, size: [0.04, 1.08, 0.5]}
   bin:
     type: rigid_bodies
     points: {type: points, count: 4, position: "vec(0.8, 0, 1.9) + euler(vec(0, 0, 90 * index)) * vec(0.52, 0, 0)"}
     rotation: [0, 0, 90 * index]
-    shape: $wall
+    shape: {type: box_shape, size: [0.04, 1.08, 0.5]}
     motion: static
   marbles:
     type: rigid_bodies
     points:
       type: set_attributes
-      geometry: {type: grid_points, counts: [6, 6, 4], spacing: 0.155, origin: [0.41, -0.39, 1.75]}
+      geometry: {type: grid_points, counts: [6, 6, 3], spacing: 0.155, origin: [0.41, -0.39, 1.75]}
       values:
         position: position + random_vector(-0.005, 0.005, 1)
         color: rgb(0.04, random(0.15, 0.55, 2), random(0.4, 0.8, 3))
     shape: {type: sphere_shape, radius: 0.07}
     mass: 0.1
-    rolling_friction: 0.02
+    rolling_friction: 0.2
 
   door:
     type: rigid_bodies

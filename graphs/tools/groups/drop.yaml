@@ -37,7 +37,7 @@ nodes:
     angular_damping: 2
     rolling_friction: $rolling_friction
     # Round pieces creep down a slope at a few centimeters a second, which counts as rest.
-    linear_sleep_threshold: 0.06
+    linear_sleep_threshold: max(0.06, 0.1 * sqrt(f@reach * $zoom))
     angular_sleep_threshold: 1
   span: {type: statistic, geometry: $geometry, value: length(v@middle) + 2 * f@reach}
   rest:

@@ -21,7 +21,7 @@ size_t broken_in(const Geometry& scene) {
 }
 
 TEST(Cannonball, TheWallStandsStillUntilItIsHit) {
-  const Geometry waiting = scene_of("cannonball", 7), hit = scene_of("cannonball", 14);
+  const Geometry waiting = scene_of("cannonball", 7), hit = scene_of("cannonball", 18);
   std::vector<Vector> start = places_in(scene_of("cannonball", 1));
   start.back() = places_in(waiting).back();
   EXPECT_TRUE(all_near(places_in(waiting), start, 1e-4F));
@@ -50,7 +50,7 @@ TEST(Crank, ThePistonIsWhereTheWheelsAnglePutsIt) {
 
 TEST(Trapdoor, OpensOnlyOnceTheBallHasReachedTheTrigger) {
   const auto highest_marble = [](const std::vector<Vector>& places) {
-    return std::ranges::max(std::span(places).last(144), {}, &Vector::z).z;
+    return std::ranges::max(std::span(places).last(108), {}, &Vector::z).z;
   };
   const std::vector<Vector> before = places_in(scene_of("trapdoor", 30)),
                             after = places_in(scene_of("trapdoor", 84));
