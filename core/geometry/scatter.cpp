@@ -134,6 +134,11 @@ class Sampler {
       for (size_t t = 0; t < shares_.size(); ++t) shares_[t] *= ceilings_[t];
     }
     std::partial_sum(shares_.begin(), shares_.end(), shares_.begin());
+    guide_.resize(std::bit_ceil(shares_.size()));
+    for (size_t slot = 0, t = 0; has_area() && slot < guide_.size(); ++slot) {
+      t = triangle_at(double(slot) / double(guide_.size()), t);
+      guide_[slot] = static_cast<uint32_t>(t);
+    }
   }
 
   bool has_area() const { return !shares_.empty() && shares_.back() > 0; }
@@ -147,8 +152,8 @@ class Sampler {
     };
     parallel_for(count, grain, [&](size_t begin, size_t end) {
       for (size_t i = begin; i < end; ++i) {
-        const double share = double(random(i, 0) >> 12U) * 0x1p-52 * shares_.back();
-        const size_t triangle = std::upper_bound(shares_.begin(), shares_.end() - 1, share) - shares_.begin();
+        const double fraction = double(random(i, 0) >> 12U) * 0x1p-52;
+        const size_t triangle = triangle_at(fraction, guide_[size_t(fraction * double(guide_.size()))]);
         samples[i] = random_sample(triangle, random(i, 1));
       }
     });
@@ -164,6 +169,12 @@ class Sampler {
   }
 
  private:
+  /// The triangle at this fraction of all the chances, which is not before `first`.
+  size_t triangle_at(double fraction, size_t first) const {
+    while (first + 1 < shares_.size() && shares_[first] <= fraction * shares_.back()) ++first;
+    return first;
+  }
+
   Array weigh(std::span<const Sample> samples, uint64_t first_id) const {
     Component points = surface_.points_at(samples);
     points.points().set(builtin::id.name, Array::counting(samples.size(), static_cast<int32_t>(first_id)));
@@ -204,27 +215,21 @@ class Sampler {
   const ScatterOptions& options_;
   /// The running sum of the triangles' chances.
   std::vector<double> shares_;
+  /// The triangles at evenly spaced fractions, which spare each draw a search.
+  std::vector<uint32_t> guide_;
   std::vector<float> ceilings_;
   uint64_t drawn_ = 0;
 };
 
 /// Drops the samples that lie too near an earlier one, and adds the others to the grid, up to `most`.
 void space_out(std::vector<Sample>& samples, size_t most, const Surface& surface, SpacingGrid& grid) {
-  // On a surface that is filling up nearly all fail against earlier batches, which threads can find.
-  const Scratch<bool> crowded(samples.size());
+  const Scratch<Vector> places(samples.size());
   parallel_for(samples.size(), grain, [&](size_t begin, size_t end) {
-    for (size_t i = begin; i < end; ++i) crowded[i] = grid.crowds(surface.position(samples[i]));
+    for (size_t i = begin; i < end; ++i) places[i] = surface.position(samples[i]);
   });
-  const size_t checked = grid.size();
-  size_t kept = 0;
-  for (size_t i = 0; i < samples.size() && kept < most; ++i) {
-    if (crowded[i]) continue;
-    const Vector place = surface.position(samples[i]);
-    if (grid.crowds(place, checked)) continue;
-    grid.add(place);
-    samples[kept++] = samples[i];
-  }
-  samples.resize(kept);
+  const std::vector<uint32_t> kept = grid.add_those_with_room(places, most);
+  for (size_t i = 0; i < kept.size(); ++i) samples[i] = samples[kept[i]];
+  samples.resize(kept.size());
 }
 
 /// Tells when so few of the recent draws found room that the surface counts as full.

@@ -1,10 +1,13 @@
-// A growing set of places that tells whether a new one would lie too near any of them. Its memory follows
-// the number of places, however far apart they lie.
+// A growing set of places that keep a distance from each other. Its memory follows the number of places,
+// however far apart they lie.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <span>
 #include <vector>
 
+#include "core/base/buffer.hpp"
 #include "core/geometry/math.hpp"
 
 namespace scree {
@@ -12,24 +15,30 @@ namespace scree {
 class SpacingGrid {
  public:
   /// The distance must be positive before places are added.
-  explicit SpacingGrid(float distance) : distance_(distance), heads_(1024, -1) {}
+  explicit SpacingGrid(float distance) : distance_(distance) {}
 
-  size_t size() const { return entries_.size(); }
-  void add(Vector place);
-  /// Whether a place lies nearer than the distance, leaving out the `skipped` that were added first.
-  bool crowds(Vector place, size_t skipped = 0) const;
+  /// Adds, in order and up to `most`, each place that is at least the distance from all those added before.
+  /// Gives their indices.
+  std::vector<uint32_t> add_those_with_room(std::span<const Vector> places, size_t most);
 
  private:
-  struct Entry {
-    Vector place;
-    /// The entry that was added to the same bucket before.
-    int32_t earlier;
+  /// One cache line. Any cells may share it, and when it is full the next takes over.
+  struct Bucket {
+    std::array<Vector, 5> places;
+    uint32_t count;
   };
-  void link(size_t entry);
+  struct Cell;
+
+  void reserve(size_t count);
+  void add(Vector place, const Cell& cell);
+  bool crowds(Vector place, const Cell& cell) const;
+  template <class Visit>
+  void for_each_cell(std::span<const Vector> places, std::span<const uint32_t> indices, Visit visit) const;
 
   double distance_;
-  std::vector<int32_t> heads_;
-  std::vector<Entry> entries_;
+  Scratch<Bucket> buckets_;
+  size_t size_ = 0;
+  bool filling_up_ = false;
 };
 
 }  // namespace scree
