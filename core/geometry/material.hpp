@@ -17,12 +17,14 @@ struct Image {
   std::string bytes;
 };
 
+inline constexpr Color default_base_color{0.8F, 0.8F, 0.8F};
+
 struct Material final : Object {
   /// What alpha means: nothing, a hole where it is below the cutoff, or transparency.
   enum class AlphaMode : uint8_t { Opaque, Mask, Blend };
 
   std::string name;
-  Color base_color{0.8F, 0.8F, 0.8F};
+  Color base_color = default_base_color;
   float alpha = 1;
   AlphaMode alpha_mode = AlphaMode::Opaque;
   float alpha_cutoff = 0.5F;

@@ -11,14 +11,15 @@ setattr(numpy, "bool", bool)
 
 def describe(thing):
     evaluated = thing.evaluated_get(bpy.context.evaluated_depsgraph_get())
-    mesh = evaluated.data if thing.type == "MESH" else None
+    vertices = evaluated.data.vertices if thing.type == "MESH" else []
+    trees = [slot.material.node_tree for slot in thing.material_slots if slot.material]
+    images = [node.image for tree in trees if tree for node in tree.nodes if node.type == "TEX_IMAGE"]
     return {
         "id": thing.get("id"),
         "matrix": [list(row) for row in evaluated.matrix_world],
-        "count": len(mesh.vertices) if mesh else 0,
-        "points": [list(evaluated.matrix_world @ vertex.co) for vertex in mesh.vertices[:3000]] if mesh else [],
-        "textures": [node.image.name for slot in thing.material_slots if slot.material and slot.material.node_tree
-                     for node in slot.material.node_tree.nodes if node.type == "TEX_IMAGE" and node.image.size[0]],
+        "count": len(vertices),
+        "points": [list(evaluated.matrix_world @ vertex.co) for vertex in vertices[:3000]],
+        "textures": [image.name for image in images if image.size[0]],
     }
 
 

@@ -2,20 +2,20 @@
 import json
 import sys
 
-import pxr.UsdShade
-from pxr import Usd, UsdGeom, UsdValidation
+from pxr import Usd, UsdGeom, UsdShade, UsdValidation
 
 
 def describe(prim, time):
-    found = {"type": prim.GetTypeName(), "label": prim.GetDisplayName() or prim.GetName()}
+    found = {"type": prim.GetTypeName()}
     for attribute in prim.GetAttributes():
         if attribute.HasAuthoredValue():
             found[attribute.GetName()] = attribute.Get(time)
     if prim.IsA(UsdGeom.PointInstancer):
         matrices = UsdGeom.PointInstancer(prim).ComputeInstanceTransformsAtTime(time, time)
         found["matrices"] = [matrix.GetTranspose() for matrix in matrices]
-    if prim.HasAPI(pxr.UsdShade.MaterialBindingAPI):
-        found["material"] = pxr.UsdShade.MaterialBindingAPI(prim).ComputeBoundMaterial()[0].GetPrim().GetName()
+    if prim.HasAPI(UsdShade.MaterialBindingAPI):
+        material, _ = UsdShade.MaterialBindingAPI(prim).ComputeBoundMaterial()
+        found["material"] = material.GetPrim().GetName()
     return found
 
 

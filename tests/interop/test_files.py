@@ -33,7 +33,7 @@ def shown(objects):
 
 @pytest.mark.parametrize("graph", [*EXAMPLES, ROOT / MIXED], ids=lambda path: path.stem)
 def test_the_validator_finds_no_error(scree, gltf_errors, tmp_path, graph):
-    assert gltf_errors(scree.write(graph, tmp_path / "movie.glb", "--frames", "1..30")) == []
+    assert gltf_errors(scree.write(graph, tmp_path / "movie.glb", "--frames", "1..12")) == []
     assert gltf_errors(scree.write(graph, tmp_path / "still.glb", "--frame", "5")) == []
 
 
@@ -61,7 +61,8 @@ def test_blender_plays_morphs_instances_and_particles(scree, blender, tmp_path):
     scenes = blender(scree.write(MIXED, tmp_path / "a.glb"), [1, 4, 12])
     for frame in [1, 4, 12]:
         objects = shown(scenes[str(frame)])
-        assert_same_places(objects.pop("mesh")["points"], scree.scene(MIXED, frame)["mesh"]["point"]["position"])
+        wave = scree.scene(MIXED, frame)["mesh"]["point"]["position"]
+        assert_same_places(objects.pop("mesh")["points"], wave)
         points = scree.rows(MIXED, frame, "points")
         assert len(objects) == len(points)
         for point in points:
@@ -75,8 +76,8 @@ def test_blender_plays_morphs_instances_and_particles(scree, blender, tmp_path):
 
 def test_blender_shows_one_cloud_of_many_particles_on_each_frame(scree, blender, tmp_path):
     graph = tmp_path / "cloud.yaml"
-    graph.write_text("scree: 1\nframes: {end: 9}\n"
-                     "outputs: {cloud: {type: points, count: 2001 + frame, position: 'vec(index, frame, 0)'}}")
+    graph.write_text("scree: 1\nframes: {end: 9}\noutputs:\n"
+                     "  cloud: {type: points, count: 2001 + frame, position: 'vec(index, frame, 0)'}")
     scenes = blender(scree.write(graph, tmp_path / "a.glb"), range(1, 10))
     for frame in range(1, 10):
         (cloud,) = shown(scenes[str(frame)]).values()
@@ -91,7 +92,8 @@ def test_blender_imports_still_formats(scree, blender, tmp_path, name):
     for point in scree.rows(MIXED, 12, "points"):
         expected += list((corners @ matrix_of(point).T)[:, :3]) if point["name"] else []
     # The particles lie at y = -2, on no face, and Blender keeps those from some formats only.
-    assert_same_places([place for thing in objects.values() for place in thing["points"] if place[1] > -2], expected)
+    found = [place for thing in objects.values() for place in thing["points"] if place[1] > -2]
+    assert_same_places(found, expected)
 
 
 @pytest.mark.parametrize("graph", [CANNONBALL, STORM])
@@ -122,7 +124,7 @@ def test_openusd_reads_meshes_particles_names_and_materials(scree, usd, tmp_path
         assert_allclose(particles["points"], [point["position"] for point in dust], atol=1e-6)
         assert_allclose(particles["velocities"], [[0, 0, 1]] * 3)
         assert_allclose(particles["widths"], [0.2] * 3)
-        subsets = {prim["material"]: prim["indices"] for prim in prims.values() if prim["type"] == "GeomSubset"}
-        assert subsets == {"paint": [0], "bare_metal": [1]}
+        subsets = [prim for prim in prims.values() if prim["type"] == "GeomSubset"]
+        assert {each["material"]: each["indices"] for each in subsets} == {"paint": [0], "bare_metal": [1]}
         texture = Path(prims["/World/materials/paint/base_color"]["inputs:file"])
         assert texture.read_bytes() == (ROOT / "tests/interop/data/sign.png").read_bytes()

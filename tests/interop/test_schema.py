@@ -20,7 +20,7 @@ class Loader(yaml.SafeLoader):
 
 
 Loader.add_implicit_resolver("tag:yaml.org,2002:bool", re.compile("^(true|false)$"), "tf")
-Loader.add_implicit_resolver("tag:yaml.org,2002:float", re.compile(r"^-?[0-9.]+e[-+]?[0-9]+$"), "-.0123456789")
+Loader.add_implicit_resolver("tag:yaml.org,2002:float", re.compile(r"^-?[\d.]+e[-+]?\d+$"), "-.0123456789")
 
 
 @pytest.fixture(scope="module")
@@ -32,12 +32,13 @@ def faults_in(scree):
     def faults(text):
         # As an editor sees it, where all keys are text.
         document = json.loads(json.dumps(yaml.load(text, Loader)))
-        return [f"{list(error.absolute_path)}: {error.message}" for error in validator(schema).iter_errors(document)]
+        errors = validator(schema).iter_errors(document)
+        return [f"{list(error.absolute_path)}: {error.message}" for error in errors]
 
     return faults
 
 
-@pytest.mark.parametrize("graph", sorted(GRAPHS.rglob("*.yaml")), ids=lambda path: str(path.relative_to(GRAPHS)))
+@pytest.mark.parametrize("graph", sorted(GRAPHS.rglob("*.yaml")), ids=lambda path: path.stem)
 def test_a_shipped_graph_passes(faults_in, graph):
     assert faults_in(graph.read_text()) == []
 

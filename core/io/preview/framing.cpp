@@ -182,9 +182,11 @@ std::vector<Vector> Framing::subject() const {
   }
   const Bounds action = bounds_of(places);
   const auto add_if_near = [&](std::span<const Vector> scenery) {
-    Bounds both = bounds_of(scenery);
-    both.add(action);
-    if (action.empty() || length(both.size()) <= 3 * length(action.size()))
+    const Bounds own = bounds_of(scenery);
+    Bounds both = action;
+    both.add(own);
+    const float extent = length(action.size());
+    if (action.empty() || (length(own.size()) <= 3 * extent && length(both.size()) <= 5 * extent))
       places.insert(places.end(), scenery.begin(), scenery.end());
   };
   add_if_near(on_mesh_);

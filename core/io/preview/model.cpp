@@ -96,7 +96,9 @@ Model::Surface Model::surface_at(size_t index, float u, float v) const {
   Surface surface{cross(normalize(corner(1) - corner(0)), normalize(corner(2) - corner(0))), blend(normals_)};
   if (!(dot(surface.normal, surface.normal) > 0)) surface.normal = surface.flat_normal;
   if (colors_) surface.color = std::bit_cast<Color>(blend(*colors_));
-  if (const auto* material = materials_ ? materials_->object<Material>(triangle.face) : nullptr) {
+  const auto* material = materials_ ? materials_->object<Material>(triangle.face) : nullptr;
+  // The gray of a material that nobody set gives way to the palette.
+  if (material != nullptr && (material->base_color_texture || material->base_color != default_base_color)) {
     surface.color = surface.color.value_or(Color{1, 1, 1}) * material->base_color;
     if (const Textures::Decoded* texture = textures_[materials_->plane()[triangle.face]])
       surface.color = *surface.color * texture->at(blend(*uvs_));

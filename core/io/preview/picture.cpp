@@ -50,8 +50,8 @@ std::vector<Pixel> make_palette(std::span<const Picture> samples) {
   std::vector<Shade> shades;
   for (auto run = pixels.begin(); run != pixels.end();) {
     const auto end = std::upper_bound(run, pixels.end(), *run);
-    // The root keeps a large background from taking the entries that small, bright things need.
-    shades.push_back({as_vector(*run), std::sqrt(float(end - run))});
+    // Bands show in the wide, smooth shadows and not on small things, so a shade weighs as much as its area.
+    shades.push_back({as_vector(*run), float(end - run)});
     run = end;
   }
   std::vector<Cluster> clusters{Cluster(shades)};
@@ -131,7 +131,7 @@ uint8_t GifEncoder::nearest(Pixel pixel) {
 
 void GifEncoder::add(const Picture& picture, int centiseconds) {
   // A change this small is noise that would cost bytes and not be seen.
-  constexpr float tolerance = 40;
+  constexpr float tolerance = 20;
   std::vector<uint8_t> changes(shown_.size(), unchanged);
   int left = picture.width - 1, top = picture.height - 1, right = 0, bottom = 0;
   for (size_t i = 0; i < shown_.size(); ++i) {

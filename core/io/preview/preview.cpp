@@ -95,7 +95,7 @@ class PreviewWriter final : public Writer {
  private:
   Picture take_picture(Stage& stage, size_t index) {
     stage.set(recording_.load(index));
-    Picture picture = render(stage, options_.width, options_.height, is_gif_ ? 1 : 2);
+    Picture picture = render(stage, options_.width, options_.height, is_gif_ ? 2 : 5);
     coloring_.draw_legend(picture);
     return picture;
   }

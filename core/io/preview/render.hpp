@@ -5,7 +5,7 @@
 
 namespace scree::io {
 
-/// Each pixel has four samples, and each sample this many rays to the sun and to the sky.
+/// Each pixel sends this many rays to the sun, and as many to the sky.
 Picture render(const Stage& stage, int width, int height, int rays);
 
 }  // namespace scree::io

@@ -42,9 +42,10 @@ struct Search {
 };
 
 /// Lines of a grid on a plane, which fade where a pixel covers much of a cell and far from the subject.
-float grid_strength(const Camera& camera, const Plane& plane, const Hit& hit, float pixel) {
-  const float extent = length(camera.subject.size());
-  const float cell = std::pow(10.0F, std::round(std::log10(extent / 10)));
+float grid_strength(const Camera& camera, const Plane& plane, const Hit& hit, float pixel, float cell) {
+  const float fade =
+      1 - length(hit.position - camera.subject.center()) / (1.5F * length(camera.subject.size()));
+  if (fade <= 0) return 0;
   const Vector first = normalize(std::abs(plane.normal.y) < 0.9F ? cross({0, 1, 0}, plane.normal)
                                                                  : cross({0, 0, 1}, plane.normal));
   const Vector view = (hit.position - camera.position) / hit.distance;
@@ -56,7 +57,7 @@ float grid_strength(const Camera& camera, const Plane& plane, const Hit& hit, fl
     strength = std::max(strength, std::max(0.0F, 1 - std::abs(place - std::rint(place)) / width) *
                                       std::max(0.0F, 1 - 5 * width));
   }
-  return strength * std::max(0.0F, 1 - length(hit.position - camera.subject.center()) / (1.5F * extent));
+  return strength * fade;
 }
 
 }  // namespace
@@ -250,18 +251,17 @@ void Stage::set(const Geometry& frame) {
   bounds_.add({box.lower_x, box.lower_y, box.lower_z});
   bounds_.add({box.upper_x, box.upper_y, box.upper_z});
 
-  // A wall between the camera and the action is left out.
   planes_ = planes_of(frame);
   has_own_floor_ = std::ranges::any_of(planes_, [](const Plane& plane) { return plane.normal.z > 0.5F; });
   if (!has_own_floor_)
     planes_.push_back({{0, 0, camera_.bottom - 0.02F * length(camera_.subject.size())}, {0, 0, 1}});
+  // A wall between the camera and the action is left out.
   std::erase_if(planes_,
                 [&](const Plane& plane) { return dot(camera_.position - plane.origin, plane.normal) <= 0; });
 }
 
 Hit Stage::look_at_planes(Vector direction) const {
-  Hit hit{.distance = 1e3F * length(camera_.position - camera_.subject.center()) +
-                      1e3F * length(camera_.subject.size())};
+  Hit hit{.distance = horizon_};
   const Plane* nearest = nullptr;
   for (const Plane& plane : planes_) {
     const float distance = dot(plane.origin - camera_.position, plane.normal) / dot(direction, plane.normal);
@@ -273,8 +273,8 @@ Hit Stage::look_at_planes(Vector direction) const {
   hit.flat_normal = hit.normal = nearest->normal;
   float tone = 0.9F + 0.1F * std::abs(nearest->normal.z);
   if (has_own_floor_)
-    tone *=
-        1 - 0.22F * grid_strength(camera_, *nearest, hit, camera_.pixel_at(hit.position, picture_height_));
+    tone *= 1 - 0.22F * grid_strength(camera_, *nearest, hit, camera_.pixel_at(hit.position, picture_height_),
+                                      grid_cell_);
   hit.color = {tone, tone, tone};
   return hit;
 }

@@ -69,6 +69,10 @@ class Stage {
   int picture_height_;
   const Coloring& coloring_;
   Appearance& appearance_;
+  /// A power of ten.
+  float grid_cell_ = std::pow(10.0F, std::round(std::log10(length(camera_.subject.size()) / 10)));
+  float horizon_ =
+      1e3F * (length(camera_.position - camera_.subject.center()) + length(camera_.subject.size()));
   Textures textures_;
   std::map<uint64_t, std::shared_ptr<const Model>> models_, earlier_models_;
   std::vector<Instance> instances_;

@@ -13,6 +13,19 @@ constexpr size_t max_columns = 4096;
 
 bool is_number(Type type) { return type == Type::Int || type == Type::Float; }
 
+/// Of a color or an alpha.
+float decoded(Type type, float fraction) { return type == Type::Color ? from_srgb(fraction) : fraction; }
+
+const std::array<float, 256>& byte_values(Type type) {
+  const auto tabulate = [](Type of) {
+    std::array<float, 256> values;
+    for (size_t i = 0; i < values.size(); ++i) values[i] = decoded(of, float(i) / 255);
+    return values;
+  };
+  static const std::array<float, 256> colors = tabulate(Type::Color), alphas = tabulate(Type::Float);
+  return type == Type::Color ? colors : alphas;
+}
+
 float length_squared(Rotation r) { return r.x * r.x + r.y * r.y + r.z * r.z + r.w * r.w; }
 bool is_unit(Rotation r, float tolerance) { return std::abs(length_squared(r) - 1) < tolerance; }
 
@@ -82,6 +95,9 @@ ColumnTable::ColumnTable(const Source& source, std::span<const Column> columns, 
     group.array = Array(group.type, rows);
     if (group.type == Type::String) group.texts = std::make_unique<TableBuilder>(Type::String);
     const Array unset = default_array(group.name, group.type, 1);
+    const bool are_bytes = group.encoded && std::ranges::all_of(group.columns, [&](size_t c) {
+                             return columns[c].full_channel == 255;
+                           });
     const bool precise = group.name == builtin::position.name && source.options.recenter;
     if (precise) {
       require_memory(rows * sizeof(Place));
@@ -97,8 +113,10 @@ ColumnTable::ColumnTable(const Source& source, std::span<const Column> columns, 
                                     .default_word = group.texts ? 0 : unset.words(0)[p],
                                     .places = precise ? places_.data() : nullptr,
                                     .axis = p,
-                                    .texts = group.texts.get()};
+                                    .texts = group.texts.get(),
+                                    .from_byte = are_bytes ? byte_values(group.type).data() : nullptr};
     }
+    if (are_bytes) group.encoded = false;
   }
 }
 
@@ -200,15 +218,10 @@ void ColumnTable::decode(Group& group) const {
     }
     full = largest < 2 ? 1 : largest < 256 ? 255 : 65535;
   }
-  const auto decoded = [&](float value) { return planes == 1 ? value / full : from_srgb(value / full); };
-  std::array<float, 256> small;
-  for (size_t i = 0; i < small.size(); ++i) small[i] = decoded(float(i));
   for (int p = 0; p < planes; ++p) {
     auto* values = group.array.edit_plane<float>(p);
     parallel_for(rows_, light_grain, [&](size_t begin, size_t end) {
-      for (float& value : std::span(values + begin, values + end)) {
-        value = value >= 0 && value < 256 && float(int(value)) == value ? small[int(value)] : decoded(value);
-      }
+      for (float& value : std::span(values + begin, values + end)) value = decoded(group.type, value / full);
     });
   }
 }

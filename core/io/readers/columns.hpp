@@ -1,7 +1,7 @@
 // How a table's columns, or a PLY element's properties, become attributes.
 #pragma once
 
-#include <optional>
+#include <algorithm>
 #include <vector>
 
 #include "core/io/readers/readers.hpp"
@@ -30,6 +30,7 @@ class ColumnTable {
     void set(size_t row, double value) const {
       if (places != nullptr) places[row][axis] = value;
       if (words == nullptr) return;
+      if (from_byte != nullptr) value = from_byte[int(std::clamp(value, 0.0, 255.0))];
       words[row] = type == Type::Float  ? std::bit_cast<Word>(float(value))
                    : type == Type::Bool ? Word(value != 0)
                                         : Word(int64_t(value));
@@ -43,6 +44,8 @@ class ColumnTable {
     Place* places = nullptr;
     int axis = 0;
     TableBuilder* texts = nullptr;
+    /// For a color channel or an alpha stored as a byte: what each stands for.
+    const float* from_byte = nullptr;
   };
 
   /// With `surface`, the columns s and t, or u and v, are texture coordinates.

@@ -28,12 +28,18 @@ template <class T>
 void copy_column(const char* first, size_t stride, bool big_endian, const ColumnTable::Target& target,
                  size_t begin, size_t end) {
   const char* at = first + begin * stride;
-  if (target.type != Type::Float || target.places != nullptr || target.words == nullptr || big_endian) {
+  const auto fill = [&, out = target.words](auto convert) {
+#pragma GCC unroll 4
+    for (size_t i = begin; i < end; ++i, at += stride) out[i] = std::bit_cast<Word>(convert());
+  };
+  if (const float* table = target.from_byte) {
+    fill([&] { return table[load<uint8_t>(at)]; });
+  } else if (target.type == Type::Float && target.words != nullptr && target.places == nullptr &&
+             !big_endian) {
+    fill([&] { return float(load<T>(at)); });
+  } else {
     for (size_t i = begin; i < end; ++i, at += stride) target.set(i, load<T>(at, big_endian));
-    return;
   }
-  Word* const out = target.words;
-  for (size_t i = begin; i < end; ++i, at += stride) out[i] = std::bit_cast<Word>(float(load<T>(at)));
 }
 
 class PlyReader {
