@@ -41,6 +41,11 @@ FileContents read_from_disk(const std::string& path, size_t size_limit) {
   if (!S_ISREG(status.st_mode)) fail("cannot read '{}': it is not a regular file", path);
   const auto size = static_cast<size_t>(status.st_size);
   check_size(path, size, size_limit);
+  try {
+    require_memory(size);
+  } catch (const Error& error) {
+    throw Error(fmt::format("cannot read '{}': {}", path, error.what()), error.hint());
+  }
 
   FileContents contents(size);
   parallel_for(size, size_t{8} << 20U, [&](size_t begin, size_t end) {
