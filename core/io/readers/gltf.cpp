@@ -113,6 +113,17 @@ Geometry as_particles(const Attributes& pieces) {
   return parts.empty() ? Geometry() : join(parts, JoinIds::Keep);
 }
 
+/// At least. A small file can ask for far more than there is, and should be refused before any is filled.
+size_t realized_bytes(const Component& pieces) {
+  const Array instances = read(pieces.points(), builtin::instance);
+  size_t bytes = 0;
+  for (size_t i = 0; i < instances.size(); ++i) {
+    const Component& mesh = instances.object<Prototype>(i)->mesh;
+    bytes += mesh.points().size() * sizeof(Vector) + mesh[Domain::Corner].size() * sizeof(Word);
+  }
+  return bytes;
+}
+
 class SceneReader {
  public:
   explicit SceneReader(const Source& source) : file_(source), options_(source.options) {}
@@ -127,6 +138,7 @@ class SceneReader {
         file_.source.warn("its points and lines are left out of the pieces");
       return Geometry(surfaces);
     }
+    require_memory(realized_bytes(surfaces));
     geometry.set(realize_instances(surfaces));
     return geometry;
   }
