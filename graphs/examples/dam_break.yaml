@@ -8,7 +8,7 @@ inputs:
   particles: {type: int, default: 50000, min: 1, description: How many particles of water there are}
   substeps: {type: int, default: 4, min: 1, description: Steps in each frame}
   iterations: {type: int, default: 3, min: 1, description: Passes in each step that even out the density}
-  viscosity: {type: float, default: 0.05, min: 0, max: 1, description: How much neighbors share their velocity}
+  viscosity: {type: float, default: 0.15, min: 0, max: 1, description: How much neighbors share their velocity}
 
 nodes:
   spacing: 0.1

@@ -14,7 +14,7 @@ namespace {
 
 // The example's own values.
 constexpr int substeps = 4, iterations = 3;
-constexpr float spacing = 0.1F, h = 2 * spacing, viscosity = 0.05F, dt = 1.0F / (24 * substeps);
+constexpr float spacing = 0.1F, h = 2 * spacing, viscosity = 0.15F, dt = 1.0F / (24 * substeps);
 constexpr float h3 = h * h * h, volume = spacing * spacing * spacing, pi = std::numbers::pi_v<float>;
 
 inline float weight(Vector offset) {
