@@ -98,7 +98,7 @@ class Call {
   /// Whether anything reads the output. One that nothing reads need not be set.
   bool wants(const OutputSocket& output) const { return site_.wanted[output.index]; }
   template <class T>
-  void set(const Output<T>& output, std::type_identity_t<T> value) const {
+  void set(const Output<T>& output, std::type_identity_t<T> value) const {  // NOLINT(*-value-param)
     results_[output.index] = Value(std::move(value));
   }
   std::span<Value> results() const { return results_; }
