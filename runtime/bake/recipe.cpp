@@ -154,6 +154,7 @@ class Collector {
 
   std::string spelled(const Yaml& yaml, std::string_view key = {}) {
     if (yaml.is_scalar()) return spelled_scalar(yaml, key);
+    check_canceled();
     std::vector<std::string> parts;
     for (const Yaml* item : yaml.items) parts.push_back(spelled(*item));
     const bool is_node =

@@ -143,11 +143,13 @@ void SimulationBake::check_files(int frame, const FilesRead& files) {
 }
 
 std::optional<Head> SimulationBake::check(int frame) {
+  // Also for a frame that is missing, since note_file needs the inputs' paths while it is simulated.
+  const std::map<std::string, InputMark> inputs = marks(frame);
   std::optional<Head> head = files_.head(frame);
   if (!head) return head;
   check_recipe(frame, *head);
   std::vector<std::string> changes;
-  for (const auto& [name, mark] : marks(frame)) {
+  for (const auto& [name, mark] : inputs) {
     const InputMark& then = head->inputs[name];
     if (then.history != mark.history)
       changes.push_back(fmt::format("the input '{}' {}", name, change_between(then.shown, mark.shown)));
@@ -286,14 +288,17 @@ void SimulationBake::remove_stale(const Stale& stale) {
 }
 
 void SimulationBake::note_file(const std::string& path, const Digest& digest) {
-  const auto is_beside = [&](const std::string& written) {
-    const std::string_view fixed = std::string_view(written).substr(0, written.find('$'));
-    return path.starts_with(fixed.substr(0, fixed.rfind('/') + 1));
+  // A file is followed as the project moves, unless an absolute path led to it or to a file that names it.
+  const std::string relative = path_from_graph(program_, path);
+  const auto leads_to_it = [&](const std::string& absolute) {
+    const std::string_view fixed = std::string_view(absolute).substr(0, absolute.find('$'));
+    const std::string_view folder = fixed.substr(0, fixed.rfind('/') + 1);
+    return path == absolute || (folder.size() > 1 && path.starts_with(folder) &&
+                                (relative.starts_with("../") || fixed.size() < absolute.size()));
   };
-  const std::vector<std::string>&written = recipe_.absolute_paths, &given = inputs_.absolute_paths();
-  const bool stays = std::any_of(written.begin(), written.end(), is_beside) ||
-                     std::any_of(given.begin(), given.end(), is_beside);
-  const std::string name = stays ? path : path_from_graph(program_, path);
+  const bool stays = std::ranges::any_of(recipe_.absolute_paths, leads_to_it) ||
+                     std::ranges::any_of(inputs_.absolute_paths(), leads_to_it);
+  const std::string& name = stays ? path : relative;
   Digest& known = files_read_[name];
   if (digest == Digest{}) return;
   if (known != Digest{} && known != digest) fail("the file '{}' changed while it was used for a bake", path);
