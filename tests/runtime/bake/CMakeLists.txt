@@ -1,0 +1,1 @@
+scree_test(bake scree_test_support scree_bake scree_physics)
