@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(scree VERSION 0.1.0 DESCRIPTION "A typed node-graph dataflow engine" LANGUAGES C CXX)
 
+option(SCREE_PROGRAM "Build the command-line program" ${PROJECT_IS_TOP_LEVEL})
 option(SCREE_TESTS "Define the tests" OFF)
 option(SCREE_BENCH "Define the benchmarks" OFF)
 
@@ -13,6 +14,8 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 include(cmake/layers.cmake)
+# What a host needs at run time, unless a rule says otherwise.
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME scree_runtime)
 
 find_package(fmt REQUIRED)
 find_package(TBB REQUIRED)
@@ -22,7 +25,9 @@ find_package(hwy REQUIRED)
 add_subdirectory(core)
 add_subdirectory(nodes)
 add_subdirectory(runtime)
-add_subdirectory(tools/cli)
+if(SCREE_PROGRAM)
+  add_subdirectory(tools/cli)
+endif()
 if(SCREE_BENCH)
   add_subdirectory(tools/benchmarks)
 endif()
@@ -30,3 +35,4 @@ if(SCREE_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+include(cmake/package.cmake)

@@ -18,9 +18,7 @@ target_link_libraries(scree PUBLIC scree_plugin PRIVATE scree_c)
 # It stays loaded, because TBB's threads and the engines' modules may outlive a host's dlclose.
 target_link_options(scree PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:--no-undefined LINKER:-z,nodelete)
-# The version of the binary interface. Additions keep it.
-set(abi 1)
-set_target_properties(scree PROPERTIES
-  SOVERSION ${abi} VERSION ${abi}.${PROJECT_VERSION}
+# SOVERSION is that of the binary interface, which additions keep.
+set_target_properties(scree PROPERTIES SOVERSION 1
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)

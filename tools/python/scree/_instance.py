@@ -35,41 +35,46 @@ class _Relay:
     def __init__(self, handle: Handle, progress: Callable[[int], object] | None) -> None:
         self._handle = handle
         self._progress = progress
-        self._events: queue.SimpleQueue[int | BaseException | None] = queue.SimpleQueue()
+        self._frames: queue.SimpleQueue[int | None] = queue.SimpleQueue()
         self._replies: queue.SimpleQueue[int] = queue.SimpleQueue()
-        self._canceled = False
+        self._failures: list[BaseException] = []
+        # Taken by the worker as it begins, or by an interrupt that comes before that.
+        self._turn = threading.Lock()
 
     def report(self, frame: int) -> int:
-        self._events.put(frame)
+        self._frames.put(frame)
         return self._replies.get()
 
     def _work(self, call: Callable[[], None]) -> None:
         try:
-            call()
-            self._events.put(None)
+            if self._turn.acquire(blocking=False):
+                call()
         except BaseException as problem:
-            self._canceled = isinstance(problem, Canceled)
-            self._events.put(problem)
+            self._failures.append(problem)
+        self._frames.put(None)
+
+    def _stop(self, worker: threading.Thread) -> None:
+        if self._turn.acquire(blocking=False):
+            return
+        library.scree_instance_cancel(self._handle)
+        self._replies.put(CANCELED)
+        worker.join()
+        if not (self._failures and isinstance(self._failures.pop(), Canceled)):
+            # The request came too late, so spend it on a call of our own.
+            library.scree_instance_evaluate(self._handle, 0)
 
     def run(self, call: Callable[[], None]) -> None:
         worker = threading.Thread(target=self._work, args=(call,), name="scree", daemon=True)
         try:
             worker.start()
-            event = self._events.get()
-            while isinstance(event, int) and self._progress is not None:
-                self._progress(event)
+            while (frame := self._frames.get()) is not None and self._progress is not None:
+                self._progress(frame)
                 self._replies.put(OK)
-                event = self._events.get()
         except BaseException:
-            library.scree_instance_cancel(self._handle)
-            self._replies.put(CANCELED)
-            if worker.ident is not None:
-                worker.join()
-            if not self._canceled:  # The request came too late, and would stop the next call instead.
-                library.scree_instance_evaluate(self._handle, 0)
+            self._stop(worker)
             raise
-        if isinstance(event, BaseException):
-            raise event
+        if self._failures:
+            raise self._failures.pop()
 
 
 class Instance:
