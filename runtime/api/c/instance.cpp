@@ -47,7 +47,7 @@ InstanceOptions options_from(const scree_instance_options& asked, const scree_pr
                  .resolver = program.resolver};
   options.outputs = texts_of(asked.outputs);
   options.profile = asked.profile != 0;
-  if (asked.bake != nullptr) fail("this build cannot bake");
+  options.bake = {text_or_empty(asked.bake), asked.replace_stale != 0};
   return options;
 }
 
@@ -142,8 +142,7 @@ scree_status scree_instance_cancel(scree_instance* instance) {
 scree_status scree_instance_save(scree_instance* instance, scree_sink sink, void* context) {
   return cancelable(instance, [&](Instance& self) {
     given(sink, "sink");
-    const std::string bytes;
-    fail("this build cannot save an instance");
+    const std::string bytes = self.save();
     as_part_of_run(self.execution(),
                    [&] { call_host("the sink", [&] { return sink(context, bytes.data(), bytes.size()); }); });
   });
@@ -151,7 +150,7 @@ scree_status scree_instance_save(scree_instance* instance, scree_sink sink, void
 
 scree_status scree_instance_restore(scree_instance* instance, const void* bytes, size_t count) {
   return cancelable(instance, [&](Instance& self) {
-    fail("this build cannot restore {} bytes at {} for {}", count, bytes, self.program().path);
+    self.restore({static_cast<const char*>(given(bytes, "bytes")), count});
   });
 }
 
