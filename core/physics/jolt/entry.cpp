@@ -39,8 +39,12 @@ MakeEngine* load_module() {
   const std::filesystem::path own = own_folder();
   const std::filesystem::path installed = own.parent_path() / SCREE_LIBRARY_FOLDER / "scree";
   std::string fault = fmt::format("{} is not in {}", SCREE_JOLT_MODULE, installed.string());
-  for (const std::filesystem::path& folder :
-       {own / "scree", installed, std::filesystem::path(SCREE_JOLT_BUILD_FOLDER)}) {
+  // A copy that has left the build tree must not load whatever lies at that path on another machine.
+  std::error_code ignored;
+  const std::filesystem::path built = std::filesystem::canonical(SCREE_JOLT_BUILD_FOLDER, ignored);
+  const bool in_build_tree =
+      !built.empty() && own.string().starts_with((built.parent_path().parent_path() / "").string());
+  for (const std::filesystem::path& folder : {own / "scree", installed, in_build_tree ? built : installed}) {
     const std::filesystem::path path = folder / SCREE_JOLT_MODULE;
     if (path.is_relative() || access(path.c_str(), R_OK) != 0) continue;
     // Never closed: the shapes that it builds may outlive every world.
