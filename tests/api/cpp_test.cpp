@@ -262,7 +262,7 @@ TEST_F(CppNodes, AreCheckedLikeAnyOther) {
     instance_of("outputs: {a: 1}",
                 {.nodes = {Node(name, std::move(inputs), std::move(outputs), [](const Chunk&) {})}});
   };
-  const Socket x("x", SCREE_FLOAT);
+  const Socket x{"x", SCREE_FLOAT};
   EXPECT_ERROR(declare("points", {}, {x}), "there already is");
   EXPECT_ERROR(declare("switch", {}, {x}), "cannot name");
   EXPECT_ERROR(declare("n", {x}, {}), "no output");

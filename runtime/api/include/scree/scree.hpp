@@ -35,19 +35,13 @@ inline std::vector<const char*> list(const std::vector<std::string>& texts) {
 }  // namespace detail
 
 struct Socket {
-  /// `default_text` is as a graph would write it. An input without one is required.
-  Socket(std::string name, scree_type type, std::string default_text = {}, std::string description = {},
-         bool field = false)
-      : name(std::move(name)),
-        type(type),
-        default_text(std::move(default_text)),
-        description(std::move(description)),
-        field(field) {}
-
   std::string name;
   scree_type type;
-  std::string default_text, description;
-  bool field;
+  /// As a graph would write it. An input without one is required.
+  std::string default_text{};
+  std::string description{};
+  /// On an input of a node that is no field function: it takes a field.
+  bool field = false;
 };
 
 /// The elements that a field function computes at one time. Each socket has an array per part, in order: a

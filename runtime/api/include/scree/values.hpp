@@ -48,8 +48,8 @@ inline const char* or_null(const std::string& text) { return text.empty() ? null
 /// `what` is the text that the command line would print.
 class Error : public std::runtime_error {
  public:
-  Error(scree_status status, const scree_error& error)
-      : std::runtime_error(error.text), status(status), diagnostics(detail::diagnostics(error.diagnostics)) {}
+  Error(scree_status code, const scree_error& error)
+      : std::runtime_error(error.text), status(code), diagnostics(detail::diagnostics(error.diagnostics)) {}
 
   scree_status status;
   std::vector<Diagnostic> diagnostics;
@@ -289,8 +289,7 @@ class Array {
 
 /// Which of a geometry's elements, spelled as in graphs. A null component is the only one that has elements.
 struct Elements {
-  Elements(const char* component = nullptr, const char* domain = nullptr)
-      : component(component), domain(domain) {}
+  Elements(const char* of = nullptr, const char* on = nullptr) : component(of), domain(on) {}
   const char* component;
   const char* domain;
 };
