@@ -1,0 +1,96 @@
+"""Hands a sweep's jobs to Dask, and its results back."""
+
+from __future__ import annotations
+
+import logging
+import os
+import queue
+import tempfile
+from contextlib import ExitStack, contextmanager
+from importlib import import_module
+from typing import Any, Callable, Iterator, Sequence
+
+from ._errors import RunError
+from ._sweep_worker import Job, perform
+
+LOOPBACK = "127.0.0.1"
+# Enough to keep any cluster busy, and few enough that a million runs do not swamp the scheduler.
+MOST_SUBMITTED = 10_000
+
+
+def _distributed() -> Any:
+    try:
+        return import_module("distributed")
+    except ImportError:
+        raise RunError("error: sweeps need Dask's package 'distributed'\n"
+                       "hint: install python3-distributed, or scree[sweep] with pip") from None
+
+
+def core_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _local_cluster(workers: int, folder: str) -> Any:
+    # Not LocalCluster, whose workers serve HTTP on all interfaces unless they are given a dashboard.
+    distributed = _distributed()
+    private = {"host": LOOPBACK, "port": 0, "dashboard": False, "dashboard_address": f"{LOOPBACK}:0"}
+    # Dask's memory limit kills workers, where Scree's own fails just the run.
+    worker = {**private, "nthreads": 1, "memory_limit": 0, "local_directory": folder,
+              "silence_logs": logging.CRITICAL}
+    return distributed.SpecCluster(
+        scheduler={"cls": distributed.Scheduler, "options": private},
+        workers={i: {"cls": distributed.Nanny, "options": worker} for i in range(workers)},
+        silence_logs=logging.CRITICAL)
+
+
+@contextmanager
+def connect(scheduler: str | None, workers: int) -> Iterator[Any]:
+    """A client of that scheduler, or of a cluster on this machine that ends with it."""
+    distributed = _distributed()
+    with ExitStack() as stack:
+        address = scheduler or stack.enter_context(
+            _local_cluster(workers, stack.enter_context(tempfile.TemporaryDirectory(prefix="scree-sweep-"))))
+        try:
+            client = distributed.Client(address, set_as_default=False)
+        except (OSError, ValueError) as problem:
+            raise RunError(f"error: cannot reach the scheduler '{scheduler}': {problem}") from None
+        yield stack.enter_context(client)
+
+
+def run_jobs(client: Any, jobs: Sequence[Job], finish: Callable[[int, dict[str, Any]], None],
+             idle: Callable[[], None]) -> None:
+    """Calls `finish` once for each job, with its index, and `idle` at least once a second."""
+    killed_worker = _distributed().KilledWorker
+
+    def run(indices: Sequence[int], at_once: int, last_try: bool) -> list[int]:
+        ended: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        running: dict[Any, int] = {}
+        submitted, suspects = 0, []
+        while running or submitted < len(indices):
+            for index in indices[submitted:submitted + at_once - len(running)]:
+                future = client.submit(perform, jobs[index], pure=False)
+                running[future] = index
+                future.add_done_callback(ended.put)
+                submitted += 1
+            idle()
+            try:
+                future = ended.get(timeout=1)
+            except queue.Empty:
+                future = None
+            if (future is None or future.cancelled()) and client.status != "running":
+                raise RunError("error: the scheduler has gone\nhint: a second call does what is missing")
+            if future is None:
+                continue
+            index = running.pop(future)
+            try:
+                result = future.result()
+            except Exception as problem:
+                if isinstance(problem, killed_worker) and not last_try:
+                    suspects.append(index)
+                    continue
+                result = {"error": f"error: {type(problem).__name__}: {problem}"}
+            finish(index, result)
+        return suspects
+
+    # Dask blames every task that a dying worker held, so those get a try on their own.
+    run(run(range(len(jobs)), MOST_SUBMITTED, False), 1, True)
