@@ -42,8 +42,8 @@ void check_component(const Component& component) {
     return array->ints();
   };
   const size_t points = component.points().size(), corners = component[Domain::Corner].size();
-  require_range(indices(builtin::point1), 0, points);
-  require_range(indices(builtin::point2), component.kind == ComponentKind::Mesh ? 0 : -1, points);
+  for (const Builtin* end : {&builtin::point1, &builtin::point2})
+    require_range(indices(*end), component.kind == ComponentKind::Mesh ? 0 : -1, points);
   require_range(indices(builtin::corner_point), 0, points);
   const std::span<const int32_t> counts = indices(builtin::corner_count);
   require_range(counts, 3, corners + 1);

@@ -1,10 +1,15 @@
+import json
 import random
 import resource
 import shutil
 import signal
 import subprocess
 import time
+from pathlib import Path
 
+import pytest
+
+EXAMPLES = sorted(Path(__file__).resolve().parents[2].glob("graphs/examples/*.yaml"))
 GRAPH = ("run", "graph.yaml", "--set", "columns=4", "--set", "rows=4", "--threads", 1)
 BAKE = (*GRAPH, "--bake", "bake")
 
@@ -74,10 +79,21 @@ def test_an_interrupt_keeps_the_frames_and_frees_the_folder(scree):
 
 def test_a_stale_bake_is_replaced_only_when_asked(scree):
     prepare(scree)
-    scree(*BAKE, "--frame", 3)
+    scree(*BAKE, "--frame", 3, "--set", "speed=16")
     faster = (*BAKE, "--frame", 3, "--set", "speed=20")
     assert "the input 'speed' changed from 16 to 20" in scree(*faster, status=1).stderr
     assert "--bake" in scree(*GRAPH, "--replace-stale", status=2).stderr
     scree(*faster, "--replace-stale")
     inspect = ("inspect", "graph.yaml", "sim.stepped", *GRAPH[2:], "--set", "speed=20", "--frame", 3)
     assert scree(*inspect, "--bake", "bake").stdout == scree(*inspect).stdout
+
+
+@pytest.mark.parametrize("graph", EXAMPLES, ids=lambda path: path.stem)
+def test_an_example_resumes_and_reads_back_the_same(scree, graph):
+    last = 3 if graph.stem == "dam_break" else 16
+    scree("run", graph, "--bake", "bake", "--frame", last // 2)
+    expected = scree.outputs(graph, "--frame", last)
+    for _ in ("resumed", "read"):
+        result = scree("run", graph, "--bake", "bake", "--frame", last, "--json")
+        is_same = json.loads(result.stdout)["outputs"] == expected
+        assert is_same and "damaged" not in result.stderr
