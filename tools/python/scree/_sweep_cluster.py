@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import os
 import queue
+import signal
 import tempfile
 from contextlib import ExitStack, contextmanager
 from importlib import import_module
@@ -28,6 +29,11 @@ def _distributed() -> Any:
 
 def core_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _ignore_interrupts() -> None:
+    """Ctrl-C reaches the local workers too, but it is for the sweep to stop them."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
 def _local_cluster(workers: int, folder: str) -> Any:
@@ -54,7 +60,10 @@ def connect(scheduler: str | None, workers: int) -> Iterator[Any]:
             client = distributed.Client(address, set_as_default=False)
         except (OSError, ValueError) as problem:
             raise RunError(f"error: cannot reach the scheduler '{scheduler}': {problem}") from None
-        yield stack.enter_context(client)
+        stack.enter_context(client)
+        if not scheduler:
+            client.register_worker_callbacks(_ignore_interrupts)
+        yield client
 
 
 def run_jobs(client: Any, jobs: Sequence[Job], finish: Callable[[int, dict[str, Any]], None],
