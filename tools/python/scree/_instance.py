@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import _thread
 import ctypes
 import queue
 import threading
@@ -40,38 +41,40 @@ class _Relay:
         self._failures: list[BaseException] = []
         # Taken by the worker as it begins, or by an interrupt that comes before that.
         self._turn = threading.Lock()
+        self._running = threading.Lock()
 
     def report(self, frame: int) -> int:
         self._frames.put(frame)
         return self._replies.get()
 
     def _work(self, call: Callable[[], None]) -> None:
-        try:
-            if self._turn.acquire(blocking=False):
-                call()
-        except BaseException as problem:
-            self._failures.append(problem)
+        with self._running:
+            try:
+                if self._turn.acquire(blocking=False):
+                    call()
+            except BaseException as problem:
+                self._failures.append(problem)
         self._frames.put(None)
 
-    def _stop(self, worker: threading.Thread) -> None:
+    def _stop(self) -> None:
         if self._turn.acquire(blocking=False):
             return
         library.scree_instance_cancel(self._handle)
         self._replies.put(CANCELED)
-        worker.join()
+        self._running.acquire()
         if not (self._failures and isinstance(self._failures.pop(), Canceled)):
             # The request came too late, so spend it on a call of our own.
             library.scree_instance_evaluate(self._handle, 0)
 
     def run(self, call: Callable[[], None]) -> None:
-        worker = threading.Thread(target=self._work, args=(call,), name="scree", daemon=True)
         try:
-            worker.start()
+            # threading.Thread can lose an interrupt that comes while it starts or is freed.
+            _thread.start_new_thread(self._work, (call,))
             while (frame := self._frames.get()) is not None and self._progress is not None:
                 self._progress(frame)
                 self._replies.put(OK)
         except BaseException:
-            self._stop(worker)
+            self._stop()
             raise
         if self._failures:
             raise self._failures.pop()
@@ -122,7 +125,7 @@ class Instance:
         def call() -> None:
             self.program._callbacks.check(function(handle, *arguments))
 
-        if self._progress is None and threading.current_thread() is not threading.main_thread():
+        if self._progress is None and threading.get_ident() != threading.main_thread().ident:
             return call()
         relay = _Relay(handle, self._progress)
         self._relays.append(relay)

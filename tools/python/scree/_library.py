@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import ctypes
+import functools
+import operator
 import os
 from ctypes import CFUNCTYPE, POINTER, Structure
 from ctypes import c_char_p, c_double, c_float, c_int32, c_size_t, c_ssize_t, c_uint64, c_void_p
@@ -186,7 +188,7 @@ class Handle:
 
     def __init__(self, free: Any, keep: object = None) -> None:
         self._as_parameter_ = c_void_p()
-        self._free = free
+        self._free = functools.partial(free, self._as_parameter_)
         self.keep = keep
 
     @property
@@ -196,5 +198,5 @@ class Handle:
     def __reduce__(self) -> Any:
         raise TypeError("Scree's objects cannot be pickled or deeply copied: pass arrays or paths instead")
 
-    def __del__(self) -> None:
-        self._free(self._as_parameter_)
+    # Not a method, because an interrupt that comes while Python code runs in __del__ is dropped.
+    __del__: Any = property(operator.attrgetter("_free"))
