@@ -188,7 +188,7 @@ class Value {
   template <class T>
   T read(scree_type type) const {
     T data{};
-    check(scree_value_get(handle(), type, &data));
+    check(scree_value_get(handle(), type, static_cast<void*>(&data)));
     return data;
   }
 };
@@ -369,7 +369,7 @@ class Geometry : public Value {
         meshes[i] = Geometry(copy_of(static_cast<const scree_value*>(rows.table[i])));
     }
     rows.type = SCREE_INT;
-    return {std::move(meshes), {*this, rows}};
+    return {std::move(meshes), View<int32_t>(*this, rows)};
   }
   /// Point i shows meshes[picks[i]].
   Geometry& set_instances(const std::vector<Geometry>& meshes, const Array& picks, Elements in = {}) {
