@@ -57,7 +57,7 @@ class PreviewWriter final : public Writer {
   }
 
   void finish() override {
-    if (!wants_every_frame()) {
+    if (recording_.size() == 0) {
       coloring_.note_attributes(last_);
       recording_.add(last_, 0, [](ComponentKind, Domain, const std::string&) { return true; });
     }

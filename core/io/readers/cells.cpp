@@ -95,7 +95,8 @@ std::string_view Rows::take_quoted(std::string_view& line) {
   while (true) {
     const size_t quote = line.find('"');
     if (quote == std::string_view::npos) {
-      text.append(line.data(), lines_.rest().data());
+      // With the line end that the file has.
+      text += std::string_view(line.begin(), lines_.rest().begin());
       is_unclosed_ = !lines_.next(line);
       if (!is_unclosed_) continue;
       line = {};

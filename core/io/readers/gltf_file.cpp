@@ -106,7 +106,7 @@ void GltfFile::parse(std::string_view bytes, bool is_binary) {
     loaded = is_binary
                  ? loader.LoadBinaryFromMemory(&model, &problem, &ignored,
                                                reinterpret_cast<const unsigned char*>(bytes.data()), size)
-                 : loader.LoadASCIIFromString(&model, &problem, &ignored, bytes.data(), size, "");
+                 : loader.LoadASCIIFromString(&model, &problem, &ignored, &bytes.front(), size, "");
   } catch (const std::logic_error&) {
     problem = "a buffer is empty or malformed";
   }
