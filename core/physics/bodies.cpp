@@ -236,7 +236,7 @@ void Bodies::remove(std::span<const Slot> slots, Engine& engine) {
   if (slots.empty()) return;
   engine.remove_bodies(slots);
   for (const Slot slot : slots) {
-    bodies_[slot].awake = 0;
+    set_awake(slot, false);
     forms_[slot] = {};
   }
 }

@@ -34,6 +34,8 @@ struct Body {
   Word awake;
   /// Seconds that it has been below its sleep thresholds.
   float still_time;
+  /// Its velocities over the last few substeps, in units of those thresholds. A tremor cancels out of them.
+  Vector drift, angular_drift;
   /// While it sleeps, those that it fell asleep under.
   Vector force, torque;
   /// The angular impulse that rolling and spinning friction give it in the next substep.
@@ -140,6 +142,8 @@ class Bodies final : public PairFilter {
   Colliders colliders_;
   std::vector<Slot> awake_, marked_, unsent_;
   std::vector<uint8_t> marks_;
+  /// Whether `awake_` may list bodies that are not.
+  bool awake_is_stale_ = false;
   bool had_loads_ = false, has_triggers_ = false, has_resistance_ = false;
 };
 

@@ -23,9 +23,16 @@ bool keeps_its_kind(Kind kind, Vector stretch) {
   return nearly_equal(stretch.x, stretch.y) && (kind == Kind::Cylinder || nearly_equal(stretch.x, stretch.z));
 }
 
+std::shared_ptr<const Surface> reshaped(const Surface& surface, Rotation turn, Vector scale) {
+  auto result = std::make_shared<Surface>(Surface{surface.points, surface.triangles});
+  for (Vector& point : result->points) point = (turn * point) * scale;
+  ++Execution::current().counters.shapes_built;
+  return result;
+}
+
 /// The part in the body's own axes.
-Collider::Piece scaled_piece(const Shape::Part& part, const std::shared_ptr<const Surface>& surface,
-                             Vector scale) {
+Collider::Piece scaled_piece(const PreparedShape& shape, size_t index, Vector scale) {
+  const Shape::Part& part = shape.shape->parts[index];
   Collider::Piece piece{part.kind, scale, nullptr, {part.translation * scale, Rotation{}}};
   if (part.kind == Kind::Plane) {
     const Eigen::Vector3f normal = to_eigen(part.rotation * Vector{0, 0, 1}).cwiseQuotient(to_eigen(scale));
@@ -34,25 +41,22 @@ Collider::Piece scaled_piece(const Shape::Part& part, const std::shared_ptr<cons
   }
 
   const Kind general = part.kind == Kind::Mesh ? Kind::Mesh : Kind::Hull;
-  if (part.rotation != Rotation{}) {
+  bool mirrors = false;
+  if (part.rotation != Rotation{} || scale.x < 0 || scale.y < 0 || scale.z < 0) {
     const Eigen::Matrix3f map = to_eigen(scale).asDiagonal() * to_eigen(part.rotation).toRotationMatrix();
-    Eigen::Vector3f stretch = map.colwise().norm();
-    if (map.determinant() < 0) stretch.x() *= -1;
-    const Eigen::Matrix3f turn = map * stretch.cwiseInverse().asDiagonal();
-    if (!(turn.transpose() * turn).isIdentity(1e-4F)) {
-      auto sheared = std::make_shared<Surface>(Surface{surface->points, surface->triangles});
-      for (Vector& point : sheared->points) point = (part.rotation * point) * scale;
-      ++Execution::current().counters.shapes_built;
-      return {general, {1, 1, 1}, std::move(sheared), piece.pose};
-    }
+    const Eigen::Vector3f stretch = map.colwise().norm();
+    Eigen::Matrix3f turn = map * stretch.cwiseInverse().asDiagonal();
+    if (!(turn.transpose() * turn).isIdentity(1e-4F))
+      return {general, {1, 1, 1}, reshaped(*shape.surfaces[index], part.rotation, scale), piece.pose};
+    mirrors = turn.determinant() < 0;
+    if (mirrors) turn.col(0) *= -1;
     piece.size = from_eigen(stretch);
     piece.pose.rotation = from_eigen(Eigen::Quaternionf(turn).normalized());
   }
-
-  const Vector stretch{std::abs(piece.size.x), std::abs(piece.size.y), std::abs(piece.size.z)};
-  if (!keeps_its_kind(part.kind, stretch)) return {general, piece.size, surface, piece.pose};
-  piece.size = part.size * stretch;
-  return piece;
+  if (keeps_its_kind(part.kind, piece.size)) return {part.kind, part.size * piece.size, nullptr, piece.pose};
+  if (mirrors && !shape.mirrored[index])
+    shape.mirrored[index] = reshaped(*shape.surfaces[index], {}, {-1, 1, 1});
+  return {general, piece.size, (mirrors ? shape.mirrored : shape.surfaces)[index], piece.pose};
 }
 
 Eigen::Vector3f extent_of(const Collider::Piece& piece) {
@@ -67,7 +71,7 @@ Collider make_collider(const PreparedShape& shape, Vector scale, const Pose& fra
   Collider collider{.inner_radius = most_size};
   const Rotation back = inverse(frame.rotation);
   for (size_t i = 0; i < shape.surfaces.size(); ++i) {
-    Collider::Piece piece = scaled_piece(shape.shape->parts[i], shape.surfaces[i], scale);
+    Collider::Piece piece = scaled_piece(shape, i, scale);
     piece.pose = {back * (piece.pose.position - frame.position), normalize(back * piece.pose.rotation)};
     if (!(length(piece.pose.position) <= most_size))
       fail("lies more than {:.0f} m from its center of mass", most_size);
@@ -86,7 +90,8 @@ Collider make_collider(const PreparedShape& shape, Vector scale, const Pose& fra
 
 }  // namespace
 
-PreparedShape::PreparedShape(ShapePtr given) : shape(std::move(given)), solid(*shape) {
+PreparedShape::PreparedShape(ShapePtr given)
+    : shape(std::move(given)), solid(*shape), mirrored(shape->parts.size()) {
   for (const Shape::Part& part : shape->parts) {
     Surface surface{part_points(part)};
     if (part.kind == Kind::Mesh)

@@ -16,6 +16,8 @@ struct PreparedShape {
   Solid solid;
   /// For each part. A round part's is the hull that stands in for it under an uneven scale.
   std::vector<std::shared_ptr<const Surface>> surfaces;
+  /// The same with X negated, once a body has needed them.
+  mutable std::vector<std::shared_ptr<const Surface>> mirrored;
 };
 
 /// Finds again what some body still holds.

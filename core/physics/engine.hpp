@@ -48,7 +48,7 @@ struct Surface {
 struct Collider {
   struct Piece {
     Shape::Kind kind;
-    /// As in Shape::Part. For a hull or a mesh, the scale of its surface, which may mirror it.
+    /// As in Shape::Part. For a hull or a mesh, the scale of its surface, which is positive.
     Vector size;
     std::shared_ptr<const Surface> surface;
     Pose pose;

@@ -14,7 +14,7 @@ constexpr unsigned slot_bits = 23;
 constexpr Word slot_mask = (1U << slot_bits) - 1;
 constexpr uint64_t unseen = UINT64_MAX;
 /// Rows whose records fit in the cache together, while each column is compared in turn.
-constexpr size_t rows_per_block = 128, rows_per_task = 16 * rows_per_block;
+constexpr size_t rows_per_block = 128, rows_per_task = 4 * rows_per_block;
 
 uint64_t version_of(const Attributes& attributes, const Builtin& attribute) {
   const Array* stored = attributes.find(attribute.name);
@@ -181,10 +181,14 @@ void MirrorBase::write(Attributes& attributes, const Builtin& attribute, std::sp
   if (std::any_of(slots.begin(), slots.end(), stale)) {
     Word* words = array.edit_plane();
     const int planes = plane_count(attribute.type);
-    for (const Slot slot : slots) {
-      for (int p = 0; p < planes; ++p)
-        words[p * array.stride() + rows_[slot]] = load(field(slot, *column), p);
-    }
+    const size_t stride = array.stride();
+    parallel_for(slots.size(), 4 * rows_per_task, [&](size_t begin, size_t end) {
+      for (const Slot slot : slots.subspan(begin, end - begin)) {
+        const std::byte* value = field(slot, *column);
+        Word* out = words + rows_[slot];
+        for (int p = 0; p < planes; ++p) out[p * stride] = load(value, p);
+      }
+    });
   }
   versions_[column - columns_.begin()] = array.version();
 }

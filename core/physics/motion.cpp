@@ -1,6 +1,7 @@
 // The part of Bodies that runs during a step. Its work follows the number of awake bodies.
 #include <algorithm>
 
+#include "core/base/parallel.hpp"
 #include "core/physics/bodies.hpp"
 
 namespace scree::physics {
@@ -8,13 +9,52 @@ namespace {
 
 /// In m/s² and rad/s².
 constexpr float waking_acceleration = 0.05F;
+constexpr float drift_time = 0.05F;
+constexpr size_t bodies_per_task = 512;
 
 float least(Vector v) { return std::min({v.x, v.y, v.z}); }
+
+/// Returns whether the drift is below the threshold. It is capped, so that a body that stops is soon still.
+bool follow_drift(Vector& drift, Vector velocity, float threshold, float share) {
+  if (threshold < 1e-12F) return false;
+  drift = drift + (velocity * (1 / threshold) - drift) * share;
+  const float squared = dot(drift, drift);
+  if (squared > 4) drift = drift * (2 / std::sqrt(squared));
+  return squared < 1;
+}
 
 /// The angular velocity that makes this turn in a second.
 Vector turning_rate(Rotation turn) {
   const Vector axis = Vector{turn.x, turn.y, turn.z} * (turn.w < 0 ? -1.0F : 1.0F);
   return normalize(axis) * (2 * std::atan2(length(axis), std::abs(turn.w)));
+}
+
+/// Takes a kinematic body its share of the way to its goal.
+Drive glide(Slot slot, Body& body, const Pose& goal, float duration, int remaining) {
+  const Pose now = body.pose * inverse(body.frame.pose);
+  const float share = 1.0F / float(remaining);
+  const Pose next = Pose{now.position + (goal.position - now.position) * share,
+                         slerp(now.rotation, normalize(goal.rotation), share)} *
+                    body.frame.pose;
+  body.velocity = (next.position - body.pose.position) / duration;
+  body.angular_velocity = turning_rate(next.rotation * inverse(body.pose.rotation)) / duration;
+  return {slot, body.velocity, body.angular_velocity};
+}
+
+/// Has the slot -1 if only gravity acts on the body.
+Drive push(Slot slot, Body& body, const BodyValues& values, float duration) {
+  if (values.linear_damping == 0 && values.angular_damping == 0 && body.force == Vector{} &&
+      body.torque == Vector{} && body.resistance == Vector{})
+    return {-1};
+  if (values.linear_damping > 0) body.velocity = body.velocity * std::exp(-values.linear_damping * duration);
+  if (values.angular_damping > 0)
+    body.angular_velocity = body.angular_velocity * std::exp(-values.angular_damping * duration);
+  // No load needs to be larger than one that reverses the top speed at once.
+  const float rate = 1 / duration;
+  const Vector moments = body.frame.moments;
+  return {slot, body.velocity, body.angular_velocity, limited(body.force, 2 * max_speed * values.mass * rate),
+          limited(body.torque + std::exchange(body.resistance, {}) * rate,
+                  2 * max_angular_speed * std::max({moments.x, moments.y, moments.z}) * rate)};
 }
 
 }  // namespace
@@ -33,6 +73,7 @@ void Bodies::mark(Slot slot, uint8_t marks) {
 
 void Bodies::set_awake(Slot slot, bool awake) {
   if (awake && !is_awake(slot)) awake_.push_back(slot);
+  awake_is_stale_ = awake_is_stale_ || !awake;
   bodies_[slot].awake = awake ? 1 : 0;
 }
 
@@ -68,6 +109,7 @@ void Bodies::flush(Engine& engine) {
   }
   unsent_.clear();
   if (!states.empty()) engine.set_states(states);
+  if (!std::exchange(awake_is_stale_, false)) return;
   // A body that slept and woke again since the last flush is listed twice.
   std::erase_if(awake_, [&](Slot slot) { return std::exchange(bodies_[slot].awake, 0) == 0; });
   for (const Slot slot : awake_) bodies_[slot].awake = 1;
@@ -103,55 +145,42 @@ void Bodies::take_loads(const Attributes& attributes) {
 }
 
 void Bodies::make_drives(float duration, int remaining, std::vector<Drive>& drives) {
-  drives.clear();
-  for (const Slot slot : awake_) {
-    Body& body = bodies_[slot];
-    const BodyValues& values = mirror_[slot];
-    if (values.motion == Motion::Kinematic) {
-      const Pose now = body.pose * inverse(body.frame.pose);
-      const float share = 1.0F / float(remaining);
-      const Pose next = Pose{now.position + (values.pivot.position - now.position) * share,
-                             slerp(now.rotation, normalize(values.pivot.rotation), share)} *
-                        body.frame.pose;
-      body.velocity = (next.position - body.pose.position) / duration;
-      body.angular_velocity = turning_rate(next.rotation * inverse(body.pose.rotation)) / duration;
-      drives.push_back({slot, body.velocity, body.angular_velocity});
-      continue;
+  drives.resize(awake_.size());
+  parallel_for(drives.size(), bodies_per_task, [&](size_t begin, size_t end) {
+    for (size_t i = begin; i < end; ++i) {
+      Body& body = bodies_[awake_[i]];
+      const BodyValues& values = mirror_[awake_[i]];
+      drives[i] = values.motion == Motion::Kinematic
+                      ? glide(awake_[i], body, values.pivot, duration, remaining)
+                      : push(awake_[i], body, values, duration);
     }
-    if (values.linear_damping == 0 && values.angular_damping == 0 && body.force == Vector{} &&
-        body.torque == Vector{} && body.resistance == Vector{}) {
-      continue;
-    }
-    if (values.linear_damping > 0)
-      body.velocity = body.velocity * std::exp(-values.linear_damping * duration);
-    if (values.angular_damping > 0)
-      body.angular_velocity = body.angular_velocity * std::exp(-values.angular_damping * duration);
-    // No load needs to be larger than one that reverses the top speed at once.
-    const Vector moments = body.frame.moments;
-    drives.push_back(
-        {slot, body.velocity, body.angular_velocity,
-         limited(body.force, 2 * max_speed * values.mass / duration),
-         limited(body.torque + std::exchange(body.resistance, {}) / duration,
-                 2 * max_angular_speed * std::max({moments.x, moments.y, moments.z}) / duration)});
-  }
+  });
+  std::erase_if(drives, [](const Drive& drive) { return drive.slot < 0; });
 }
 
 Slot Bodies::advance(std::span<const BodyState> states, float duration) {
+  const float share = std::min(1.0F, duration / drift_time);
+  parallel_for(states.size(), bodies_per_task, [&](size_t begin, size_t end) {
+    for (const BodyState& state : states.subspan(begin, end - begin)) {
+      Body& body = bodies_[state.slot];
+      const BodyValues& values = mirror_[state.slot];
+      const bool is_slow = follow_drift(body.drift, state.velocity, values.linear_sleep_threshold, share);
+      const bool turns_slowly =
+          follow_drift(body.angular_drift, state.angular_velocity, values.angular_sleep_threshold, share);
+      const bool still = is_slow && turns_slowly && body.awake != 0 && values.can_sleep != 0;
+      body.still_time = still ? body.still_time + duration : 0;
+      body.pose = state.pose;
+      body.velocity = state.velocity;
+      body.angular_velocity = state.angular_velocity;
+      body.awake = 1;
+    }
+  });
   Slot lost = -1;
   awake_.clear();
   for (const BodyState& state : states) {
-    Body& body = bodies_[state.slot];
-    const BodyValues& values = mirror_[state.slot];
-    const float speed = length(state.velocity), spin = length(state.angular_velocity);
-    if (!std::isfinite(speed + spin + state.pose.rotation.w) || !is_finite(state.pose.position))
+    if (!is_finite(state.pose.position + state.velocity + state.angular_velocity) ||
+        !std::isfinite(state.pose.rotation.w))
       lost = std::max(lost, state.slot);
-    const bool still = body.awake != 0 && values.can_sleep != 0 && speed < values.linear_sleep_threshold &&
-                       spin < values.angular_sleep_threshold;
-    body.still_time = still ? body.still_time + duration : 0;
-    body.pose = state.pose;
-    body.velocity = state.velocity;
-    body.angular_velocity = state.angular_velocity;
-    body.awake = 1;
     awake_.push_back(state.slot);
     mark(state.slot, Unwritten | Moved);
   }
@@ -164,24 +193,25 @@ void Bodies::rewind(std::span<const BodyState> states, Engine& engine) {
 }
 
 void Bodies::write(Attributes& attributes) {
-  std::vector<Slot> moved;
+  std::vector<Slot> changed;
   for (const Slot slot : marked_) {
-    const uint8_t marks = std::exchange(marks_[slot], 0);
-    if (mirror_.row(slot) < 0) continue;
-    BodyValues& values = mirror_[slot];
-    const Body& body = bodies_[slot];
-    values.velocity = body.velocity;
-    values.angular_velocity = body.angular_velocity;
-    values.asleep = is_dynamic(slot) && body.awake == 0 ? 1 : 0;
-    if ((marks & Moved) == 0 || !is_dynamic(slot)) continue;
-    values.pivot = body.pose * inverse(body.frame.pose);
-    moved.push_back(slot);
+    if (mirror_.row(slot) >= 0) changed.push_back(slot);
   }
-  std::erase_if(marked_, [&](Slot slot) { return mirror_.row(slot) < 0; });
-  mirror_.write(attributes, builtin::position, moved);
-  mirror_.write(attributes, builtin::rotation, moved);
-  for (const Builtin* attribute : {&builtin::velocity, &builtin::angular_velocity, &builtin::asleep})
-    mirror_.write(attributes, *attribute, marked_);
+  parallel_for(changed.size(), bodies_per_task, [&](size_t begin, size_t end) {
+    for (const Slot slot : std::span(changed).subspan(begin, end - begin)) {
+      BodyValues& values = mirror_[slot];
+      const Body& body = bodies_[slot];
+      values.velocity = body.velocity;
+      values.angular_velocity = body.angular_velocity;
+      values.asleep = is_dynamic(slot) && body.awake == 0 ? 1 : 0;
+      if ((marks_[slot] & Moved) != 0 && is_dynamic(slot))
+        values.pivot = body.pose * inverse(body.frame.pose);
+    }
+  });
+  for (const Builtin* attribute : {&builtin::position, &builtin::rotation, &builtin::velocity,
+                                   &builtin::angular_velocity, &builtin::asleep})
+    mirror_.write(attributes, *attribute, changed);
+  for (const Slot slot : marked_) marks_[slot] = 0;
   marked_.clear();
 }
 

@@ -98,4 +98,8 @@ struct SweepHit {
 SweepHit sweep(const RigidBody& body, const btTransform& from, const btVector3& path, RigidBody& obstacle,
                btScalar ignored_depth);
 
+/// How much of the path keeps the middle of a convex body on its own side of an obstacle's triangles. It
+/// is for a body that touches them already, which a sweep may miss.
+btScalar share_before_crossing(const RigidBody& body, const btVector3& path, RigidBody& obstacle);
+
 }  // namespace scree::physics::bullet

@@ -91,7 +91,11 @@ void set_materials(btPersistentManifold& manifold, btScalar duration) {
 
 class BulletEngine final : public Engine {
  public:
-  explicit BulletEngine(const PairFilter& filter) : filter_(filter) {}
+  explicit BulletEngine(const PairFilter& filter) : filter_(filter) {
+    // A contact otherwise gains one point a substep, and a face that lands flat is kicked from a corner.
+
+    configuration_.setPlaneConvexMultipointIterations(4, 3);
+  }
   ~BulletEngine() override {
     // Otherwise every body would search all the pairs for its own.
     btBroadphasePairArray& pairs = pair_cache().getOverlappingPairArray();
@@ -166,7 +170,8 @@ class BulletEngine final : public Engine {
       body.setLinearVelocity(to_bullet(drive.velocity));
       body.setAngularVelocity(to_bullet(drive.angular_velocity));
       body.applyCentralForce(to_bullet(drive.force));
-      body.applyTorque(to_bullet(drive.torque));
+      // Bullet's friction does not see the turning that a torque adds in the same substep.
+      body.applyTorqueImpulse(to_bullet(drive.torque) * substep.duration);
     }
     std::vector<btPersistentManifold*> manifolds;
     std::vector<btTypedConstraint*> joints;
@@ -374,7 +379,7 @@ class BulletEngine final : public Engine {
 
   static bool is_fast(const RigidBody& body, btScalar duration) {
     return body.is_dynamic() && body.settings.continuous && !body.settings.trigger &&
-           body.getLinearVelocity().length() * duration > 0.75F * body.settings.collider->inner_radius;
+           body.getLinearVelocity().length() * duration > 0.5F * body.settings.collider->inner_radius;
   }
 
   /// How much of its path a fast body can go. It stops just inside what it meets and keeps its speed, so
@@ -384,6 +389,7 @@ class BulletEngine final : public Engine {
     btScalar share = 1;
     for (RigidBody* other : around(stored_bounds(body).swept(path))) {
       if (other == &body || other->settings.trigger || !filter_.allows(body.slot, other->slot)) continue;
+      share = std::min(share, share_before_crossing(body, path, *other));
       const SweepHit hit = sweep(body, body.getWorldTransform(), path, *other, radius / 4);
       const btScalar approach = -path.dot(hit.normal),
                      retreat = -other->getLinearVelocity().dot(hit.normal) * duration;

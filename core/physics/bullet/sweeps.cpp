@@ -42,4 +42,23 @@ SweepHit sweep(const RigidBody& body, const btTransform& from, const btVector3& 
   return first.hit;
 }
 
+btScalar share_before_crossing(const RigidBody& body, const btVector3& path, RigidBody& obstacle) {
+  const btCollisionShape& shape = *body.getCollisionShape();
+  if (!shape.isConvex() || obstacle.getCollisionShape()->isConvex()) return 1;
+  btVector3 middle(0, 0, 0);
+  if (shape.getShapeType() == CONVEX_HULL_SHAPE_PROXYTYPE) {
+    const auto& hull = static_cast<const btConvexHullShape&>(shape);
+    for (int i = 0; i < hull.getNumPoints(); ++i)
+      middle += hull.getUnscaledPoints()[i] / btScalar(hull.getNumPoints());
+  }
+  // The ray goes further than the path, so that a middle which is stopped stays clear of the surface.
+  constexpr btScalar reach = 1.5;
+  const btVector3 from = body.getWorldTransform() * middle, to = from + path * reach;
+  btCollisionWorld::ClosestRayResultCallback ray(from, to);
+  const btMatrix3x3& unturned = btMatrix3x3::getIdentity();
+  btCollisionWorld::rayTestSingle(btTransform(unturned, from), btTransform(unturned, to), &obstacle,
+                                  obstacle.getCollisionShape(), obstacle.getWorldTransform(), ray);
+  return ray.m_closestHitFraction;
+}
+
 }  // namespace scree::physics::bullet

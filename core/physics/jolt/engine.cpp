@@ -16,6 +16,14 @@ namespace scree::physics::jolt {
 namespace {
 
 constexpr uint32_t contacts_per_body = 4;
+/// Jolt's tolerances suit bodies whose inner radius is above this.
+constexpr float small_radius = 0.05F;
+
+bool is_plain(const Collider& collider) {
+  const Collider::Piece& piece = collider.pieces[0];
+  return collider.pieces.size() == 1 && !piece.surface && piece.kind != Shape::Kind::Cylinder &&
+         collider.inner_radius >= small_radius;
+}
 
 /// A body's group is its slot.
 class SlotFilter final : public JPH::GroupFilter {
@@ -140,7 +148,7 @@ class JoltEngine final : public Engine {
       body.AddTorque(to_jolt(drive.torque));
     }
     added_since_update_ = 0;
-    if (system_->update(substep, touches)) return true;
+    if (system_->update(substep, fineness_, touches)) return true;
     const System::Capacity full = system_->capacity;
     if (full.contacts == System::most_contacts) {
       throw Error("the bodies have more contacts than a world can hold",
@@ -218,6 +226,7 @@ class JoltEngine final : public Engine {
   void save(std::string& bytes) const override {
     Recorder recorder(bytes);
     recorder.Write(system_->capacity);
+    recorder.Write(fineness_);
     (*system_)->SaveState(recorder, JPH::EStateRecorderState::Global | JPH::EStateRecorderState::Bodies |
                                         JPH::EStateRecorderState::Contacts);
     for (const HeldJoint& held : joints_) {
@@ -311,8 +320,9 @@ class JoltEngine final : public Engine {
     body.SetFriction(settings.friction);
     body.SetRestitution(settings.restitution);
     body.SetIsSensor(settings.trigger);
-    const auto is_mesh = [](const Collider::Piece& piece) { return piece.kind == Shape::Kind::Mesh; };
-    body.SetUserData(std::ranges::any_of(settings.collider->pieces, is_mesh) ? has_mesh : 0);
+    body.SetUserData(is_plain(*settings.collider) ? plain_shape : 0);
+    if (body.IsDynamic())
+      fineness_ = std::clamp(settings.collider->inner_radius / small_radius, 0.1F, fineness_);
     JPH::MotionProperties& motion = *body.GetMotionPropertiesUnchecked();
     motion.SetInverseMass(1 / settings.mass);
     motion.SetInverseInertia(to_jolt(settings.inertia).Reciprocal(), JPH::Quat::sIdentity());
@@ -354,6 +364,7 @@ class JoltEngine final : public Engine {
 
   bool read_state(std::string_view bytes) {
     Recorder recorder(bytes);
+    recorder.Read(fineness_);
     if (!(*system_)->RestoreState(recorder)) return false;
     for (const HeldJoint& held : joints_) {
       if (held.constraint != nullptr) held.constraint->RestoreState(recorder);
@@ -373,6 +384,8 @@ class JoltEngine final : public Engine {
   std::vector<BodySettings> settings_;
   std::vector<HeldJoint> joints_;
   size_t added_since_update_ = 0;
+  /// Follows the smallest dynamic body that there has been.
+  float fineness_ = 1;
 };
 
 }  // namespace

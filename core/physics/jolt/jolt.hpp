@@ -17,8 +17,17 @@ inline Vector from_jolt(JPH::Vec3Arg v) { return {v.GetX(), v.GetY(), v.GetZ()};
 inline Rotation from_jolt(JPH::QuatArg q) { return {q.GetX(), q.GetY(), q.GetZ(), q.GetW()}; }
 inline Slot slot_of(const JPH::Body& body) { return static_cast<Slot>(body.GetID().GetIndex()); }
 
-/// A body's user data.
-inline constexpr uint64_t has_mesh = 1;
+/// The user data of a body whose contacts have few points, which Jolt chooses well.
+inline constexpr uint64_t plain_shape = 1;
+
+/// The cosine of a quarter of a degree, within which contacts become one. With Jolt's 5 degrees, the normal
+/// on a gently curved mesh is wrong for every point, and bodies rock for ever.
+inline constexpr float same_normal = 0.99999F;
+
+/// For PhysicsSystem::SetSimCollideBodyVsBody.
+void collide_bodies(const JPH::Body& first, const JPH::Body& second, JPH::Mat44Arg first_pose,
+                    JPH::Mat44Arg second_pose, JPH::CollideShapeSettings& settings,
+                    JPH::CollideShapeCollector& collector, const JPH::ShapeFilter& filter);
 
 /// Its center of mass is exactly its origin.
 const JPH::Shape* shape_of(const Collider& collider);
@@ -65,8 +74,8 @@ class System {
   ~System();
 
   JPH::PhysicsSystem* operator->() const { return physics_.get(); }
-  /// False if it dropped contacts for lack of room.
-  bool update(const Substep& substep, std::vector<Touch>* touches);
+  /// `fineness` scales the tolerances. False if it dropped contacts for lack of room.
+  bool update(const Substep& substep, float fineness, std::vector<Touch>* touches);
 
   const Capacity capacity;
 

@@ -3,8 +3,6 @@
 #include <Jolt/Core/Factory.h>
 #include <Jolt/Core/JobSystemWithBarrier.h>
 #include <Jolt/Core/TempAllocator.h>
-#include <Jolt/Physics/Collision/CollideShape.h>
-#include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
 #include <Jolt/RegisterTypes.h>
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/task_arena.h>
@@ -18,8 +16,6 @@ namespace scree::physics::jolt {
 namespace {
 
 constexpr int velocity_steps = 12;
-/// The overlap that the solver leaves alone.
-constexpr float slop = 0.001F;
 /// With fewer awake bodies, handing out the jobs takes longer than doing them.
 constexpr uint32_t least_bodies_for_threads = 128;
 
@@ -107,59 +103,6 @@ class TouchListener final : public JPH::ContactListener {
   tbb::enumerable_thread_specific<std::vector<Touch>> found_;
 };
 
-/// Near a flat edge Jolt reports the face's normal, and takes the side that the body's center is on. For a
-/// plank on a hilltop that is the underside of the faces under its ends, which would pull it through. Such a
-/// normal is opposed by the closest points of some hit, and borne out by those of none.
-bool faces_away(const JPH::CollideShapeResult& hit, const JPH::Array<JPH::CollideShapeResult>& all) {
-  const JPH::Vec3 inward = hit.mPenetrationAxis.NormalizedOr(JPH::Vec3::sZero());
-  const auto agreement = [&](const JPH::CollideShapeResult& other) {
-    const float depth = other.mPenetrationDepth;
-    return std::abs(depth) < 1e-6F ? 0
-                                   : (other.mContactPointOn1 - other.mContactPointOn2).Dot(inward) / depth;
-  };
-  const auto bears_out = [&](const auto& other) { return agreement(other) > 0.5F; };
-  const auto opposes = [&](const auto& other) { return agreement(other) < -0.5F; };
-  return !bears_out(hit) && std::none_of(all.begin(), all.end(), bears_out) &&
-         std::any_of(all.begin(), all.end(), opposes);
-}
-
-/// Jolt merges the hits on parallel triangles, and may then keep only the points on a face that lies hidden
-/// behind another, as in a thin wall. This leaves those out.
-void collide_in_sight(const JPH::Body& first, const JPH::Body& second, JPH::Mat44Arg first_pose,
-                      JPH::Mat44Arg second_pose, JPH::CollideShapeSettings& settings,
-                      JPH::CollideShapeCollector& collector, const JPH::ShapeFilter& filter) {
-  const auto collide = [&](JPH::CollideShapeCollector& into) {
-    JPH::PhysicsSystem::sDefaultSimCollideBodyVsBody(first, second, first_pose, second_pose, settings, into,
-                                                     filter);
-  };
-  if (second.GetUserData() != has_mesh) return collide(collector);
-  JPH::AllHitCollisionCollector<JPH::CollideShapeCollector> all;
-  collide(all);
-  std::vector<const JPH::CollideShapeResult*> hits;
-  for (const JPH::CollideShapeResult& hit : all.mHits) {
-    if (!faces_away(hit, all.mHits)) hits.push_back(&hit);
-  }
-  std::stable_sort(hits.begin(), hits.end(),
-                   [](const auto* a, const auto* b) { return a->mPenetrationDepth > b->mPenetrationDepth; });
-
-  struct Front {
-    JPH::Vec3 point, inward;
-  };
-  JPH::StaticArray<Front, 32> fronts;
-  for (const JPH::CollideShapeResult* hit : hits) {
-    const JPH::Vec3 inward = hit->mPenetrationAxis.NormalizedOr(JPH::Vec3::sZero());
-    const Front* front = std::find_if(fronts.begin(), fronts.end(),
-                                      [&](const Front& known) { return known.inward.Dot(inward) > 0.99F; });
-    if (front == fronts.end()) {
-      if (fronts.size() < fronts.capacity()) fronts.push_back({hit->mContactPointOn2, inward});
-    } else if (hit->mPenetrationDepth < -slop &&
-               (hit->mContactPointOn2 - front->point).Dot(front->inward) > slop) {
-      continue;
-    }
-    if (!collector.ShouldEarlyOut()) collector.AddHit(*hit);
-  }
-}
-
 }  // namespace
 
 struct System::Helpers {
@@ -180,17 +123,17 @@ System::System(Capacity capacity) : capacity(capacity), physics_(std::make_uniqu
       std::min<uint64_t>(8ULL * capacity.contacts, JPH::PhysicsSystem::cMaxBodyPairsLimit));
   physics_->Init(capacity.bodies, 0, pairs, capacity.contacts, helpers_->layers, helpers_->layers,
                  helpers_->layers);
-  physics_->SetSimCollideBodyVsBody(collide_in_sight);
+  physics_->SetSimCollideBodyVsBody(collide_bodies);
 }
 
 System::~System() = default;
 
-bool System::update(const Substep& substep, std::vector<Touch>* touches) {
+bool System::update(const Substep& substep, float fineness, std::vector<Touch>* touches) {
   JPH::PhysicsSettings settings;
-  settings.mPenetrationSlop = slop;
-  // By default, contacts whose normals are within 5 degrees become one. On gently curved meshes its normal
-  // is then wrong for every point, and bodies rock for ever. This is a quarter of a degree.
-  settings.mContactNormalCosMaxDeltaRotation = 0.99999F;
+  settings.mPenetrationSlop = 0.001F * fineness;
+  settings.mBodyPairCacheMaxDeltaPositionSq *= fineness * fineness;
+  settings.mContactPointPreserveLambdaMaxDistSq *= fineness * fineness;
+  settings.mContactNormalCosMaxDeltaRotation = same_normal;
   settings.mNumVelocitySteps = substep.iterations > 0 ? substep.iterations : velocity_steps;
   settings.mMinVelocityForRestitution = least_bounce_speed;
   settings.mConstraintWarmStart = substep.warm;

@@ -1,0 +1,1 @@
+scree_test(physics scree_physics)

@@ -1,0 +1,148 @@
+#include "tools/benchmarks/jolt/direct.hpp"
+
+// Jolt's other headers need this one first.
+#include <Jolt/Jolt.h>
+
+#include <Jolt/Core/Factory.h>
+#include <Jolt/Core/JobSystemThreadPool.h>
+#include <Jolt/Core/TempAllocator.h>
+#include <Jolt/Physics/Body/BodyCreationSettings.h>
+#include <Jolt/Physics/Collision/Shape/BoxShape.h>
+#include <Jolt/Physics/Collision/Shape/PlaneShape.h>
+#include <Jolt/Physics/PhysicsSystem.h>
+#include <Jolt/RegisterTypes.h>
+
+#include <deque>
+
+namespace scree::bench {
+namespace {
+
+struct Registration {
+  Registration() {
+    if (JPH::Factory::sInstance != nullptr) return;
+    JPH::RegisterDefaultAllocator();
+    JPH::Factory::sInstance = new JPH::Factory();
+    JPH::RegisterTypes();
+  }
+};
+
+/// Layer 0 has the floor, and layer 1 the boxes.
+struct TwoLayers final : JPH::BroadPhaseLayerInterface {
+  JPH::uint GetNumBroadPhaseLayers() const override { return 2; }
+  JPH::BroadPhaseLayer GetBroadPhaseLayer(JPH::ObjectLayer layer) const override {
+    return JPH::BroadPhaseLayer(layer != 0);
+  }
+#if defined(JPH_EXTERNAL_PROFILE) || defined(JPH_PROFILE_ENABLED)
+  const char* GetBroadPhaseLayerName(JPH::BroadPhaseLayer) const override { return "layer"; }
+#endif
+};
+
+JPH::Vec3 vec3(Vector v) { return {v.x, v.y, v.z}; }
+Vector vector(JPH::Vec3Arg v) { return {v.GetX(), v.GetY(), v.GetZ()}; }
+
+}  // namespace
+
+struct DirectJolt::Private {
+  Private(size_t most_boxes, int threads)
+      : scratch((16U << 20U) + 8000 * most_boxes),
+        jobs(JPH::cMaxPhysicsJobs, JPH::cMaxPhysicsBarriers, threads - 1),
+        read(most_boxes + 1) {}
+
+  std::span<const JPH::BodyID> awake() const {
+    return {physics.GetActiveBodiesUnsafe(JPH::EBodyType::RigidBody),
+            physics.GetNumActiveBodies(JPH::EBodyType::RigidBody)};
+  }
+  JPH::Body& body(JPH::BodyID id) const { return *physics.GetBodyLockInterfaceNoLock().TryGetBody(id); }
+
+  Registration registration;
+  JPH::TempAllocatorImpl scratch;
+  JPH::JobSystemThreadPool jobs;
+  TwoLayers layers;
+  JPH::ObjectVsBroadPhaseLayerFilter any_layer;
+  JPH::ObjectLayerPairFilter any_pair;
+  JPH::PhysicsSystem physics;
+  JPH::RefConst<JPH::Shape> cube = new JPH::BoxShape(JPH::Vec3::sReplicate(0.5F));
+  std::deque<JPH::BodyID> ids;
+  /// By the body's index.
+  std::vector<Box> read;
+};
+
+DirectJolt::DirectJolt(size_t most_boxes, int threads)
+    : private_(std::make_unique<Private>(most_boxes, threads)) {
+  JPH::PhysicsSystem& physics = private_->physics;
+  physics.Init(most_boxes + 1, 0, 24 * most_boxes, 6 * most_boxes, private_->layers, private_->any_layer,
+               private_->any_pair);
+  JPH::PhysicsSettings settings;
+  settings.mPenetrationSlop = 0.001F;
+  settings.mNumVelocitySteps = 12;
+  settings.mMinVelocityForRestitution = 0.2F;
+  physics.SetPhysicsSettings(settings);
+  physics.SetGravity({0, 0, -9.81F});
+  JPH::BodyCreationSettings floor(new JPH::PlaneShape(JPH::Plane(JPH::Vec3::sAxisZ(), 0), nullptr, 10000),
+                                  JPH::Vec3::sZero(), JPH::Quat::sIdentity(), JPH::EMotionType::Static, 0);
+  floor.mFriction = 0.5F;
+  physics.GetBodyInterfaceNoLock().CreateAndAddBody(floor, JPH::EActivation::DontActivate);
+}
+
+DirectJolt::~DirectJolt() = default;
+
+void DirectJolt::add(std::span<const Box> boxes) {
+  JPH::BodyInterface& bodies = private_->physics.GetBodyInterfaceNoLock();
+  std::vector<JPH::BodyID> added, awake;
+  for (const Box& box : boxes) {
+    const Rotation r = box.rotation;
+    JPH::BodyCreationSettings settings(private_->cube, vec3(box.position), JPH::Quat(r.x, r.y, r.z, r.w),
+                                       JPH::EMotionType::Dynamic, 1);
+    settings.mMotionQuality = JPH::EMotionQuality::LinearCast;
+    settings.mApplyGyroscopicForce = true;
+    settings.mAllowSleeping = false;
+    settings.mFriction = 0.5F;
+    settings.mLinearDamping = settings.mAngularDamping = 0;
+    settings.mOverrideMassProperties = JPH::EOverrideMassProperties::CalculateInertia;
+    settings.mMassPropertiesOverride.mMass = 1;
+    added.push_back(bodies.CreateBody(settings)->GetID());
+    private_->read[added.back().GetIndex()] = box;
+    private_->ids.push_back(added.back());
+    if (!box.asleep) awake.push_back(added.back());
+  }
+  const int count = int(added.size());
+  bodies.AddBodiesFinalize(added.data(), count, bodies.AddBodiesPrepare(added.data(), count),
+                           JPH::EActivation::DontActivate);
+  bodies.ActivateBodies(awake.data(), int(awake.size()));
+}
+
+void DirectJolt::remove_oldest(size_t count) {
+  std::deque<JPH::BodyID>& ids = private_->ids;
+  std::vector<JPH::BodyID> oldest(ids.begin(), ids.begin() + ptrdiff_t(count));
+  ids.erase(ids.begin(), ids.begin() + ptrdiff_t(count));
+  private_->physics.GetBodyInterfaceNoLock().RemoveBodies(oldest.data(), int(count));
+  private_->physics.GetBodyInterfaceNoLock().DestroyBodies(oldest.data(), int(count));
+}
+
+void DirectJolt::pull(float stiffness, float drag) {
+  for (const JPH::BodyID id : private_->awake()) {
+    JPH::Body& body = private_->body(id);
+    body.AddForce(body.GetCenterOfMassPosition() * JPH::Vec3(-stiffness, -stiffness, 0) -
+                  body.GetLinearVelocity() * drag);
+  }
+}
+
+void DirectJolt::step() {
+  private_->physics.Update(1 / 60.0F, 1, &private_->scratch, &private_->jobs);
+  for (const JPH::BodyID id : private_->awake()) {
+    const JPH::Body& body = private_->body(id);
+    const JPH::Quat q = body.GetRotation();
+    private_->read[id.GetIndex()] = {vector(body.GetCenterOfMassPosition()),
+                                     {q.GetX(), q.GetY(), q.GetZ(), q.GetW()},
+                                     vector(body.GetLinearVelocity()),
+                                     vector(body.GetAngularVelocity())};
+  }
+}
+
+std::vector<DirectJolt::Box> DirectJolt::boxes() const {
+  std::vector<Box> all;
+  for (const JPH::BodyID id : private_->ids) all.push_back(private_->read[id.GetIndex()]);
+  return all;
+}
+
+}  // namespace scree::bench
