@@ -20,6 +20,13 @@ namespace {
 
 constexpr size_t mebibyte = size_t{1} << 20U;
 
+// A block that is rounded up or used again would hide faults from AddressSanitizer.
+#ifdef SCREE_SANITIZE
+constexpr bool reuses_blocks = false;
+#else
+constexpr bool reuses_blocks = true;
+#endif
+
 size_t available_memory() {
   size_t bytes = static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<size_t>(sysconf(_SC_PAGESIZE));
   for (const char* path : {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
@@ -35,6 +42,7 @@ size_t available_memory() {
 
 /// Rounds up to one of sixteen sizes per doubling, so that arrays which grow slowly reuse blocks.
 size_t size_class(size_t bytes) {
+  if (!reuses_blocks) return bytes;
   const size_t step = std::max(std::bit_floor(bytes) / 16, Buffer::alignment * 2);
   return (bytes + step - 1) / step * step;
 }
@@ -91,6 +99,7 @@ class Pool {
   void give_back(void* block, size_t capacity) noexcept {
     const std::lock_guard lock(mutex_);
     used_ -= capacity;
+    if (!reuses_blocks) return std::free(block);
     try {
       idle_[capacity].push_back(block);
       idle_bytes_ += capacity;

@@ -69,6 +69,15 @@ def test_a_plugins_nodes_run():
     assert geometry["points"]["point"]["position"] == geometry["mesh"]["point"]["position"][::173]
 
 
+def test_the_manuals_commands_build_and_use_a_plugin(tmp_path):
+    commands = re.search(r"```sh\n(cc .*?)```", (ROOT / "docs/embedding.md").read_text(), re.DOTALL)[1]
+    for folder in ("runtime", "samples"):
+        (tmp_path / folder).symlink_to(ROOT / folder)
+    commands = commands.replace("tools/run", '"$0" run --frames 1..2')
+    subprocess.run(["sh", "-ec", commands, PROGRAM], cwd=tmp_path, check=True)
+    assert (tmp_path / "pond.gif").read_bytes().startswith(b"GIF89a")
+
+
 def test_a_plugin_serves_python_too():
     code = ("import scree, sys; program = scree.Program(sys.argv[1], plugins=[sys.argv[2]]);"
             "print(scree.Instance(program).evaluate()['geometry'].points['position'].tolist())")

@@ -1,6 +1,1 @@
-file(GLOB files CONFIGURE_DEPENDS test_*.py)
-foreach(file IN LISTS files)
-  cmake_path(GET file STEM name)
-  add_test(NAME cli.${name} COMMAND /usr/bin/python3 -B -m pytest -q -p no:cacheprovider ${file})
-  set_tests_properties(cli.${name} PROPERTIES ENVIRONMENT SCREE=$<TARGET_FILE:scree_cli>)
-endforeach()
+scree_pytest(cli)

@@ -25,8 +25,8 @@ class Scree:
         return name
 
     def __call__(self, *words, status=0, **options):
-        done = subprocess.run([self.program, *map(str, words)], cwd=self.folder, capture_output=True, text=True,
-                              timeout=300, **options)
+        done = subprocess.run([self.program, *map(str, words)], cwd=self.folder, capture_output=True,
+                              text=True, timeout=300, **options)
         assert status is None or done.returncode == status, done.stderr
         return done
 

@@ -47,7 +47,8 @@ class Generator:
 
     def node(self, scope, name, depth):
         """The node's YAML, and its outputs as entries for the scope."""
-        (n, number), (g, first), (h, second) = self.number(scope), self.link(scope, "geo"), self.link(scope, "geo")
+        n, number = self.number(scope)
+        (g, first), (h, second) = self.link(scope, "geo"), self.link(scope, "geo")
         kind = self.random.choice(["edit"] * 3 + ["sum", "number", "switch", "switch", "delete", "join"]
                                   + ["zone"] * (2 if depth < 3 else 0))
         if kind == "zone":
@@ -84,7 +85,8 @@ class Generator:
         """Evaluates a node where it was written, whoever reads it."""
         counter = next((entry[2] for entry in reversed(scope) if entry[0] == "counter"), lambda e: None)
         text = json.dumps(yaml)
-        simulated = '"simulation"' in text or any(entry[0] == "simulated" and entry[1] in text for entry in scope)
+        simulated = '"simulation"' in text or any(entry[0] == "simulated" and entry[1] in text
+                                                  for entry in scope)
         top_level = not any(entry[0] == "body" for entry in scope)
         known = {}
 
@@ -99,7 +101,8 @@ class Generator:
 
     def zone(self, scope, name, depth):
         simulation = depth == 0 and self.random.random() < 0.5
-        kinds = {next(self.names): self.random.choice(["int", "geo"]) for _ in range(self.random.randint(1, 3))}
+        kinds = {next(self.names): self.random.choice(["int", "geo"])
+                 for _ in range(self.random.randint(1, 3))}
         initial = {item: self.value(scope, kind) for item, kind in kinds.items()}
         (count, passes), (skip, skips) = self.number(scope, 1), self.number(scope, 1)
         inner = [entry for entry in scope if entry[1] != "iteration"] + [("body", "", None)]
@@ -107,7 +110,8 @@ class Generator:
             inner += [("counter", "", lambda e: e.values[name]), ("int", "iteration", lambda e: e.iteration)]
         inner += [(kind, f"${item}", lambda e, item=item: e.values[item]) for item, kind in kinds.items()]
         body = self.nodes(inner, self.random.randint(0, 5), depth + 1)
-        following = {item: self.value(inner, kind) for item, kind in kinds.items() if self.random.random() < 0.9}
+        following = {item: self.value(inner, kind) for item, kind in kinds.items()
+                     if self.random.random() < 0.9}
         (until, stops), (extra, last) = self.number(inner, 1), self.link(inner, "geo")
 
         def run_passes(state, environments):
@@ -127,12 +131,14 @@ class Generator:
                 now = e.at(frame, frame * 12 - 12)
                 steps = 0 if skips(now) % 5 == 0 else passes(now) % 3 + 1
                 state = run_passes({**state, "extra": []},
-                                   [e.at(frame, now.ticks - 12 + 12 * (i + 1) // steps) for i in range(steps)])
+                                   [e.at(frame, now.ticks - 12 + 12 * (i + 1) // steps)
+                                    for i in range(steps)])
             return state
 
         yaml = {"state": {item: text for item, (text, _) in initial.items()}, "nodes": body,
                 "next": {item: text for item, (text, _) in following.items()}, "outputs": {"extra": extra}}
-        yaml.update({"type": "simulation", "substeps": f"{count} % 3 + 1", "skip": f"{skip} % 5 == 0"} if simulation
+        yaml.update({"type": "simulation", "substeps": f"{count} % 3 + 1", "skip": f"{skip} % 5 == 0"}
+                    if simulation
                     else {"type": "repeat", "iterations": f"{count} % 4", "until": f"{until} % 5 == 0"})
         return yaml, [(kind, f"${name}.{item}", lambda e, item=item: result(e)[item])
                       for item, kind in {**kinds, "extra": "geo"}.items()]

@@ -11,6 +11,10 @@ GRAPHS = sorted([*ROOT.glob("graphs/examples/*.yaml"), *ROOT.glob("graphs/tools/
 PAGES = sorted([ROOT / "README.md", *ROOT.glob("docs/*.md")])
 # Enough for things to meet, and fewer for the largest.
 FRAMES = {"dam_break": 3}
+# The reader's own files that the manual's commands name, and what they are made from here.
+STAND_INS = {"rocks.glb": "props.obj", "level.glb": "yard.obj", "valley.obj": "valley.obj",
+             "bolts.obj": "parts.obj", "bin.obj": "valley.obj", "scan.ply": "noisy_scan.ply"}
+COPY = "inputs: {file: {type: geometry}}\noutputs: {geometry: $file}"
 
 
 @pytest.mark.parametrize("graph", GRAPHS, ids=lambda path: path.stem)
@@ -33,22 +37,26 @@ def test_links_lead_somewhere(page):
         assert other.exists(), target
         if anchor:
             headings = re.findall(r"^#+ (.*)", other.read_text(), re.MULTILINE)
-            assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+            assert anchor in [re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in headings]
 
 
 def quick(words):
     """The same command, for two frames and a small picture."""
     if words[0] != "run":
         return words
-    kept = [word for before, word in zip([""] + words, words) if {before, word}.isdisjoint({"--frames", "--frame", "--size"})]
+    kept = [word for before, word in zip([""] + words, words)
+            if {before, word}.isdisjoint({"--frames", "--frame", "--size"})]
     return kept + ["--frames", "1..2", "--size", "48x32"]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda path: path.stem)
 def test_graphs_and_commands_in_the_manual_run(scree, page):
     (scree.folder / "graphs").symlink_to(ROOT / "graphs")
+    for users_file, shipped in STAND_INS.items():
+        scree("run", scree.write("copy.yaml", COPY), "--set", f"file=graphs/data/{shipped}", "-o", users_file)
     name = "graph.yaml"
-    for before, language, block in re.findall(r"(.*?)^```(\w*)\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE):
+    blocks = re.findall(r"(.*?)^```(\w*)\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
+    for before, language, block in blocks:
         if language == "yaml" and re.search(r"^scree: 1", block, re.MULTILINE):
             name = [name, *re.findall(r"`([\w.]+\.yaml)`[:,.]?\s*\Z", before)][-1]
             (scree.folder / name).write_text(block)
@@ -56,7 +64,9 @@ def test_graphs_and_commands_in_the_manual_run(scree, page):
             scree("nodes" if is_group else "run", name)
         for line in block.replace("\\\n", " ").splitlines() if language == "sh" else []:
             words = shlex.split(line.split(" > ")[0], comments=True)
-            if words[:1] in (["scree"], ["build/bin/scree"]) and "--plugin" not in words:
+            if "--plugin" in words:  # tests/api builds the plugin and runs this one.
+                continue
+            if words[:1] in (["scree"], ["build/bin/scree"]):
                 scree(*quick(words[1:]))
             elif words[:1] == ["tools/run"]:
                 scree(*quick(["run"] + words[1:]))

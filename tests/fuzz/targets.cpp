@@ -5,6 +5,7 @@
 #include "core/io/read.hpp"
 #include "runtime/api/standard.hpp"
 #include "runtime/exec/instance.hpp"
+#include "tests/fuzz/bake.hpp"
 
 namespace scree::test {
 namespace {
@@ -49,6 +50,8 @@ std::string fuzz(const std::string& target, std::string_view bytes) {
         compile(bytes);
       } else if (target == "expression") {
         run_expression(bytes);
+      } else if (target == "bake") {
+        read_bake(bytes);
       } else {
         read_as(target);
       }

@@ -1,4 +1,7 @@
 import json
+import re
+import shlex
+from pathlib import Path
 
 import pytest
 
@@ -109,3 +112,14 @@ outputs: {y: {type: $rule, x: $x}}
 """)
     project.sweep("--vary", "rule=twice.yaml,thrice.yaml", "--vary", "x=[1,0,.inf]", "--workers", 1)
     assert [run["outputs"]["y"] for run in project.runs("manifest.json")] == [[2, 0, "inf"], [3, 0, "inf"]]
+
+
+def test_the_manuals_command_and_script_run(project):
+    root = Path(__file__).resolve().parents[2]
+    (project.folder / "graphs").symlink_to(root / "graphs")
+    page = (root / "docs/sweeps.md").read_text()
+    command, script = (re.search(f"```{kind}\n(.*?)```", page, re.DOTALL)[1] for kind in ("sh", "python"))
+    assert project.start(*shlex.split(command.replace("\\\n", ""))[1:]).wait() == 0
+    assert len(list(project.folder.glob("out/*.glb"))) == 5 * 2
+    (project.folder / "script.py").write_text(script)
+    assert project.start("script.py").communicate()[0] == "[]\n"

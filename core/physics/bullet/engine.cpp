@@ -93,7 +93,6 @@ class BulletEngine final : public Engine {
  public:
   explicit BulletEngine(const PairFilter& filter) : filter_(filter) {
     // A contact otherwise gains one point a substep, and a face that lands flat is kicked from a corner.
-
     configuration_.setPlaneConvexMultipointIterations(4, 3);
   }
   ~BulletEngine() override {

@@ -71,7 +71,8 @@ std::unique_ptr<btCollisionShape> piece_shape(const Collider::Piece& piece, floa
 
 BuiltCollider build(const Collider& collider) {
   BuiltCollider shapes;
-  auto compound = std::make_unique<btCompoundShape>(collider.pieces.size() > 1);
+  // Even one child gets a tree: between compounds without one, Bullet does not hand out the contacts.
+  auto compound = std::make_unique<btCompoundShape>(true);
   for (const Collider::Piece& piece : collider.pieces) {
     btTransform pose = to_bullet(piece.pose);
     shapes.push_back(piece_shape(piece, collider.inner_radius, pose));

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import _thread
+import contextlib
 import ctypes
 import queue
 import threading
@@ -47,6 +48,12 @@ class _Relay:
         self._frames.put(frame)
         return self._replies.get()
 
+    def _next_frame(self) -> int | None:
+        """A signal that comes just before a wait, or to another thread, is handled only once the wait ends."""
+        while True:
+            with contextlib.suppress(queue.Empty):
+                return self._frames.get(timeout=0.02)
+
     def _work(self, call: Callable[[], None]) -> None:
         with self._running:
             try:
@@ -70,7 +77,7 @@ class _Relay:
         try:
             # threading.Thread can lose an interrupt that comes while it starts or is freed.
             _thread.start_new_thread(self._work, (call,))
-            while (frame := self._frames.get()) is not None and self._progress is not None:
+            while (frame := self._next_frame()) is not None and self._progress is not None:
                 self._progress(frame)
                 self._replies.put(OK)
         except BaseException:
