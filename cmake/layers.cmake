@@ -21,3 +21,6 @@ function(scree_layer name)
   add_library(scree_${name} STATIC ${sources})
   target_link_libraries(scree_${name} PUBLIC scree_settings ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
 endfunction()
+
+# For shared libraries. Clang's sanitizers leave their own symbols for the program to supply.
+set(scree_no_undefined $<$<NOT:$<CONFIG:Sanitize>>:LINKER:--no-undefined>)

@@ -36,9 +36,9 @@ FileContents read_from_disk(const std::string& path, size_t size_limit) {
     }
   } file{open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
   struct stat status{};
-  if (file.number < 0 || fstat(file.number, &status) != 0) fail("cannot read '{}': {}", path, last_error());
-  if (S_ISDIR(status.st_mode)) fail("cannot read '{}': it is a folder", path);
-  if (!S_ISREG(status.st_mode)) fail("cannot read '{}': it is not a regular file", path);
+  if (file.number < 0 || fstat(file.number, &status) != 0) throw Unreadable(path, last_error());
+  if (S_ISDIR(status.st_mode)) throw Unreadable(path, "it is a folder");
+  if (!S_ISREG(status.st_mode)) throw Unreadable(path, "it is not a regular file");
   const auto size = static_cast<size_t>(status.st_size);
   check_size(path, size, size_limit);
   try {
@@ -52,8 +52,8 @@ FileContents read_from_disk(const std::string& path, size_t size_limit) {
     while (begin < end) {
       const ssize_t count =
           pread(file.number, contents.data() + begin, end - begin, static_cast<off_t>(begin));
-      if (count == 0) fail("cannot read '{}': it became shorter while it was read", path);
-      if (count < 0 && errno != EINTR) fail("cannot read '{}': {}", path, last_error());
+      if (count == 0) throw Unreadable(path, "it became shorter while it was read");
+      if (count < 0 && errno != EINTR) throw Unreadable(path, last_error());
       if (count > 0) begin += count;
     }
   });

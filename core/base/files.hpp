@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "core/base/buffer.hpp"
+#include "core/base/error.hpp"
 
 namespace scree {
 
@@ -22,6 +23,13 @@ class FileContents {
  private:
   Buffer buffer_;
   size_t size_;
+};
+
+/// The fault is the file's, and no limit of the run.
+class Unreadable : public Error {
+ public:
+  Unreadable(const std::string& path, const std::string& reason)
+      : Error(fmt::format("cannot read '{}': {}", path, reason)) {}
 };
 
 /// Reads through the current run's resolver, else from the disk. Errors name the path.

@@ -110,6 +110,8 @@ class Call {
     if (!memo_.value || memo_.key != key) memo_ = {key, make()};
     return std::static_pointer_cast<const T>(memo_.value);
   }
+  /// For a memo that each run builds from the one before.
+  void replace_memo(std::shared_ptr<const void> value) const { memo_.value = std::move(value); }
 
  private:
   size_t choice(const InputSocket& input) const;

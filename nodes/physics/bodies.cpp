@@ -91,8 +91,7 @@ struct RigidBodies final : Node {
     details =
         "The points' attributes carry over, and a socket that is given replaces the attribute of its name. "
         "Without `shape`, a point that shows an instance gets the convex hull of that mesh. Either way it "
-        "keeps "
-        "the instance to be seen. The bodies move once they are in a `physics_world`.";
+        "keeps the instance to be seen. The bodies move once they are in a `physics_world`.";
   }
   Input<Geometry> points{this, "points", omissible(), "Where the bodies are. By default one, at the origin."};
   Input<std::vector<ShapePtr>> shape{this, "shape", omissible(),
@@ -232,9 +231,7 @@ struct BodiesToPoints final : Node {
     }
     after.set_table(rows.table());
     points.set(builtin::instance.name, std::move(after));
-    // Any other key replaces what is kept.
-    call.memo<Shown>(1, [&] { return known; });
-    call.memo<Shown>(0, [&] { return std::make_shared<const Shown>(std::move(shown)); });
+    call.replace_memo(std::make_shared<const Shown>(std::move(shown)));
   }
 
   void run(Call& call) const override {

@@ -32,11 +32,9 @@ struct CreateConstraints final : Node {
   CreateConstraints() : Node("create_constraints", "Joins bodies to each other or to the world.") {
     details =
         "Each constraint is an edge, and the sockets from `pivot` on are evaluated on the new edges. Limits "
-        "and "
-        "motors measure the first body against the second or the world, from where they are now, and turns "
-        "are "
-        "right-handed about `axis`. A `distance` holds its present length unless a limit is given. With "
-        "`motor_speed` and no `motor_force`, the motor's force is unlimited.";
+        "and motors measure the first body against the second or the world, from where they are now, and "
+        "turns are right-handed about `axis`. A `distance` holds its present length unless a limit is "
+        "given. With `motor_speed` and no `motor_force`, the motor's force is unlimited.";
   }
   Input<Geometry> geometry{this, "geometry", required(), "The bodies."};
   Input<ConstraintKind> kind{this, "kind", "fixed", "What the constraints allow.", choices_of(builtin::kind)};
@@ -76,6 +74,10 @@ struct CreateConstraints final : Node {
                   fmt::format("it is for `kind: {}`", listed(kinds, "or")));
     };
     only_for(first_pivot, {"distance"});
+    for (const Builtin* limit : {&builtin::min_limit, &builtin::max_limit})
+      only_for(attributes[*limit], {"hinge", "slider", "distance"});
+    for (const Builtin* motor : {&builtin::motor_speed, &builtin::motor_force})
+      only_for(attributes[*motor], {"ball", "hinge", "slider", "cone_twist", "distance", "six_dof"});
     for (const Builtin* limit : {&builtin::swing_limit, &builtin::twist_limit})
       only_for(attributes[*limit], {"cone_twist"});
     for (const Builtin* limit : {&builtin::min_linear_limit, &builtin::max_linear_limit,

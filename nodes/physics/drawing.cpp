@@ -117,10 +117,8 @@ struct PhysicsMesh final : Node {
       : Node("physics_mesh", "Draws collision shapes, constraints and contacts as a colored mesh.") {
     details =
         "Dynamic bodies are orange, or blue while they sleep; static ones gray, kinematic ones teal and "
-        "triggers "
-        "purple. A constraint is a green arrow along its axis, tied to its bodies, and red once broken. A "
-        "contact "
-        "is a yellow arrow along its normal.";
+        "triggers purple. A constraint is a green arrow along its axis, tied to its bodies, and red once "
+        "broken. A contact is a yellow arrow along its normal.";
   }
   Input<Geometry> geometry{this, "geometry", required(), "The bodies and constraints."};
   Input<Geometry> contacts{this, "contacts", "empty", "The output of that name of a `time_step`."};

@@ -90,8 +90,7 @@ struct ConvexHullShape final : ShapeNode {
   ConvexHullShape() : ShapeNode("convex_hull_shape", "The smallest convex solid around a geometry.") {
     details =
         "A hull keeps at most 256 corners. A flat one is given a thickness of 0.2% of its length. For a "
-        "concave "
-        "thing that moves, give `compound_shape` the hulls of its convex parts.";
+        "concave thing that moves, give `compound_shape` the hulls of its convex parts.";
   }
   Input<Geometry> geometry{this, "geometry", required(),
                            "A mesh, instances or points, about the body's pivot."};
@@ -113,8 +112,7 @@ struct MeshShape final : ShapeNode {
   MeshShape() : ShapeNode("mesh_shape", "The faces of a mesh, which may be concave or open.") {
     details =
         "Both sides of a face are solid, and the inside of a closed mesh is hollow. Its body must be static "
-        "or "
-        "kinematic, and touches no other mesh or plane.";
+        "or kinematic, and touches no other mesh or plane.";
   }
   Input<Geometry> geometry{this, "geometry", required(), "A mesh or instances, about the body's pivot."};
 

@@ -30,15 +30,11 @@ struct TimeStep final : Node {
   TimeStep() : Node("time_step", "Advances a physics world.") {
     details =
         "`contacts` has a point for each touching pair of bodies, sorted, with `position`, `normal` (from "
-        "the first "
-        "to the second), `i@body1` < `i@body2` (indices; -1 once deleted), `i@id1`, `i@id2`, `f@depth`, "
-        "`f@speed` "
-        "(closing), `f@impulse` (an estimate, of the impact alone), `b@trigger`, and `s@phase`: `begin`, "
-        "`stay` or "
-        "`end`. `broken` has a point at the pivot of each constraint that broke, with `i@constraint` (its "
-        "index), "
-        "`i@body1`, `i@body2`, `i@id1`, `i@id2`, `f@peak_force`, `f@peak_torque` and its custom attributes. "
-        "Outputs that nothing reads cost nothing.";
+        "the first to the second), `i@body1` < `i@body2` (indices; -1 once deleted), `i@id1`, `i@id2`, "
+        "`f@depth`, `f@speed` (closing), `f@impulse` (an estimate, of the impact alone), `b@trigger`, and "
+        "`s@phase`: `begin`, `stay` or `end`. `broken` has a point at the pivot of each constraint that "
+        "broke, with `i@constraint` (its index), `i@body1`, `i@body2`, `i@id1`, `i@id2`, `f@peak_force`, "
+        "`f@peak_torque` and its custom attributes. Outputs that nothing reads cost nothing.";
     world_role = WorldRole::Steps;
   }
   Input<Geometry> geometry{this, "geometry", required(), "Bodies with a world."};

@@ -1,11 +1,17 @@
 #include "runtime/api/destinations.hpp"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "runtime/compile/builder.hpp"
 
 namespace scree {
 namespace {
+
+std::filesystem::path whole_path(const std::string& path) {
+  std::error_code ignored;
+  return std::filesystem::absolute(path, ignored).lexically_normal();
+}
 
 std::string main_geometry_output(const Program& program, const std::string& path) {
   std::vector<std::string> names;
@@ -24,13 +30,20 @@ std::string main_geometry_output(const Program& program, const std::string& path
 }  // namespace
 
 void Destinations::add(std::string output, const std::string& path) {
+  // Without it, the outputs have no types.
+  for (const InputInfo& input : program_.inputs) {
+    if (input.type == Type::Graph && input.required)
+      fail("the input '{}' has no default, and was not set", input.name);
+  }
   if (output.empty()) output = main_geometry_output(program_, path);
   const StaticType type = program_.outputs[program_.output_index(output)].type;
   if (type.type != Type::Geometry) {
-    throw Error(fmt::format("the output '{}' is {}, and -o writes geometry", output, described(type)),
+    throw Error(fmt::format("the output '{}' is {}, and only a geometry can be written to a file", output,
+                            described(type)),
                 "--json prints any value");
   }
-  if (std::any_of(files_.begin(), files_.end(), [&](const File& other) { return other.path == path; })) {
+  const auto is_same = [&](const File& other) { return whole_path(other.path) == whole_path(path); };
+  if (std::any_of(files_.begin(), files_.end(), is_same)) {
     throw Error(fmt::format("'{}' would be written twice", path),
                 "join the outputs in the graph with join_geometry");
   }

@@ -17,8 +17,6 @@ bool is_in_library(const Entry& entry) {
   return entry.place.source != nullptr && entry.place.source->path.starts_with("<library>/");
 }
 
-bool is_zone(const Entry& entry) { return entry.type == "simulation" || entry.type == "repeat"; }
-
 /// With a space only where two words would run together.
 std::string without_spaces(std::string_view expression) {
   const auto is_word = [](char c) { return name_length({&c, 1}) > 0 || (c & 0x80) != 0; };
@@ -52,7 +50,7 @@ class Collector {
     }
     for (EntryId id = 0; id < graph_.entries.size(); ++id) {
       const Entry& entry = graph_.entries[id];
-      if (entry.type == "output" && entry.parent != none) outputs_[entry.parent].push_back(id);
+      if (entry.kind == Entry::Kind::Output && entry.parent != none) outputs_[entry.parent].push_back(id);
     }
   }
 
@@ -77,7 +75,7 @@ class Collector {
       recipe_.facts[key] =
           text.size() <= longest ? text : fmt::format("#{:016x}{:016x}", digest.high, digest.low);
     }
-    recipe_.facts["fps"] = fmt::format("{}", static_cast<float>(program_.frames.fps));
+    recipe_.facts["fps"] = fmt::format("{}", program_.frames.fps);
     recipe_.facts["start"] = std::to_string(program_.frames.start);
     std::sort(recipe_.inputs.begin(), recipe_.inputs.end());
     return std::move(recipe_);
@@ -95,7 +93,7 @@ class Collector {
 
   void visit(EntryId id) {
     const Entry& entry = graph_.entries[id];
-    if (entry.type == "input") return visit_input(id);
+    if (entry.kind == Entry::Kind::Input) return visit_input(id);
     follow(id, nullptr);
     if (entry.written == nullptr) return;
     if (const Value* type = graph_.constant(entry.resolved_type)) {
@@ -103,7 +101,7 @@ class Collector {
       const std::string& name = type->text();
       if (is_in_library(entry) ? !is_name(name)
                                : !entry.is_in_place || entry.type.find('$') != std::string::npos)
-        add(id, "type", is_name(name) ? name : path_from_graph(program_, name));
+        add(id, "type", spelled_type(name));
     }
     // A group's arguments count one by one, as its inputs are reached.
     if (is_in_library(entry) || entry.is_in_place || entry.is_group) return;
@@ -125,16 +123,24 @@ class Collector {
     if (is_in_library(entry)) return;
     bool default_counts = true;
     if (entry.parent == none) {
-      // A constant default is a value like any that is set, and a graph counts where it is used.
       const size_t input = program_.input_index(entry.name);
-      if (program_.inputs[input].type == Type::Graph) return;
+      if (program_.inputs[input].type == Type::Graph) {
+        if (const Value* type = graph_.constant(entry.resolved_type)) add(id, "", spelled_type(type->text()));
+        return;
+      }
+      // A constant default is a value like any that is set.
       recipe_.inputs.push_back(input);
       default_counts = !program_.inputs[input].default_value;
     }
-    for (const std::string key : {"default", "up", "scale", "recenter", "pieces"}) {
-      const Yaml* value = declaration.find(key);
-      if (value != nullptr && (default_counts || key != "default")) add(id, key, spelled(*value));
+    const Yaml* fallback = declaration.find("default");
+    if (fallback != nullptr && default_counts) add(id, "default", spelled(*fallback));
+    for (const char* key : reading_keys) {
+      if (const Yaml* value = declaration.find(key)) add(id, key, spelled(*value));
     }
+  }
+
+  std::string spelled_type(const std::string& name) const {
+    return is_name(name) ? name : path_from_graph(program_, name);
   }
 
   void add_sockets(EntryId id) {
@@ -143,7 +149,7 @@ class Collector {
     for (const Yaml::Entry& socket : entry.written->entries) {
       const std::string& name = socket.name();
       // The nodes of a zone's body count as they are reached.
-      if (name == "type" || name == "description" || (name == "nodes" && is_zone(entry))) continue;
+      if (name == "type" || name == "description" || (name == "nodes" && entry.is_zone())) continue;
       add(id, name, spelled(*socket.value, name));
     }
   }
@@ -225,7 +231,8 @@ Recipe recipe_of(const Program& program) {
   std::vector<EntryId> roots;
   for (EntryId id = 0; id < program.graph.entries.size(); ++id) {
     const Entry& entry = program.graph.entries[id];
-    if (entry.parent == none && (entry.type == "input" || entry.type == "output")) roots.push_back(id);
+    if (entry.parent == none && (entry.kind == Entry::Kind::Input || entry.kind == Entry::Kind::Output))
+      roots.push_back(id);
   }
   return recipe_of(program, roots);
 }

@@ -45,11 +45,6 @@ std::string encode(std::vector<Warning> warnings, int last_frame) {
 
 }  // namespace
 
-std::string topic_of(std::string message) {
-  std::erase_if(message, [](char c) { return (c >= '0' && c <= '9') || c == 's' || c == '.'; });
-  return message;
-}
-
 std::string name_of_simulation(const ir::Graph& graph, ir::OpId zone) {
   const std::string label = lasting_label(graph, graph.ops[zone].entry);
   size_t namesakes = 0;
@@ -126,9 +121,7 @@ void SimulationBake::check_files(int frame, const FilesRead& files) {
     if (!current_files_.contains(name)) {
       try {
         current_files_[name] = digest_of(read_file(path).view());
-      } catch (const Error& problem) {
-        // A limit on time or memory does not mean that the file is gone.
-        if (!std::string_view(problem.what()).starts_with("cannot read")) throw;
+      } catch (const Unreadable&) {
         current_files_[name] = {};
       }
     }

@@ -27,9 +27,6 @@ struct Warning {
   std::string message, hint;
 };
 
-/// The same warning with another count in it is no news, and has the same topic.
-std::string topic_of(std::string message);
-
 /// Whatever looks at a frame throws Stale if it is. Only the holder of the WriteLock may change anything.
 class SimulationBake {
  public:

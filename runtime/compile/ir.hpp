@@ -39,6 +39,8 @@ struct Operand {
   WorldUse world = WorldUse::Drop;
   /// Whether this link leads a world to a time_step.
   bool on_world_path = false;
+  /// Whether it was written as a list, on a socket whose type was not yet known.
+  bool is_list = false;
 };
 
 struct ValueInfo {
@@ -129,8 +131,14 @@ struct Zone {
 
 /// Something that the graph's author wrote and would name: a node, an input, a state item, an output.
 struct Entry {
+  /// A named expression and a use of a group are nodes too.
+  enum class Kind : uint8_t { Node, Repeat, Simulation, Input, Output, State, Next };
+
+  bool is_zone() const { return kind == Kind::Repeat || kind == Kind::Simulation; }
+
+  Kind kind = Kind::Node;
   std::string name;
-  /// As written after `type:`, or a word such as "input".
+  /// For users: as written after `type:`, or a word such as "input".
   std::string type;
   EntryId parent = none;
   Place place;
@@ -139,7 +147,7 @@ struct Entry {
   bool is_in_place = false;
   /// Null for a state item and for a zone's `next`.
   const Yaml* written = nullptr;
-  /// For a node: the constant that its `type` came to.
+  /// The constant that a node's `type`, or an input of type graph, came to.
   ValueId resolved_type = none;
 };
 
@@ -160,7 +168,6 @@ struct Link {
   std::string output;
   std::string socket;
   ValueId value = none;
-  Place place;
 };
 
 /// One of the values that stand for a graph's input.

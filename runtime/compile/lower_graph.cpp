@@ -1,5 +1,6 @@
 // Graph files, groups, and the names in a scope.
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 
 #include "core/base/files.hpp"
@@ -85,8 +86,10 @@ Lowering::GraphFile* Lowering::find_group(const std::string& name, Place place) 
     try {
       const FileContents contents =
           built_in ? FileContents(library->second) : read_file(path, limits::graph_file_bytes);
-      const Setting entry(build_.entry, add_entry("", "", place));
+      const Setting entry(build_.entry, add_entry("", Entry::Kind::Node, place));
+      const size_t errors = build_.report.size();
       found = files_.emplace(path, read_graph(path, contents.view())).first;
+      build_.report.make_lasting(errors);
     } catch (const Error& problem) {
       build_.error(place, problem.what(), "a group's path is relative to the file that it is written in");
       return nullptr;
@@ -113,6 +116,10 @@ void Lowering::read_frames(const Yaml& frames) {
   }
   if (const Yaml* fps = frames.find("fps")) {
     range.fps = literal_of<float>(*fps).value_or(0);
+    // Files state the rate, so 29.97 must not become 29.969999.
+    double exact = 0;
+    std::from_chars(fps->text.data(), fps->text.data() + fps->text.size(), exact);
+    if (static_cast<float>(exact) == range.fps) range.fps = exact;
     if (!(range.fps >= 1e-6 && range.fps <= 1e9)) build_.error(fps->place, "'fps' must be a positive number");
   }
 }
@@ -132,7 +139,7 @@ Outputs Lowering::lower_graph(Caller caller) {
   if (written == nullptr) return outputs;
   for (const Yaml::Entry& output : written->entries) {
     check_name(*output.key);
-    const Setting entry(build_.entry, add_entry(output.name(), "output", output.key->place));
+    const Setting entry(build_.entry, add_entry(output.name(), Entry::Kind::Output, output.key->place));
     graph_.entries[build_.entry].written = output.value;
     const ValueId value = lower_value(*output.value, std::nullopt, "");
     outputs.named.emplace_back(output.name(), value);
@@ -205,10 +212,13 @@ void Lowering::lower_name(Scope& scope, Scope::Name& name) {
   const Setting in_scope(scope_, &scope);
   const Setting owner(build_.entry, scope.entry);
   build_.entry = name.entry =
-      add_entry(written.name(), is_input ? "input" : "expression", written.key->place);
+      add_entry(written.name(), is_input ? Entry::Kind::Input : Entry::Kind::Node, written.key->place);
   graph_.entries[name.entry].written = written.value;
   if (is_input) {
-    name.outputs = Outputs(lower_input(written));
+    const ValueId value = lower_input(written);
+    name.outputs = Outputs(value);
+    if (value != none && graph_.type(value).type == Type::Graph)
+      graph_.entries[name.entry].resolved_type = value;
   } else if (written.value->is_map()) {
     name.outputs = lower_node(*written.value);
   } else {
@@ -237,7 +247,9 @@ const Scope::Name* Lowering::resolve(const Term& link) {
       return nullptr;
     }
     const Setting its_zone(build_.zone, zone);
+    const size_t errors = build_.report.size();
     lower_name(*scope, *name);
+    if (scope != scope_) build_.report.make_lasting(errors);
     return name;
   }
   std::string hint = scope_ != nullptr ? suggest(link.name, scope_->visible_names()) : "";
@@ -246,7 +258,7 @@ const Scope::Name* Lowering::resolve(const Term& link) {
     const Entry& inner = graph_.entries[entry];
     if (inner.name != link.name || inner.parent == none) continue;
     const Entry& parent = graph_.entries[inner.parent];
-    if (parent.type != "repeat" && parent.type != "simulation") continue;
+    if (!parent.is_zone()) continue;
     hint = fmt::format(
         "it is inside the zone '{0}'; outside, ${0}.name gives a state item or one of its `outputs`",
         parent.name);
@@ -274,7 +286,7 @@ void Lowering::report_cycle(const Scope::Name& name, Place place) {
   if (!closed) build_.report.throw_if_any();
 }
 
-EntryId Lowering::add_entry(const std::string& name, std::string type, Place place) {
+EntryId Lowering::add_entry(const std::string& name, Entry::Kind kind, Place place) {
   build_.count_operations(1, place);
   if (nodes_ > limits::nodes) {
     build_.report.stop(
@@ -283,7 +295,8 @@ EntryId Lowering::add_entry(const std::string& name, std::string type, Place pla
                     program_.path, limits::nodes),
         "repeat work with a repeat zone");
   }
-  graph_.entries.push_back({name, std::move(type), build_.entry, place});
+  constexpr const char* words[] = {"expression", "repeat", "simulation", "input", "output", "state", "next"};
+  graph_.entries.push_back({kind, name, words[static_cast<size_t>(kind)], build_.entry, place});
   return static_cast<EntryId>(graph_.entries.size() - 1);
 }
 

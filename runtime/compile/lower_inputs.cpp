@@ -8,12 +8,6 @@ using namespace ir;
 
 namespace {
 
-/// The sockets of read_geometry that a geometry input may set for its file.
-const std::vector<std::string>& reading_keys() {
-  static const std::vector<std::string> keys{"up", "scale", "recenter", "pieces"};
-  return keys;
-}
-
 std::string as_written(const Yaml& yaml) {
   if (!yaml.is_list()) return yaml.is_map() ? "{...}" : yaml.text;
   std::string text;
@@ -37,6 +31,13 @@ struct RangeCheck : Node {
 
 }  // namespace
 
+std::vector<std::string> input_types() {
+  std::vector<std::string> names;
+  for (int i = 0; i < static_cast<int>(Type::Material); ++i)
+    names.emplace_back(name_of(static_cast<Type>(i)));
+  return names;
+}
+
 InputInfo Lowering::read_input(const Yaml::Entry& written) {
   const Yaml& declaration = *written.value;
   InputInfo input{.name = written.name(), .place = written.key->place};
@@ -50,9 +51,7 @@ InputInfo Lowering::read_input(const Yaml::Entry& written) {
     return input;
   }
   if (!type) {
-    std::vector<std::string> names;
-    for (int i = 0; i < static_cast<int>(Type::Material); ++i)
-      names.emplace_back(name_of(static_cast<Type>(i)));
+    const std::vector<std::string> names = input_types();
     const std::string hint = suggest(type_name->text, names);
     build_.error(type_name->place, fmt::format("unknown type '{}'", type_name->text),
                  hint.empty() ? "the types are " + listed(names) : hint);
@@ -64,7 +63,7 @@ InputInfo Lowering::read_input(const Yaml::Entry& written) {
   if (*type >= Type::Int && *type <= Type::Color && *type != Type::Rotation)
     keys.insert(keys.end(), {"min", "max"});
   if (*type == Type::String) keys.emplace_back("choices");
-  if (*type == Type::Geometry) keys.insert(keys.end(), reading_keys().begin(), reading_keys().end());
+  if (*type == Type::Geometry) keys.insert(keys.end(), reading_keys.begin(), reading_keys.end());
   check_keys(declaration, keys, "key");
 
   const auto literal = [&](std::string_view key, bool is_flag) -> std::optional<double> {
@@ -115,7 +114,7 @@ ValueId Lowering::lower_default(const InputInfo& input, const Yaml& declaration)
 
 ValueId Lowering::lower_program_input(size_t index, const Yaml& declaration) {
   InputInfo& input = program_.inputs[index];
-  const ValueId fallback = input.required ? none : lower_default(input, declaration);
+  ValueId fallback = input.required ? none : lower_default(input, declaration);
   if (input.type == Type::Graph) {
     const auto given = options_.graph_inputs.find(input.name);
     if (given == options_.graph_inputs.end()) {
@@ -137,9 +136,11 @@ ValueId Lowering::lower_program_input(size_t index, const Yaml& declaration) {
   };
   Operand value = part(InputPart::Role::Value, input.type);
   const bool computed = !input.required && !input.default_value;
-  if (computed)
+  if (computed) {
+    if (graph_.type(fallback).type != input.type) fallback = read_file_input(fallback, declaration);
     value.value =
         build_.choose(part(InputPart::Role::IsSet, Type::Bool), value, {fallback, input.place}, input.place);
+  }
   if (input.type != Type::Geometry || build_.registry.find_node("read_geometry") == nullptr)
     return value.value;
   const Operand file{read_file_input(part(InputPart::Role::File, Type::Path).value, declaration),
@@ -177,14 +178,14 @@ ValueId Lowering::read_file_input(ValueId path, const Yaml& declaration) {
     return build_.error(place, "a geometry cannot be read without the node read_geometry");
   Yaml sockets{.kind = Yaml::Kind::Map, .place = place};
   for (const Yaml::Entry& entry : declaration.entries) {
-    if (std::count(reading_keys().begin(), reading_keys().end(), entry.name()) > 0)
+    if (std::count(reading_keys.begin(), reading_keys.end(), entry.name()) > 0)
       sockets.entries.push_back(entry);
   }
   return main_output(lower_call(*reader, sockets, place, {"path", path}), "", place);
 }
 
 ValueId Lowering::lower_literal(const Yaml& yaml, const InputInfo& input) {
-  build_.entry = add_entry(input.name, "input", yaml.place);
+  build_.entry = add_entry(input.name, Entry::Kind::Input, yaml.place);
   return lower_argument(input, yaml);
 }
 

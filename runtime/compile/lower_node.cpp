@@ -34,9 +34,7 @@ class NodeCheck final : public Check {
   void convert(const InputSocket& input, Type type) override {
     for (Operand& operand : operands(input)) {
       // A list of three was read as a vector before its type was known.
-      const bool from_list = build_.graph.type(operand.value).type == Type::Vector &&
-                             operand.place.source != nullptr &&
-                             operand.place.source->text[operand.place.offset] != '$';
+      const bool from_list = operand.is_list && build_.graph.type(operand.value).type == Type::Vector;
       ValueId value = operand.value;
       if (from_list && type == Type::Rotation) value = build_.call("euler", {value}, operand.place);
       if (from_list && type == Type::Color) value = build_.call("rgb", {value}, operand.place);
@@ -233,7 +231,7 @@ void Lowering::lower_socket(const Socket& socket, const Yaml& yaml, std::vector<
         value = build_.convert(value, Type::Float, yaml.place, "'" + socket.name + "'");
       }
       check_choice(value, socket.choices, yaml.place, socket.name);
-      return operands.push_back({value, yaml.place});
+      return operands.push_back({.value = value, .place = yaml.place, .is_list = yaml.is_list()});
     }
     case Socket::Form::Many: return lower_many(socket, yaml, operands);
     case Socket::Form::Pairs:
@@ -266,7 +264,9 @@ void Lowering::lower_socket(const Socket& socket, const Yaml& yaml, std::vector<
       const float number = from_words<float>(widen(key->words, key->type, Type::Float));
       label = fmt::format("{}", number);
       const ValueId value = lower_value(*entry.value, std::nullopt, socket.name);
-      operands.push_back({build_.require_single(value, entry.value->place, "a key"), entry.value->place});
+      operands.push_back({.value = build_.require_single(value, entry.value->place, "a key"),
+                          .place = entry.value->place,
+                          .is_list = entry.value->is_list()});
     } else {
       fault(entry.key->place, fmt::format("numbers as its keys, not '{}'", label), "");
     }

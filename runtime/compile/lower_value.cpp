@@ -33,14 +33,15 @@ ValueId Lowering::lower_value(const Yaml& yaml, std::optional<Type> expected, co
     case Yaml::Kind::Map: break;
   }
   const EntryId reader = build_.entry;
-  const Setting entry(build_.entry, add_entry(socket.empty() ? "node" : socket, "", yaml.place));
+  const Setting entry(build_.entry,
+                      add_entry(socket.empty() ? "node" : socket, Entry::Kind::Node, yaml.place));
   graph_.entries[build_.entry].is_in_place = true;
   graph_.entries[build_.entry].written = &yaml;
   const Outputs outputs = lower_node(yaml);
   graph_.mentions.push_back({reader, build_.entry, outputs.main});
   if (!probed_) offer_to_probe(outputs);
   const ValueId value = main_output(outputs, "", yaml.place);
-  if (options_.keep_links) graph_.links.push_back({build_.entry, reader, "", socket, value, yaml.place});
+  if (options_.keep_links) graph_.links.push_back({build_.entry, reader, "", socket, value});
   return value;
 }
 
@@ -239,8 +240,7 @@ ValueId Lowering::lower_link(const Expression& terms, size_t& at, const std::str
   graph_.mentions.push_back({build_.entry, name->entry, port});
   const ValueId value = output != nullptr ? *output : main_output(name->outputs, link.name, link.place);
   if (options_.keep_links) {
-    graph_.links.push_back(
-        {name->entry, build_.entry, output != nullptr ? member->name : "", socket, value, link.place});
+    graph_.links.push_back({name->entry, build_.entry, output != nullptr ? member->name : "", socket, value});
   }
   return value;
 }

@@ -17,6 +17,7 @@ void Lowering::check_nesting(Place place) {
 }
 
 Outputs Lowering::lower_zone(const Yaml& node, bool simulation, Place place) {
+  graph_.entries[build_.entry].kind = simulation ? Entry::Kind::Simulation : Entry::Kind::Repeat;
   const std::string passes = simulation ? "substeps" : "iterations";
   const size_t errors = build_.report.size();
   check_keys(
@@ -137,7 +138,8 @@ bool Lowering::lower_body(const Yaml& node, bool simulation, Op& op, std::vector
   declare(scope, section(node, "state"), Scope::Name::Kind::State);
   for (Scope::Name& item : scope.names) {
     const size_t i = zone.items.size();
-    const Setting entry(build_.entry, add_entry(item.written.name(), "state", item.written.key->place));
+    const Setting entry(build_.entry,
+                        add_entry(item.written.name(), Entry::Kind::State, item.written.key->place));
     const ValueId value = parameter(types[i], item.written.key->place);
     check_item_name(*item.written.key);
     zone.items.push_back({item.written.name(), value});
@@ -152,7 +154,7 @@ bool Lowering::lower_body(const Yaml& node, bool simulation, Op& op, std::vector
   lower_names(scope);
 
   bool settled = true;
-  const Setting results(build_.entry, add_entry("next", "next", op.place));
+  const Setting results(build_.entry, add_entry("next", Entry::Kind::Next, op.place));
   graph_.mentions.push_back({scope.entry, build_.entry});
   if (const Yaml* next = section(node, "next")) {
     std::vector<std::string> names;
@@ -192,7 +194,10 @@ bool Lowering::lower_body(const Yaml& node, bool simulation, Op& op, std::vector
         build_.error(entry.key->place,
                      fmt::format("'{}' is already a state item, and so an output", entry.name()));
       }
-      const ValueId value = lower_value(*entry.value, std::nullopt, entry.name());
+      ValueId value = lower_value(*entry.value, std::nullopt, entry.name());
+      if (value != none && graph_.type(value).type == Type::Graph)
+        value =
+            build_.error(entry.value->place, "a graph is chosen when compiling, so a zone cannot give one");
       const ValueId zero = value != none ? build_.constant(Value::zero(graph_.type(value).type)) : none;
       op.operands.insert(op.operands.end(), {{zero, entry.key->place}, {value, entry.value->place}});
       graph_.zones[op.index].items.push_back({entry.name()});

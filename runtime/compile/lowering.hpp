@@ -70,7 +70,7 @@ class Lowering {
   void lower_name(Scope& scope, Scope::Name& name);
   const Scope::Name* resolve(const Term& link);
   void report_cycle(const Scope::Name& name, Place place);
-  ir::EntryId add_entry(const std::string& name, std::string type, Place place);
+  ir::EntryId add_entry(const std::string& name, ir::Entry::Kind kind, Place place);
   void offer_to_probe(const Outputs& outputs);
   /// The mapping under a key; null if it is absent, empty or, with an error, something else.
   const Yaml* section(const Yaml& map, std::string_view key);

@@ -41,6 +41,17 @@ auto blaming(const std::string& path, Work work) {
   throw GraphError(GraphError::Stage::Invalid, {fault});
 }
 
+/// Whatever is missing from a graph must have been reported, since the later passes trust it.
+void check_whole(const ir::Graph& graph) {
+  if (std::any_of(graph.ops.begin(), graph.ops.end(),
+                  [](const ir::Op& op) { return op.faulty && !op.discarded; }) ||
+      std::any_of(graph.outputs.begin(), graph.outputs.end(),
+                  [](const ir::Operand& output) { return output.value == ir::none; })) {
+    throw Error("internal error: a fault was found and not reported",
+                "this is a fault in Scree: please report it with the graph");
+  }
+}
+
 }  // namespace
 
 Value InputInfo::admit(const Value& given) const {
@@ -90,6 +101,7 @@ std::shared_ptr<const Program> compile_text(std::string_view text, const std::st
     if (!options.interface_only) assign_worlds(program->graph, report);
     report.throw_if_any();
     if (lowering.is_complete() && !options.interface_only) {
+      check_whole(program->graph);
       find_causes(program->graph);
       follow_substeps(program->graph, program->frames.fps);
       program->code = std::make_shared<Code>(generate_code(program->graph));
@@ -127,8 +139,7 @@ Value parse_input(const Program& program, std::string_view name, const std::stri
     return input.admit(*value);
   } catch (const GraphError& problem) {
     const Diagnostic& first = problem.diagnostics[0];
-    if (first.message.starts_with("unknown name"))
-      fail("the input '{}' takes {}, not '{}'", name, described({input.type}), text);
+    if (is_name(text)) fail("the input '{}' takes {}, not '{}'", name, described({input.type}), text);
     throw Error(fmt::format("cannot set '{}' to '{}': {}", name, text, first.message), first.hint);
   }
 }

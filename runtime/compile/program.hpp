@@ -1,6 +1,7 @@
 // A compiled graph. It is immutable, so any number of instances on any threads share one.
 #pragma once
 
+#include <array>
 #include <map>
 #include <memory>
 #include <optional>
@@ -21,6 +22,11 @@ struct Frames {
   int end = 1;
   double fps = 24;
 };
+
+/// The names of the types that an input may have.
+std::vector<std::string> input_types();
+/// The sockets of read_geometry that a geometry input may set for its file.
+inline constexpr std::array reading_keys{"up", "scale", "recenter", "pieces"};
 
 struct InputInfo {
   /// The value as this input's type. Throws Error if it has another type or is out of range. A geometry

@@ -80,6 +80,21 @@ std::string to_text(const Diagnostic& diagnostic) {
   return text;
 }
 
+std::string topic_of(std::string_view message) {
+  constexpr size_t digits_of_a_frame = 3;
+  std::string topic;
+  bool quoted = false;
+  for (size_t at = 0; at < message.size();) {
+    const size_t end =
+        std::min(message.find_first_not_of(quoted ? "0123456789" : "0123456789.s", at), message.size());
+    if (quoted && end - at < digits_of_a_frame) topic += message.substr(at, end - at);
+    topic += message.substr(end, 1);
+    quoted = quoted != message.substr(end).starts_with('\'');
+    at = end + 1;
+  }
+  return topic;
+}
+
 GraphError::GraphError(Stage stage, std::vector<Diagnostic> diagnostics)
     : std::runtime_error(all_text(diagnostics)), stage(stage), diagnostics(std::move(diagnostics)) {}
 
@@ -89,6 +104,7 @@ void Report::add(Diagnostic diagnostic) {
     if (known.location.line == diagnostic.location.line && headline(known) == line) return;
   }
   diagnostics_.push_back(std::move(diagnostic));
+  lasting_.push_back(false);
   if (diagnostics_.size() < limits::errors) return;
   diagnostics_.back().notes.push_back({{}, fmt::format("checking stopped after {} errors", limits::errors)});
   raise();
@@ -97,6 +113,18 @@ void Report::add(Diagnostic diagnostic) {
 void Report::stop(Place place, std::string message, std::string hint) {
   error(place, std::move(message), std::move(hint));
   raise();
+}
+
+void Report::truncate(size_t size) {
+  for (size_t i = diagnostics_.size(); i-- > size;) {
+    if (lasting_[i]) continue;
+    diagnostics_.erase(diagnostics_.begin() + static_cast<ptrdiff_t>(i));
+    lasting_.erase(lasting_.begin() + static_cast<ptrdiff_t>(i));
+  }
+}
+
+void Report::make_lasting(size_t size) {
+  std::fill(lasting_.begin() + static_cast<ptrdiff_t>(size), lasting_.end(), true);
 }
 
 void Report::throw_if_any() {

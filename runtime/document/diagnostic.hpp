@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace scree {
@@ -54,6 +55,9 @@ std::string to_text(const Diagnostic& diagnostic);
 /// The first line of that.
 std::string headline(const Diagnostic& diagnostic);
 
+/// The same warning with another count or frame number in it is no news, and has the same topic.
+std::string topic_of(std::string_view message);
+
 /// A graph, or its run, failed. `what` is the text of all the diagnostics.
 class GraphError : public std::runtime_error {
  public:
@@ -80,14 +84,17 @@ class Report {
   [[noreturn]] void stop(Place place, std::string message, std::string hint = {});
 
   size_t size() const { return diagnostics_.size(); }
-  /// Takes back all but the first `size`.
-  void truncate(size_t size) { diagnostics_.resize(size); }
+  /// Takes back all but the first `size` and the lasting ones, before work is done again.
+  void truncate(size_t size);
+  /// Marks those after the first `size` as found by work that is done only once.
+  void make_lasting(size_t size);
   void throw_if_any();
 
  private:
   [[noreturn]] void raise();
 
   std::vector<Diagnostic> diagnostics_;
+  std::vector<bool> lasting_;
 };
 
 }  // namespace scree

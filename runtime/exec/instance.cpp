@@ -94,8 +94,8 @@ void Instance::check_runnable(int frame) const {
     const bool is_file =
         input.type == Type::Geometry || input.type == Type::Path || input.type == Type::Graph;
     faults.push_back({input.place, fmt::format("the input '{}' has no default, and was not set", input.name),
-                      fmt::format("give it {}, as with --set {}={}", described({input.type}), input.name,
-                                  is_file ? "FILE" : "VALUE")});
+                      fmt::format("give it {}; on the command line, --set {}={}", described({input.type}),
+                                  input.name, is_file ? "FILE" : "VALUE")});
   }
   if (frame < program_->frames.start) {
     faults.push_back({{},
@@ -179,6 +179,11 @@ void Instance::enter(int frame, Machine::Phase phase) {
 }
 
 void Instance::enter(int frame, std::span<const Machine::Phase> phases) {
+  enter_quietly(frame, phases);
+  if (on_frame) on_frame(frame);
+}
+
+void Instance::enter_quietly(int frame, std::span<const Machine::Phase> phases) {
   running_frame_ = frame;
   for (size_t i = 0; i < inputs_.size(); ++i) {
     const auto after = inputs_[i].upper_bound(frame);
@@ -191,7 +196,6 @@ void Instance::enter(int frame, std::span<const Machine::Phase> phases) {
   }
   machine_->enter_frame(frame, phases);
   frame_ = frame;
-  if (on_frame) on_frame(frame);
 }
 
 /// Carries the simulations' state over from the machine before, if there was one.
@@ -208,7 +212,8 @@ void Instance::build_machine() {
       if (from.items[i] != ir::none) machine_->slot(to.items[i]) = std::move(old->slot(from.items[i]));
     }
   }
-  enter(*frame_, Machine::Phase::Hold);
+  phases_.assign(code_->simulations.size(), Machine::Phase::Hold);
+  enter_quietly(*frame_, phases_);
 }
 
 const Value& Instance::output(std::string_view name) {
@@ -235,7 +240,7 @@ Diagnostic Instance::describe(ir::OpId id, int frame, std::string message, std::
 
 void Instance::add_warning(ir::OpId id, int frame, const std::string& message, const std::string& hint) {
   const ir::EntryId entry = id != ir::none ? program_->graph.ops[id].entry : ir::none;
-  if (!warned_.emplace(entry, bake::topic_of(message)).second) return;
+  if (!warned_.emplace(entry, topic_of(message)).second) return;
   warnings_.push_back(id != ir::none ? describe(id, frame, message, hint) : Diagnostic{{}, message, hint});
   warnings_.back().severity = Diagnostic::Severity::Warning;
 }

@@ -90,6 +90,7 @@ class Instance {
   void play_baked(int frame, bool live);
   void enter(int frame, Machine::Phase phase);
   void enter(int frame, std::span<const Machine::Phase> phases);
+  void enter_quietly(int frame, std::span<const Machine::Phase> phases);
   void build_machine();
   void abandon();
   ir::OpId current_op() const { return machine_ ? machine_->current_op() : ir::none; }

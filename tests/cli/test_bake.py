@@ -97,3 +97,16 @@ def test_an_example_resumes_and_reads_back_the_same(scree, graph):
         result = scree("run", graph, "--bake", "bake", "--frame", last, "--json")
         is_same = json.loads(result.stdout)["outputs"] == expected
         assert is_same and "damaged" not in result.stderr
+
+
+def test_a_graph_input_that_only_a_library_group_uses_makes_a_bake_stale(scree):
+    graph = scree.write("g.yaml", """
+        inputs: {each_step: {type: graph, default: none}}
+        nodes:
+          rest: {type: settle, geometry: {type: physics_world}, behavior: $each_step}
+          sim: {type: simulation, state: {g: {type: snapshot, geometry: $rest}}}
+        outputs: {g: $sim.g}
+    """)
+    scree("run", graph, "--bake", "bake")
+    message = scree("run", graph, "--bake", "bake", "--set", "each_step=delete", status=1).stderr
+    assert "'each_step' changed from none to delete" in message

@@ -66,7 +66,7 @@ def test_set_takes_literals_of_each_type(scree):
     (["--frames", "3..1"], "ends before"), (["--frame", "0"], "start frame"),
     (["--threads", "0"], "from 1"), (["--max-memory", "lots"], "8G"), (["-o", "x.docx"], "glb"),
     (["-o", "now=x.ply"], "an int"), (["-o", "clod=x.ply"], "'cloud'"), (["--engine", "havok"], "havok"),
-    (["--frobnicate"], "--help")])
+    (["-o", "x.ply", "-o", "./x.ply"], "twice"), (["--frobnicate"], "--help")])
 def test_a_bad_command_line_is_status_2(scree, words, text):
     done = scree("run", scree.write("g.yaml", MOVING), *words, status=2)
     assert text in done.stderr and done.stdout == "" and scree.files() == ["g.yaml"]
@@ -128,6 +128,8 @@ def test_check_gives_errors_as_data(scree):
     (error,) = report("outputs: {x: tme}", 2)["errors"]
     assert (error["file"], error["line"], error["column"]) == ("g.yaml", 2, 14)
     assert error["hint"] == "did you mean 'time'?"
+    unknown = scree("check", scree.write("g.yaml", MOVING), "--json", "--set", "sped=1", status=2)
+    assert "no input 'sped'" in json.loads(unknown.stdout)["errors"][0]["message"]
 
 
 def test_summary_and_profile(scree):
@@ -208,3 +210,22 @@ def test_groups_nest_up_to_the_limit(scree, depth, status):
     scree.write(f"g{depth}.yaml", "outputs: {x: 0}")
     done = scree("run", "g0.yaml", status=status)
     assert done.stdout == f"x: {depth}\n" if status == 0 else "limit of 256" in done.stderr
+
+
+def test_a_geometry_input_may_default_to_a_file_for_each_frame(scree):
+    scree.write("p2.xyz", "4 5 6\n")
+    graph = scree.write("g.yaml", 'inputs: {g: {type: geometry, default: "p${frame}.xyz"}}\noutputs: {g: $g}')
+    assert positions(scree.outputs(graph, "--frame", 2)["g"]) == [[4, 5, 6]]
+
+
+def test_the_frame_rate_is_written_as_it_was_given(scree):
+    scree("run", scree.write("g.yaml", "frames: {fps: 29.97}\noutputs: {g: {type: points}}"), "-o", "g.usda")
+    assert "timeCodesPerSecond = 29.97\n" in (scree.folder / "g.usda").read_text()
+
+
+def test_json_keeps_a_faces_points_apart_from_an_attribute_of_that_name(scree):
+    graph = scree.write("g.yaml", """
+        outputs: {g: {type: set_attributes, geometry: {type: box_mesh}, domain: face, values: {i@points: 7}}}
+    """)
+    faces = scree.outputs(graph)["g"]["mesh"]["face"]
+    assert faces["i@points"] == [7] * 6 and [len(face) for face in faces["points"]] == [4] * 6

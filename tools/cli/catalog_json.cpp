@@ -101,21 +101,16 @@ Json attributes_schema() {
 }
 
 Json input_schema() {
-  Json types = Json::array();
-  for (int i = 0; i < static_cast<int>(Type::Material); ++i) types.push_back(name_of(static_cast<Type>(i)));
-  const Json number = {{"type", "number"}}, flag = {{"type", "boolean"}}, value = reference("value");
-  return closed_object({{"type", {{"enum", types}}},
-                        {"default", value},
-                        {"description", {{"type", "string"}}},
-                        {"min", number},
-                        {"max", number},
-                        {"field", flag},
-                        {"choices", {{"type", "array"}}},
-                        {"up", value},
-                        {"scale", value},
-                        {"recenter", value},
-                        {"pieces", value}},
-                       Json::array({"type"}));
+  const Json number = {{"type", "number"}}, value = reference("value");
+  Json keys = {{"type", {{"enum", input_types()}}},
+               {"default", value},
+               {"description", {{"type", "string"}}},
+               {"min", number},
+               {"max", number},
+               {"field", {{"type", "boolean"}}},
+               {"choices", {{"type", "array"}}}};
+  for (const char* key : reading_keys) keys[key] = value;
+  return closed_object(keys, Json::array({"type"}));
 }
 
 }  // namespace

@@ -36,6 +36,9 @@ Status check(const Arguments& arguments) {
     } catch (const GraphError& problem) {
       if (!arguments.json) throw;
       errors = problem.diagnostics;
+    } catch (const Error& problem) {
+      if (!arguments.json) throw;
+      errors = {{{}, problem.what(), problem.hint()}};
     }
     print(arguments.json ? fmt::format("{{\"valid\": {}, \"errors\": {}}}\n", errors.empty(),
                                        json_list(errors, json_error))

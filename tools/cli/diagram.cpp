@@ -68,13 +68,13 @@ class Drawing {
   }
 
  private:
-  bool is_zone(EntryId id) const {
-    return graph_.entries[id].type == "repeat" || graph_.entries[id].type == "simulation";
-  }
+  using Kind = ir::Entry::Kind;
 
-  EntryId child(EntryId zone, std::string_view type, std::string_view name) const {
+  bool is_zone(EntryId id) const { return graph_.entries[id].is_zone(); }
+
+  EntryId child(EntryId zone, Kind kind, std::string_view name) const {
     for (const EntryId id : children_[zone + 1]) {
-      if (graph_.entries[id].type == type && graph_.entries[id].name == name) return id;
+      if (graph_.entries[id].kind == kind && graph_.entries[id].name == name) return id;
     }
     return none;
   }
@@ -96,16 +96,16 @@ class Drawing {
         text_ += fmt::format(
             "  subgraph cluster_{} {{\n  label=\"{} ({})\"; style=\"rounded,filled\"; color=\"#b9a9d6\"; "
             "fillcolor=\"{}\";\n",
-            id, name, type, entry.type == "repeat" ? "#fdf6ec" : "#f6f2fc");
+            id, name, type, entry.kind == Kind::Repeat ? "#fdf6ec" : "#f6f2fc");
         draw_children(id);
         text_ += "  }\n";
         continue;
       }
-      const char* style = entry.type == "input"                           ? ", fillcolor=\"#dff0e0\""
-                          : entry.type == "output"                        ? ", fillcolor=\"#dcebfa\""
-                          : entry.type == "state" || entry.type == "next" ? ", fillcolor=\"#e4daf5\""
-                          : entry.is_group                                ? ", peripheries=2"
-                                                                          : "";
+      const char* style = entry.kind == Kind::Input                               ? ", fillcolor=\"#dff0e0\""
+                          : entry.kind == Kind::Output                            ? ", fillcolor=\"#dcebfa\""
+                          : entry.kind == Kind::State || entry.kind == Kind::Next ? ", fillcolor=\"#e4daf5\""
+                          : entry.is_group                                        ? ", peripheries=2"
+                                                                                  : "";
       text_ += fmt::format("  n{} [label=\"{}\"{}];\n", id,
                            entry.is_in_place || name == type ? type : name + "\\n" + type, style);
     }
@@ -114,15 +114,15 @@ class Drawing {
   std::string edge(const ir::Link& link) const {
     EntryId from = link.from, to = link.to;
     if (shown_as_[from] != from || shown_as_[to] != to) return {};
-    const EntryId reader = graph_.entries[to].type == "next" ? graph_.entries[to].parent : to;
+    const EntryId reader = graph_.entries[to].kind == Kind::Next ? graph_.entries[to].parent : to;
     const bool carries_world = world_readers_.contains({link.value, reader});
     std::string label = link.output.empty() || link.socket.empty() ? link.output + link.socket
                                                                    : link.output + " → " + link.socket;
-    if (is_zone(from)) from = child(from, "next", "next");
+    if (is_zone(from)) from = child(from, Kind::Next, "next");
     if (is_zone(to)) {
-      const EntryId item = child(to, "state", link.socket);
+      const EntryId item = child(to, Kind::State, link.socket);
       if (item != none) label = link.output;
-      to = item != none ? item : child(to, "next", "next");
+      to = item != none ? item : child(to, Kind::Next, "next");
     }
     return fmt::format("  n{} -> n{} [label=\"{}\"{}];\n", from, to,
                        escaped(label == "geometry" ? "" : label),

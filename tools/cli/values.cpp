@@ -70,7 +70,8 @@ void print_domain(const Component& component, Domain domain,
   }
   for (const Attributes::Entry& entry : attributes) {
     const Array& array = entry.array;
-    object.key(entry.name);
+    object.key(domain == Domain::Face && entry.name == "points" ? spelling_of(entry.name, array.type())
+                                                                : entry.name);
     print_list(array.size(), [&](size_t i) {
       print(is_plain(array.type()) ? plain_text(array.type(), array.words(i), json_number)
                                    : json_quoted(array.text(i)));

@@ -38,7 +38,7 @@ add_library(scree_jolt MODULE engine.cpp joints.cpp manifolds.cpp shapes.cpp sys
 target_link_libraries(scree_jolt PRIVATE scree_settings Jolt::Jolt TBB::tbb)
 # Jolt has no type information for the classes that the module derives from.
 target_compile_options(scree_jolt PRIVATE -fno-rtti)
-target_link_options(scree_jolt PRIVATE LINKER:--no-undefined)
+target_link_options(scree_jolt PRIVATE ${scree_no_undefined})
 set_target_properties(scree_jolt PROPERTIES
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/scree INSTALL_RPATH "$ORIGIN")
 add_dependencies(scree_physics scree_jolt)

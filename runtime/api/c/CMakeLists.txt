@@ -17,7 +17,7 @@ add_library(scree::scree ALIAS scree)
 target_link_libraries(scree PUBLIC scree_plugin PRIVATE scree_c)
 # It stays loaded, because TBB's threads and the engines' modules may outlive a host's dlclose.
 target_link_options(scree PRIVATE
-  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:--no-undefined LINKER:-z,nodelete)
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map ${scree_no_undefined} LINKER:-z,nodelete)
 # SOVERSION is that of the binary interface, which additions keep.
 set_target_properties(scree PROPERTIES SOVERSION 1
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map

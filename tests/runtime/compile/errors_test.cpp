@@ -1,6 +1,7 @@
 // Each fault is reported once, at its place, with the way out.
 #include <gtest/gtest.h>
 
+#include "runtime/document/diagnostic.hpp"
 #include "tests/support/graph.hpp"
 
 namespace scree::test {
@@ -25,6 +26,50 @@ TEST(Errors, ShowThePlaceTheSourceAndASuggestion) {
             "    3 |   b: \"$größe + lenght(2)\"\n"
             "      |                ^~~~~~\n"
             "hint: did you mean 'length'?\n");
+}
+
+TEST(Errors, InAGroupsFileOutlastAZoneWhoseStateWidens) {
+  const std::string graph = R"(
+nodes:
+  z: {type: repeat, iterations: 2, state: {x: 0}, nodes: {g: {type: ./g.yaml}}, next: {x: $x + 0.5}, outputs: {y: $g}}
+outputs: {y: $z.y})";
+  for (const std::string group : {"{scree: 1, outputs: {a: [}", "{scree: 1, nods: {}, outputs: {a: 1}}"}) {
+    const FileResolver resolver = [&](const std::string&) { return group; };
+    std::string message;
+    Execution({.resolver = resolver}).run([&] { message = failure(graph); });
+    EXPECT_TRUE(message.starts_with("g.yaml:1:")) << message;
+    EXPECT_EQ(error_count(message), 1U);
+  }
+}
+
+TEST(Errors, AZoneCannotGiveAGraph) {
+  expect_error(R"(
+inputs: {b: {type: graph, default: box_mesh}}
+nodes: {z: {type: repeat, iterations: 1, outputs: {g: $b}}}
+outputs: {n: {type: $z.g}})",
+               {"a zone cannot give one"});
+}
+
+TEST(Errors, OnlyAListIsReadAsARotation) {
+  for (const std::string key : {"$v", "1 * $v"}) {
+    expect_error("nodes: {v: [0, 0, 90]}\noutputs: {r: {type: keyframes, value_type: rotation, keys: {0: " +
+                     key + "}}}",
+                 {"takes a rotation, not a vector"});
+  }
+}
+
+TEST(Errors, NameASocketThatAConstraintWouldIgnore) {
+  expect_error("outputs: {g: {type: create_constraints, geometry: empty, to: -1, kind: ball, min_limit: 0}}",
+               {"a ball constraint has no 'min_limit'"});
+  expect_error("outputs: {g: {type: create_constraints, geometry: empty, to: -1, motor_speed: 1}}",
+               {"a fixed constraint has no 'motor_speed'"});
+}
+
+TEST(Warnings, DifferByTheNamesInThemAndNotByTheirCounts) {
+  EXPECT_EQ(run("outputs: {g: {type: remove_attributes, geometry: {type: points}, names: [a1, a2]}}")
+                .warnings.size(),
+            2U);
+  EXPECT_EQ(topic_of("1 point in 'f0001.ply' is 0.5 m off"), topic_of("12 points in 'f0002.ply' is 3 m off"));
 }
 
 TEST(Errors, AreFoundInsideFoldedText) {
