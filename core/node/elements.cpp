@@ -12,6 +12,19 @@ std::vector<std::string> names_of(const std::array<Enum, size>& values) {
 
 }  // namespace
 
+const Component* only_component(const Geometry& geometry, Domain domain) {
+  const Component* found = nullptr;
+  std::vector<std::string> names;
+  for (const ComponentKind kind : all_components) {
+    if (geometry.size(kind, domain) == 0) continue;
+    found = geometry.find(kind);
+    names.emplace_back(name_of(kind));
+  }
+  if (names.size() < 2) return found;
+  throw Error(fmt::format("the geometry has {}s in its {} components", name_of(domain), listed(names)),
+              fmt::format("choose one, as in `component: {}`", names[0]));
+}
+
 ElementSockets::ElementSockets(Node* node, bool with_domain)
     : selection(node, "selection", "true", "The elements to work on."),
       domain_socket(with_domain ? std::optional(Input<Domain>(node, "domain", "point", "The kind of element.",
@@ -37,14 +50,8 @@ std::vector<ComponentKind> ElementSockets::to_edit(const Call& call, const Geome
 }
 
 const Component* ElementSockets::to_read(const Call& call, const Geometry& geometry) const {
+  if (!call.find(component)) return only_component(geometry, domain(call));
   const std::vector<ComponentKind> kinds = to_edit(call, geometry);
-  if (kinds.size() > 1) {
-    std::vector<std::string> names;
-    for (const ComponentKind kind : kinds) names.emplace_back(name_of(kind));
-    throw Error(
-        fmt::format("the geometry has {}s in its {} components", name_of(domain(call)), listed(names)),
-        fmt::format("choose one, as in `component: {}`", names[0]));
-  }
   return kinds.empty() ? nullptr : geometry.find(kinds[0]);
 }
 

@@ -7,6 +7,9 @@
 
 namespace scree {
 
+/// The only component with elements in the domain; null if there is none, and an error if there are several.
+const Component* only_component(const Geometry& geometry, Domain domain);
+
 /// A member of a node, declared where the sockets should be listed.
 struct ElementSockets {
   /// A node that works on points only leaves `domain` out.

@@ -4,6 +4,7 @@
 #include "core/field/evaluate.hpp"
 #include "core/geometry/builtin.hpp"
 #include "core/geometry/mesh.hpp"
+#include "core/node/elements.hpp"
 #include "runtime/api/c/value.hpp"
 #include "runtime/api/listing.hpp"
 #include "runtime/compile/builder.hpp"
@@ -45,14 +46,8 @@ class Elements {
 
  private:
   ComponentKind only(const Geometry& geometry) const {
-    ComponentKind found = domain > Domain::Edge ? ComponentKind::Mesh : ComponentKind::Points;
-    std::vector<std::string> names;
-    for (const ComponentKind each : all_components) {
-      if (geometry.size(each, domain) > 0) names.emplace_back(name_of(found = each));
-    }
-    if (names.size() < 2) return found;
-    throw Error(fmt::format("the geometry has {}s in its {} components", name_of(domain), listed(names)),
-                "name the one that you mean");
+    if (const Component* found = only_component(geometry, domain)) return found->kind;
+    return domain > Domain::Edge ? ComponentKind::Mesh : ComponentKind::Points;
   }
 
   const Component* component_;
