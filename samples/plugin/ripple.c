@@ -28,15 +28,18 @@ static scree_status every_nth(void* user, const scree_value* const* inputs, scre
   return scree_points_new(&positions, NULL, NULL, &outputs[0]);
 }
 
+#define SOCKET(...) (&(const scree_socket){.size = sizeof(scree_socket), __VA_ARGS__})
+
 static const scree_node ripple_node = {
     .size = sizeof(scree_node),
     .name = "ripple",
     .description = "Rings about the Z axis.",
-    .inputs = (const scree_socket[]){{"position", SCREE_VECTOR, "position", "Where to measure.", 0},
-                                     {"wavelength", SCREE_FLOAT, "1", "From ring to ring.", 0},
-                                     {"phase", SCREE_FLOAT, "time", "How many rings have gone by.", 0},
-                                     {0}},
-    .outputs = (const scree_socket[]){{"height", SCREE_FLOAT, NULL, "From -1 to 1.", 0}, {0}},
+    .inputs =
+        (const scree_socket* const[]){SOCKET("position", SCREE_VECTOR, "position", "Where to measure."),
+                                      SOCKET("wavelength", SCREE_FLOAT, "1", "From ring to ring."),
+                                      SOCKET("phase", SCREE_FLOAT, "time", "How many rings have gone by."),
+                                      NULL},
+    .outputs = (const scree_socket* const[]){SOCKET("height", SCREE_FLOAT, NULL, "From -1 to 1."), NULL},
     .field = ripple,
 };
 
@@ -44,10 +47,10 @@ static const scree_node every_nth_node = {
     .size = sizeof(scree_node),
     .name = "every_nth",
     .description = "Points at every nth position of a geometry.",
-    .inputs = (const scree_socket[]){{"geometry", SCREE_GEOMETRY, NULL, "Points, a mesh or bodies.", 0},
-                                     {"n", SCREE_INT, "2", "The step.", 0},
-                                     {0}},
-    .outputs = (const scree_socket[]){{"points", SCREE_GEOMETRY, NULL, "The new points.", 0}, {0}},
+    .inputs =
+        (const scree_socket* const[]){SOCKET("geometry", SCREE_GEOMETRY, NULL, "Points, a mesh or bodies."),
+                                      SOCKET("n", SCREE_INT, "2", "The step."), NULL},
+    .outputs = (const scree_socket* const[]){SOCKET("points", SCREE_GEOMETRY, NULL, "The new points."), NULL},
     .run = every_nth,
 };
 

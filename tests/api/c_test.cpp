@@ -169,6 +169,34 @@ TEST_F(CInterface, OptionsMayBeFromAnEarlierOrALaterRelease) {
   EXPECT_INVALID(create(), "sizeof(scree_instance_options)");
 }
 
+TEST_F(CInterface, SocketsMayBeFromAnEarlierOrALaterRelease) {
+  struct {
+    scree_socket known{sizeof(scree_socket) + sizeof(size_t), "x", SCREE_FLOAT, "1"};
+    size_t later = 0;
+  } socket;
+  const scree_socket* const sockets[] = {&socket.known, nullptr};
+  const auto run = [](void*, const scree_value* const*, scree_value**) -> scree_status { return SCREE_OK; };
+  const scree_node node{.size = sizeof node, .name = "n", .inputs = sockets, .outputs = sockets, .run = run};
+  const scree_node* const nodes[] = {&node, nullptr};
+  const scree_compile_options options{.size = sizeof options, .nodes = nodes};
+  const auto compile = [&] {
+    scree_program* other = nullptr;
+    const scree_status status =
+        scree_compile("a.yaml", "{scree: 1, outputs: {a: {type: n}}}", &options, &other);
+    scree_program_free(other);
+    return status;
+  };
+  EXPECT_EQ(compile(), SCREE_OK);
+  socket.later = 1;
+  EXPECT_INVALID(compile(), "does not know");
+  socket.known.size = offsetof(scree_socket, default_text);
+  EXPECT_INVALID(compile(), "n needs 'x'");
+  socket.known.name = nullptr;
+  EXPECT_INVALID(compile(), "cannot name a socket");
+  socket.known.size = 0;
+  EXPECT_INVALID(compile(), "sizeof(scree_socket)");
+}
+
 TEST_F(CInterface, EachThreadHasItsOwnLastError) {
   scree_fail("mine", "a hint");
   std::thread([] {
@@ -179,7 +207,10 @@ TEST_F(CInterface, EachThreadHasItsOwnLastError) {
 }
 
 TEST_F(CInterface, ANodeThatMisbehavesIsAnError) {
-  const scree_socket in[] = {{"how", SCREE_INT}, {}}, out[] = {{"a", SCREE_FLOAT}, {"b", SCREE_INT}, {}};
+  const scree_socket way{sizeof way, "how", SCREE_INT}, a{sizeof a, "a", SCREE_FLOAT},
+      b{sizeof b, "b", SCREE_INT};
+  const scree_socket* const in[] = {&way, nullptr};
+  const scree_socket* const out[] = {&a, &b, nullptr};
   const auto run = [](void*, const scree_value* const* inputs, scree_value** outputs) -> scree_status {
     int32_t how = 0;
     scree_value_get(inputs[0], SCREE_INT, &how);

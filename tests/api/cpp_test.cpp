@@ -36,6 +36,19 @@ TEST(CppProgram, ListsItsInputsAndOutputs) {
   EXPECT_EQ(program.parse("step", "007").as<float>(), 7);
 }
 
+TEST(CppProgram, TellsAnEmptyDefaultFromNone) {
+  const Node echo("echo", {{"text", SCREE_STRING, ""}}, {{"text", SCREE_STRING}},
+                  [](const std::vector<Value>& in) { return in; });
+  Instance instance =
+      instance_of("inputs: {a: {type: string, default: ''}, b: {type: string}}\noutputs: {c: {type: echo}}",
+                  {.nodes = {echo}});
+  EXPECT_EQ(instance.program().inputs().at(0).default_text, "");
+  EXPECT_EQ(instance.program().inputs().at(1).default_text, std::nullopt);
+  EXPECT_EQ(instance.program().outputs().at(0).default_text, std::nullopt);
+  instance.set("b", "given");
+  EXPECT_EQ(instance.evaluate(1).output<std::string>("c"), "");
+}
+
 TEST(CppProgram, GivesEveryErrorAsData) {
   try {
     Program::from_text("scree: 1\noutputs:\n  a: {type: ponts}\n  b: $nothing\n", "bad.yaml");
@@ -222,7 +235,7 @@ struct CppNodes : testing::Test {
                threads.insert(std::this_thread::get_id());
              }};
   Node total{"total",
-             {{"geometry", SCREE_GEOMETRY}, {"of", SCREE_FLOAT, "", "", true}},
+             {{"geometry", SCREE_GEOMETRY}, {"of", SCREE_FLOAT, std::nullopt, "", true}},
              {{"sum", SCREE_FLOAT}},
              [](const std::vector<Value>& in) -> std::vector<Value> {
                double sum = 0;

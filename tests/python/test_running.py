@@ -59,6 +59,7 @@ def test_a_program_describes_itself():
     assert (step.type, step.default, step.min, step.max, step.required) == ("int", 1, -np.inf, 9, False)
     assert (program.frames, program.fps, list(program.outputs)) == (range(1, 11), 24, ["total"])
     assert program.parse("step", "8") == 8
+    assert (step.default_text, program.outputs["total"].default_text) == ("1", None)
 
 
 @pytest.mark.parametrize("text, kind, status", [

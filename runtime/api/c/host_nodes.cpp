@@ -14,21 +14,30 @@
 namespace scree::c {
 namespace {
 
+std::vector<scree_socket> sockets_of(const scree_socket* const* list) {
+  std::vector<scree_socket> sockets;
+  for (; list != nullptr && *list != nullptr; ++list) {
+    scree_socket& socket = sockets.emplace_back(grown(*list, "scree_socket"));
+    if (socket.name == nullptr) socket.name = "";
+  }
+  return sockets;
+}
+
 class HostNode : public Node {
  public:
   explicit HostNode(const scree_node& declared)
       : Node(declared.name, text_or_empty(declared.description)), declared_(declared) {
-    for (const scree_socket* each = declared.inputs; each != nullptr && each->name != nullptr; ++each) {
-      Socket socket = socket_from(*each, inputs);
-      if (each->default_text != nullptr) socket.fallback = each->default_text;
+    for (const scree_socket& each : sockets_of(declared.inputs)) {
+      Socket socket = socket_from(each, inputs);
+      if (each.default_text != nullptr) socket.fallback = each.default_text;
       if (socket.name == "type" || socket.name == "description")
         fail("the node '{}' cannot have an input '{}', which is reserved", name, socket.name);
       input_sockets_.emplace_back(this, std::move(socket));
     }
-    for (const scree_socket* each = declared.outputs; each != nullptr && each->name != nullptr; ++each) {
-      if (each->field != 0 && declared.field == nullptr)
-        fail("the output '{}' of '{}' cannot be a field: only a field function gives one", each->name, name);
-      output_sockets_.emplace_back(this, socket_from(*each, outputs));
+    for (const scree_socket& each : sockets_of(declared.outputs)) {
+      if (each.field != 0 && declared.field == nullptr)
+        fail("the output '{}' of '{}' cannot be a field: only a field function gives one", each.name, name);
+      output_sockets_.emplace_back(this, socket_from(each, outputs));
     }
     if (outputs.empty()) fail("the node '{}' has no output", name);
   }

@@ -32,13 +32,13 @@ FileResolver resolver_of(const scree_compile_options& options) {
 scree_program::scree_program(std::shared_ptr<const Program> compiled, FileResolver resolver)
     : program(std::move(compiled)), resolver(std::move(resolver)) {
   constexpr double unbounded = std::numeric_limits<double>::infinity();
-  const auto parameter = [&](const InputInfo& from) -> scree_parameter {
+  const auto parameter = [&](const InputInfo& from, bool has_default) -> scree_parameter {
     return {.name = texts_.keep(from.name),
             .type = to_c(from.type),
             .field = from.field ? 1 : 0,
             .required = from.required ? 1 : 0,
             .description = texts_.keep(from.description),
-            .default_text = texts_.keep(from.default_text),
+            .default_text = has_default ? texts_.keep(from.default_text) : nullptr,
             .default_value = from.default_value && from.type != Type::Graph
                                  ? &defaults_.emplace_back(*from.default_value)
                                  : nullptr,
@@ -46,9 +46,10 @@ scree_program::scree_program(std::shared_ptr<const Program> compiled, FileResolv
             .max = from.max.value_or(unbounded),
             .choices = texts_.keep(from.choices)};
   };
-  for (const InputInfo& input : program->inputs) inputs_.add(parameter(input));
+  for (const InputInfo& input : program->inputs) inputs_.add(parameter(input, !input.required));
   for (const OutputInfo& output : program->outputs)
-    outputs_.add(parameter({.name = output.name, .type = output.type.type, .field = output.type.field}));
+    outputs_.add(
+        parameter({.name = output.name, .type = output.type.type, .field = output.type.field}, false));
   info = {.description = program->description.c_str(),
           .start_frame = program->frames.start,
           .end_frame = program->frames.end,

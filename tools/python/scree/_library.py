@@ -53,14 +53,14 @@ class CNeighbors(Structure):
 
 
 class CSocket(Structure):
-    _fields_ = [("name", c_char_p), ("type", c_int32), ("default_text", c_char_p), ("description", c_char_p),
-                ("field", c_int32)]
+    _fields_ = [("size", c_size_t), ("name", c_char_p), ("type", c_int32), ("default_text", c_char_p),
+                ("description", c_char_p), ("field", c_int32)]
 
 
 class CNode(Structure):
     _fields_ = [("size", c_size_t), ("name", c_char_p), ("description", c_char_p),
-                ("inputs", POINTER(CSocket)), ("outputs", POINTER(CSocket)), ("field", FieldFunction),
-                ("run", RunFunction), ("user", c_void_p)]
+                ("inputs", POINTER(POINTER(CSocket))), ("outputs", POINTER(POINTER(CSocket))),
+                ("field", FieldFunction), ("run", RunFunction), ("user", c_void_p)]
 
 
 class CNamedPath(Structure):

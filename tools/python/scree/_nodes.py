@@ -45,9 +45,9 @@ def _sockets(sockets: Sequence[Socket]) -> Any:
     for socket in sockets:
         if socket.type not in TYPES[1:]:
             raise invalid(f"the socket '{socket.name}' has the unknown type '{socket.type}'")
-    return terminated(CSocket, (
-        CSocket(encode(each.name), TYPES.index(each.type), encode(_written(each.default)),
-                encode(each.description), each.field)
+    return terminated(ctypes.POINTER(CSocket), (
+        ctypes.pointer(CSocket(ctypes.sizeof(CSocket), encode(each.name), TYPES.index(each.type),
+                               encode(_written(each.default)), encode(each.description), each.field))
         for each in sockets))
 
 

@@ -24,7 +24,7 @@ class Parameter:
     required: bool
     description: str
     default: Any
-    default_text: str
+    default_text: str | None
     min: float
     max: float
     choices: tuple[str, ...]
@@ -35,7 +35,8 @@ def _parameters(pointers: Any) -> dict[str, Parameter]:
         decode(each.name): Parameter(
             decode(each.name), TYPES[each.type], bool(each.field), bool(each.required),
             decode(each.description), to_python(copy_of(each.default_value)) if each.default_value else None,
-            decode(each.default_text), each.min, each.max, tuple(map(decode, entries(each.choices))))
+            None if each.default_text is None else decode(each.default_text), each.min, each.max,
+            tuple(map(decode, entries(each.choices))))
         for each in (pointer.contents for pointer in entries(pointers))}
 
 

@@ -6,7 +6,8 @@
  * - Programs and values may be read by many threads at once. An instance serves one thread at a time.
  * - A struct that starts with `size` may grow: zero it, set `size` to its sizeof, then set what you need.
  *   Zero is always the default, and a NULL pointer to options gives all the defaults.
- * - Structs that the library hands out by pointer may grow too. The others never change.
+ * - Structs that the library allocates may grow too, so lists of either kind hold pointers. The others never
+ *   change: scree_array, scree_neighbors and scree_named_path.
  * - Text is UTF-8. A list ends with NULL, or with an entry of zeros. A NULL list is an empty one.
  */
 #ifndef SCREE_SCREE_H
@@ -156,9 +157,10 @@ SCREE_API scree_status scree_soft_volume_sample(const scree_value* volume, const
 /* ---- Nodes of the host's own ---- */
 
 typedef struct scree_socket {
+  size_t size;
   const char* name;
   scree_type type;
-  const char* default_text; /* As a graph would write it: "1", "[0, 0, 1]", "time". NULL is required. */
+  const char* default_text; /* As a graph would write it: "1", "[0, 0, 1]", "time". NULL for none. */
   const char* description;
   int32_t field; /* On an input of a node with `run`: it takes a field. */
 } scree_socket;
@@ -168,8 +170,8 @@ typedef struct scree_node {
   size_t size;
   const char* name;
   const char* description;
-  const scree_socket* inputs;
-  const scree_socket* outputs; /* The first is the main one. */
+  const scree_socket* const* inputs;  /* One without a default is required. */
+  const scree_socket* const* outputs; /* The first is the main one. */
   /* A node has one of these two. `field` computes `count` elements, each from its own inputs alone. Its
    * sockets are bools to colors, and each has an array of int32_t or float per part: a vector has three. */
   scree_status (*field)(void* user, size_t count, const void* const* inputs, void* const* outputs);
@@ -210,7 +212,7 @@ typedef struct scree_parameter {
   int32_t field;
   int32_t required;
   const char* description;
-  const char* default_text;
+  const char* default_text;         /* NULL if there is none. */
   const scree_value* default_value; /* NULL if there is none, or if it is computed. */
   double min, max;                  /* Infinite where there is no bound. */
   const char* const* choices;

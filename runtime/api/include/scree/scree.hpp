@@ -38,7 +38,7 @@ struct Socket {
   std::string name;
   scree_type type;
   /// As a graph would write it. An input without one is required.
-  std::string default_text{};
+  std::optional<std::string> default_text{};
   std::string description{};
   /// On an input of a node that is no field function: it takes a field.
   bool field = false;
@@ -94,13 +94,16 @@ class Node {
     void assign(std::vector<Socket> given) {
       own = std::move(given);
       for (const Socket& s : own) {
-        listed.push_back({s.name.c_str(), s.type, detail::or_null(s.default_text), s.description.c_str(),
-                          s.field ? 1 : 0});
+        declared.push_back({sizeof(scree_socket), s.name.c_str(), s.type,
+                            s.default_text ? s.default_text->c_str() : nullptr, s.description.c_str(),
+                            s.field ? 1 : 0});
       }
-      listed.emplace_back();
+      for (const scree_socket& each : declared) listed.push_back(&each);
+      listed.push_back(nullptr);
     }
     std::vector<Socket> own;
-    std::vector<scree_socket> listed;
+    std::vector<scree_socket> declared;
+    std::vector<const scree_socket*> listed;
   };
   struct State {
     void run(const scree_value* const* in, scree_value** out) const {
@@ -148,7 +151,8 @@ struct Parameter {
   std::string name;
   scree_type type;
   bool field, required;
-  std::string description, default_text;
+  std::string description;
+  std::optional<std::string> default_text;
   std::optional<Value> default_value;
   double min, max;
   std::vector<std::string> choices;
@@ -213,8 +217,9 @@ class Program {
     std::vector<Parameter> all;
     for (; *list != nullptr; ++list) {
       const scree_parameter& p = **list;
-      all.push_back({p.name, p.type, p.field != 0, p.required != 0, p.description, p.default_text,
-                     std::nullopt, p.min, p.max, detail::texts(p.choices)});
+      all.push_back({p.name, p.type, p.field != 0, p.required != 0, p.description, std::nullopt, std::nullopt,
+                     p.min, p.max, detail::texts(p.choices)});
+      if (p.default_text != nullptr) all.back().default_text = p.default_text;
       if (p.default_value != nullptr) all.back().default_value = Value::copy_of(p.default_value);
     }
     return all;
