@@ -52,8 +52,8 @@ TEST_F(CInterface, ANullInAnyPlaceThatNeedsSomethingIsAnError) {
   refused(scree_value_type(v, nullptr, nullptr));
   refused(scree_value_get(nullptr, SCREE_FLOAT, &number));
   refused(scree_value_get(v, SCREE_FLOAT, nullptr));
-  refused(scree_value_write(nullptr, "a.ply", nullptr));
-  refused(scree_value_write(g, nullptr, nullptr));
+  refused(scree_value_write(nullptr, "a.ply", nullptr, nullptr));
+  refused(scree_value_write(g, nullptr, nullptr, nullptr));
   refused(scree_points_new(nullptr, nullptr, nullptr, &made));
   refused(scree_points_new(&three_points, nullptr, nullptr, nullptr));
   refused(scree_mesh_new(&three_points, nullptr, nullptr, &made));

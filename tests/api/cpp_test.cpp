@@ -1,9 +1,11 @@
 // The C++ interface, and through it what the library promises to hosts.
 #include <tbb/global_control.h>
 #include <tbb/parallel_for.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <cfenv>
+#include <cstdio>
 #include <mutex>
 #include <set>
 #include <thread>
@@ -119,6 +121,15 @@ TEST(CppGeometry, ShowsAHostsMeshesAsInstances) {
   instance.set("g", points);
   EXPECT_THAT(all(instance.evaluate(1).output<Geometry>("m").get<int>(SCREE_CORNER_COUNT, {"mesh", "face"})),
               ElementsAre(4, 3, 4));
+}
+
+TEST(CppGeometry, SaysWhatAFileCannotHold) {
+  Geometry cloud = Geometry::points(std::vector<Vector>(1));
+  cloud.set("heat", std::vector{1.F});
+  const std::string path = testing::TempDir() + "scree_cloud_" + std::to_string(getpid()) + ".obj";
+  EXPECT_THAT(cloud.write(path),
+              ElementsAre(testing::Field(&Diagnostic::message, testing::HasSubstr("heat"))));
+  std::remove(path.c_str());
 }
 
 TEST(CppValues, OutliveTheirInstance) {

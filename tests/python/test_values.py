@@ -121,6 +121,14 @@ def test_a_mesh_keeps_its_faces_through_a_file(tmp_path):
         scree.Geometry.from_mesh(corners, np.array([[0, 1, 5]]))
 
 
+def test_writing_returns_what_the_format_cannot_hold(tmp_path):
+    cloud = scree.Geometry.from_points(np.eye(3))
+    cloud["heat"] = np.ones(3)
+    (warning,) = cloud.write(tmp_path / "a.obj")
+    assert warning.text.startswith("warning: ") and "heat" in warning.message and ".ply" in warning.hint
+    assert cloud.write(tmp_path / "a.ply") == ()
+
+
 def test_points_show_the_meshes_that_they_are_given():
     triangle = scree.Geometry.from_mesh(np.eye(3), [[0, 1, 2]])
     points = scree.Geometry.from_points([[0, 0, 0], [10, 0, 0], [20, 0, 0]])

@@ -175,15 +175,22 @@ scree_status scree_instance_write(scree_instance* instance, const scree_named_pa
 }
 
 scree_status scree_value_write(const scree_value* geometry, const char* path,
-                               const scree_write_options* options) {
+                               const scree_write_options* options, const scree_diagnostic* const** warnings) {
+  if (warnings != nullptr) *warnings = nullptr;
   return guarded([&] {
     const Value value = value_as(geometry, "geometry", Type::Geometry);
     const std::unique_ptr<io::Writer> writer =
         io::open_writer(given(path, "path"), {.preview = preview_from(options)});
+    std::vector<Diagnostic> raised;
     Execution execution({.threads = geometry->threads});
+    execution.on_warning = [&](const std::string& message, const std::string& hint) {
+      raised.push_back({.message = message, .hint = hint, .severity = Diagnostic::Severity::Warning});
+    };
     as_part_of_run(execution, [&] {
       writer->write(value.geometry(), 1);
       writer->finish();
     });
+    thread_local std::optional<DiagnosticList> kept;
+    if (warnings != nullptr) *warnings = kept.emplace(raised).data();
   });
 }

@@ -110,7 +110,7 @@ class CWriteOptions(Structure):
 _ARGUMENTS = {
     "version": "", "last_error": "", "fail": "tt",
     "value_new": "ipp", "value_copy": "pp", "value_free": "p", "value_type": "ppp", "value_get": "pip",
-    "value_write": "ptp", "points_new": "pppp", "mesh_new": "pppp", "geometry_describe": "pttpp",
+    "value_write": "ptpp", "points_new": "pppp", "mesh_new": "pppp", "geometry_describe": "pttpp",
     "geometry_get": "ptttp", "geometry_set": "ptttp", "geometry_evaluate": "pttpp", "neighbors_get": "pp",
     "soft_volume_sample": "ppp", "compile": "ttpp", "program_free": "p", "program_describe": "pp",
     "program_parse": "pttp", "instance_new": "ppp", "instance_free": "p", "instance_set": "ptp",

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, Iterator, Mapping, NamedTuple, Sequence
 import numpy as np
 
 from . import _arrays
-from ._errors import InvalidError, check, invalid
-from ._library import PARTS, TYPES, AnyPath, CArray, CNeighbors, CWriteOptions, Handle
+from ._errors import Diagnostic, InvalidError, check, diagnostics_of, invalid
+from ._library import PARTS, TYPES, AnyPath, CArray, CDiagnostic, CNeighbors, CWriteOptions, Handle
 from ._library import decode, encode, entries, int32, library
 
 if TYPE_CHECKING:
@@ -231,9 +231,13 @@ class Geometry(Opaque):
         """The points at all the faces' corners, and each face's number of corners."""
         return self.attributes("mesh", "corner")[".point"], self.attributes("mesh", "face")[".corners"]
 
-    def write(self, path: AnyPath, **preview: Any) -> None:
-        """In the format of the extension. Pictures take size, camera, look_at, fov and color_by."""
-        check(library.scree_value_write(self._handle, encode(path), write_options(**preview)))
+    def write(self, path: AnyPath, **preview: Any) -> tuple[Diagnostic, ...]:
+        """In the format of the extension. Returns the warnings, such as of what the format cannot hold.
+        Pictures take size, camera, look_at, fov and color_by."""
+        warnings = ctypes.POINTER(ctypes.POINTER(CDiagnostic))()
+        check(library.scree_value_write(self._handle, encode(path), write_options(**preview),
+                                        byref(warnings)))
+        return diagnostics_of(warnings)
 
     def __repr__(self) -> str:
         return f"<Geometry: points {self.points.size}, mesh {self.mesh.size}, physics {self.physics.size}>"

@@ -304,9 +304,11 @@ typedef struct scree_write_options {
   const char* color_by; /* An attribute. */
 } scree_write_options;
 
-/* Writes a geometry in the format of the path's extension. */
+/* Writes a geometry in the format of the path's extension. `warnings` may be NULL. It gets a list, such as of
+ * what the format cannot hold, which is valid until the calling thread's next scree_value_write. */
 SCREE_API scree_status scree_value_write(const scree_value* geometry, const char* path,
-                                         const scree_write_options* options);
+                                         const scree_write_options* options,
+                                         const scree_diagnostic* const** warnings);
 /* Evaluates these frames and writes outputs, as `scree run -o name=path` does. A NULL name stands for the
  * main geometry output. */
 SCREE_API scree_status scree_instance_write(scree_instance* instance, const scree_named_path* files,

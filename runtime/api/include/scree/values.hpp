@@ -383,10 +383,12 @@ class Geometry : public Value {
     return set(SCREE_INSTANCE, rows, in);
   }
 
-  /// In the format of the extension.
-  void write(const std::string& path, const Preview& preview = {}) const {
+  /// In the format of the extension. Gives the warnings, such as of what the format cannot hold.
+  std::vector<Diagnostic> write(const std::string& path, const Preview& preview = {}) const {
     const scree_write_options options = preview.options();
-    check(scree_value_write(handle(), path.c_str(), &options));
+    const scree_diagnostic* const* warnings = nullptr;
+    check(scree_value_write(handle(), path.c_str(), &options, &warnings));
+    return detail::diagnostics(warnings);
   }
 
  private:
