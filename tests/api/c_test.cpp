@@ -95,6 +95,11 @@ TEST_F(CInterface, ANullInAnyPlaceThatNeedsSomethingIsAnError) {
   scree_instance_free(nullptr);
 }
 
+TEST_F(CInterface, ANullListOfFilesIsAnEmptyOne) {
+  EXPECT_EQ(scree_instance_write(instance.handle(), nullptr, 1, 3, nullptr), SCREE_OK);
+  EXPECT_EQ(instance.output<int>("total"), 2);
+}
+
 TEST_F(CInterface, AWrongTypeIsAnError) {
   const scree::Value half(0.5);
   int32_t whole = 0;

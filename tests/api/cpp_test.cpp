@@ -289,6 +289,7 @@ TEST_F(CppNodes, AreCheckedLikeAnyOther) {
   const Socket x{"x", SCREE_FLOAT};
   EXPECT_ERROR(declare("points", {}, {x}), "there already is");
   EXPECT_ERROR(declare("switch", {}, {x}), "cannot name");
+  EXPECT_ERROR(declare("none", {}, {x}), "cannot name");
   EXPECT_ERROR(declare("n", {x}, {}), "no output");
   EXPECT_ERROR(declare("n", {x, x}, {x}), "two sockets");
   EXPECT_ERROR(declare("n", {{"type", SCREE_INT}}, {x}), "reserved");

@@ -154,7 +154,7 @@ void add_nodes(Registry& registry, const scree_node* const* nodes) {
   for (; nodes != nullptr && *nodes != nullptr; ++nodes) {
     const scree_node node = grown(*nodes, "scree_node");
     const std::string name = text_or_empty(node.name);
-    if (!is_name(name) || name == "repeat" || name == "simulation" || name == "switch")
+    if (!is_name(name) || name == "repeat" || name == "simulation" || name == "switch" || name == "none")
       fail("'{}' cannot name a node type", name);
     if ((node.field == nullptr) == (node.run == nullptr))
       fail("the node '{}' needs one of 'field' and 'run'", name);

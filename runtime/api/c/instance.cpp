@@ -168,7 +168,7 @@ scree_status scree_instance_write(scree_instance* instance, const scree_named_pa
   return cancelable(instance, [&](Instance& self) {
     if (last_frame < first_frame) fail("the frames {} to {} end before they start", first_frame, last_frame);
     Destinations destinations(self.program(), preview_from(options));
-    for (const scree_named_path* each = given(files, "files"); each->path != nullptr; ++each)
+    for (const scree_named_path* each = files; each != nullptr && each->path != nullptr; ++each)
       destinations.add(text_or_empty(each->name), each->path);
     destinations.write(self, first_frame, last_frame);
   });
