@@ -272,6 +272,19 @@ def test_a_node_that_fails_leaves_the_instance_usable(fault, part, cause):
     assert instance.evaluate()["g"]["far"].tolist() == [False, False, False, True]
 
 
+def field_of(function):
+    node = scree.Node("f", [scree.Socket("x", "float", "index")], [scree.Socket("y", "float")], function,
+                      field=True)
+    program = scree.Program(text="{scree: 1, outputs: {y: {type: f}}}", nodes=[node])
+    return scree.Instance(program).evaluate()["y"]
+
+
+def test_a_field_that_fails_in_the_hosts_hands_keeps_its_cause():
+    with pytest.raises(scree.RunError, match="'f' failed") as caught:
+        scree.Geometry.from_points(np.eye(3)).points.evaluate(field_of(lambda x: 1 / 0))
+    assert isinstance(caught.value.__cause__, ZeroDivisionError)
+
+
 def test_the_manuals_examples_run(tmp_path):
     code = "".join(re.findall(r"```python\n(.*?)```", (ROOT / "docs/embedding.md").read_text(), re.S))
     assert b", 3) " in subprocess.check_output([sys.executable, "-B", "-c", code], cwd=tmp_path)

@@ -6,6 +6,7 @@
 #include "core/geometry/mesh.hpp"
 #include "core/node/elements.hpp"
 #include "runtime/api/c/value.hpp"
+#include "runtime/api/destinations.hpp"
 #include "runtime/api/listing.hpp"
 #include "runtime/compile/builder.hpp"
 #include "runtime/document/expression.hpp"
@@ -257,7 +258,8 @@ scree_status scree_geometry_evaluate(const scree_value* geometry, const char* co
     const Value& recipe = given(field, "field")->value;
     if (!can_be_field(recipe.type())) fail("{} has no value per element", described({recipe.type()}));
     Array values;
-    run_for(*field, [&] { values = field::evaluate(elements.component(), elements.domain, recipe.field()); });
+    Execution execution({.threads = field->threads});
+    as_part_of_run(execution, [&] { values = field::evaluate(elements.component(), elements.domain, recipe.field()); });
     const std::lock_guard lock(geometry->mutex);
     *view = views_of(*geometry).fields.emplace_back(std::move(values), geometry->threads).get();
   });

@@ -163,7 +163,7 @@ class Instance:
 
     def __getitem__(self, output: str) -> Any:
         """An output of the frame that was last evaluated. It stays as it is when the instance moves on."""
-        value = new_handle(self.program)
+        value = new_handle(self.program._callbacks)
         check(library.scree_instance_output(self._handle, encode(output), value.out))
         return to_python(value)
 

@@ -15,7 +15,7 @@ from typing import Any, Iterable, Union
 AnyPath = Union[str, "os.PathLike[str]"]
 
 SONAME = "libscree.so.1"
-OK, FAILED, INVALID, CANCELED = range(4)
+OK, INVALID, CANCELED = 0, 2, 3
 # By scree_type.
 TYPES = ("", "bool", "int", "float", "vector", "rotation", "color", "string", "transform", "path", "geometry",
          "shape", "soft_volume", "neighbors", "graph")
@@ -186,7 +186,7 @@ def terminated(kind: Any, items: Iterable[Any]) -> Any:
 class Handle:
     """Frees what the library made, once nothing refers to it. `keep` is what its callbacks need."""
 
-    def __init__(self, free: Any, keep: object = None) -> None:
+    def __init__(self, free: Any, keep: Any = None) -> None:
         self._as_parameter_ = c_void_p()
         self._free = functools.partial(free, self._as_parameter_)
         self.keep = keep

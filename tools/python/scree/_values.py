@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Iterator, Mapping, NamedTuple, Sequence
 import numpy as np
 
 from . import _arrays
-from ._errors import Diagnostic, InvalidError, check, diagnostics_of, invalid
+from ._errors import Callbacks, Diagnostic, InvalidError, check, diagnostics_of, invalid
 from ._library import PARTS, TYPES, AnyPath, CArray, CDiagnostic, CNeighbors, CWriteOptions, Handle
 from ._library import decode, encode, entries, int32, library
 
@@ -26,11 +26,11 @@ class Transform(NamedTuple):
     scale: ArrayLike = (1, 1, 1)
 
 
-def new_handle(keep: object = None) -> Handle:
+def new_handle(keep: Callbacks | None = None) -> Handle:
     return Handle(library.scree_value_free, keep)
 
 
-def copy_of(value: Any, keep: object = None) -> Handle:
+def copy_of(value: Any, keep: Callbacks | None = None) -> Handle:
     copy = new_handle(keep)
     check(library.scree_value_copy(value, copy.out))
     return copy
@@ -150,7 +150,8 @@ class Attributes(Mapping[str, "NDArray[Any]"]):
         if not isinstance(field, Field):
             return np.broadcast_to(field, (self.size, *np.shape(field)))
         owner, array = copy_of(self._geometry._handle), CArray()
-        check(library.scree_geometry_evaluate(owner, *self._where, field._handle, byref(array)))
+        callbacks = field._handle.keep or Callbacks()
+        callbacks.check(library.scree_geometry_evaluate(owner, *self._where, field._handle, byref(array)))
         return _arrays.from_c(array, owner)
 
     def instances(self) -> tuple[list[Geometry | None], NDArray[np.int32]]:
