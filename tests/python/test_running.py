@@ -128,6 +128,16 @@ def test_tuning_is_replayed_saved_and_restored():
     assert (second["total"], second.evaluate(7)["total"], second.evaluate(4)["total"]) == (17, 22, 7)
 
 
+def test_a_saved_instance_may_pass_two_gibibytes(monkeypatch):
+    state = np.zeros(2**31 + 1, np.uint8)
+    state[-1] = 7
+    monkeypatch.setattr(_library.library, "scree_instance_save",
+                        lambda _, sink, context: sink(context, state.ctypes.data, len(state)))
+    saved = scree.Instance(scree.Program(text=COUNTER)).save()
+    size, last = len(saved), saved[-1]
+    assert (size, last) == (2**31 + 1, 7)
+
+
 def test_a_bake_serves_the_next_instance_unless_it_is_stale(tmp_path):
     program = scree.Program(CANNONBALL)
     with scree.Instance(program, bake=tmp_path) as first:

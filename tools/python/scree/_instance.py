@@ -12,6 +12,7 @@ from typing import Any, Callable, Iterable, Mapping
 
 import numpy as np
 
+from ._arrays import view
 from ._errors import Callbacks, Canceled, Diagnostic, check, diagnostics_of, invalid
 from ._library import CANCELED, OK, AnyPath, CInstanceOptions, CNamedPath, CReport, Handle, Progress, Sink
 from ._library import decode, encode, entries, int32, library, terminated
@@ -186,8 +187,12 @@ class Instance:
     def save(self) -> bytes:
         """The state of the simulations and the recorded inputs, for an instance of the same graph."""
         pieces: list[bytes] = []
-        sink = Callbacks().wrap(Sink, lambda data, count: pieces.append(ctypes.string_at(data, count)))
-        self._run(library.scree_instance_save, sink, None)
+
+        def append(data: int, count: int) -> None:
+            # ctypes.string_at takes its size as a C int.
+            pieces.append(view(None, data, np.uint8, (count,)).tobytes())
+
+        self._run(library.scree_instance_save, Callbacks().wrap(Sink, append), None)
         return b"".join(pieces)
 
     def restore(self, saved: bytes) -> None:
