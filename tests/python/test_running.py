@@ -53,6 +53,14 @@ def test_the_structs_mirror_the_header(tmp_path):
                    text=True, check=True)
 
 
+def test_the_package_shows_only_what_it_means_to():
+    assert {name for name in dir(scree) if name[0] != "_"} - {"sweep"} == set(scree.__all__)
+    for mistake in (scree.Program, scree.Field, scree.Neighbors, lambda: scree.Geometry(np.eye(3)),
+                    lambda: scree.Geometry.from_points([], heat=[])):
+        with pytest.raises(TypeError):
+            mistake()
+
+
 def test_a_program_describes_itself():
     program = scree.Program(text=COUNTER)
     step = program.inputs["step"]

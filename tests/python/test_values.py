@@ -64,7 +64,7 @@ def test_attributes_of_every_type_and_layout_survive_a_graph():
         "rotation": np.tile(np.float32([0, 0.6, 0, 0.8]), (40, 1)),
     }
     positions = random.random((40, 3))
-    result = passing("geometry", scree.Geometry.from_points(positions, edges=[[0, 1], [5, 2]], **given))
+    result = passing("geometry", scree.Geometry.from_points(positions, given, edges=[[0, 1], [5, 2]]))
     assert_array_equal(result["position"], np.float32(positions))
     for name, values in given.items():
         assert_array_equal(result[name], values)
@@ -75,7 +75,7 @@ def test_attributes_of_every_type_and_layout_survive_a_graph():
 
 
 def test_views_are_read_only_share_memory_and_outlive_everything_else():
-    cloud = scree.Geometry.from_points(np.ones((1000, 3)), alive=np.ones(1000, bool))
+    cloud = scree.Geometry.from_points(np.ones((1000, 3)), {"alive": np.ones(1000, bool)})
     result = passing("geometry", cloud)
     views = [result["position"], result["alive"]]
     assert np.shares_memory(views[0], cloud["position"]) and np.shares_memory(views[1], cloud["alive"])
@@ -87,7 +87,7 @@ def test_views_are_read_only_share_memory_and_outlive_everything_else():
     assert result["position"].min() == 2
     del cloud, result
     gc.collect()
-    scree.Geometry.from_points(np.zeros((1000, 3)), alive=np.zeros(1000, bool))
+    scree.Geometry.from_points(np.zeros((1000, 3)), {"alive": np.zeros(1000, bool)})
     assert views[0].min() == 1 and views[1].all()
 
 
@@ -106,7 +106,8 @@ def test_a_bad_attribute_is_an_error_and_changes_nothing(name, values, part):
 
 
 def test_empty_geometry_has_empty_arrays():
-    for empty in scree.Geometry(), scree.Geometry.from_points([], mass=[]), scree.Geometry.from_mesh([], []):
+    for empty in (scree.Geometry(), scree.Geometry.from_points([], {"mass": []}),
+                  scree.Geometry.from_mesh([], [])):
         result = passing("geometry", empty)
         assert result["position"].shape == (0, 3) and result["f@heat"].shape == result["name"].shape == (0,)
 

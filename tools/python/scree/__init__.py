@@ -6,14 +6,15 @@
     positions = instance.evaluate(48)["scene"].physics["position"]
 """
 
+from . import _library
 from ._errors import Canceled, Diagnostic, Error, InvalidError, RunError
 from ._instance import Cost, Instance
-from ._library import GRAPHS, library
+from ._library import GRAPHS
 from ._nodes import Node, Socket
 from ._program import Parameter, Program
 from ._values import Attributes, Field, Geometry, Neighbors, Shape, SoftVolume, Transform
 
-__version__: str = library.scree_version().decode()
+__version__: str = _library.library.scree_version().decode()
 __all__ = [
     "Attributes", "Canceled", "Cost", "Diagnostic", "Error", "Field", "GRAPHS", "Geometry", "Instance",
     "InvalidError", "Neighbors", "Node", "Parameter", "Program", "RunError", "Shape", "Socket", "SoftVolume",

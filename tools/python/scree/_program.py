@@ -55,9 +55,13 @@ class Program:
     leave the file to the disk. `graphs` gives the paths for inputs of type graph.
     """
 
-    def __init__(self, path: AnyPath = "graph.yaml", *, text: str | None = None,
+    def __init__(self, path: AnyPath | None = None, *, text: str | None = None,
                  resolver: Callable[[str], bytes | str | None] | None = None, nodes: Iterable[Node] = (),
                  plugins: Iterable[AnyPath] = (), graphs: Mapping[str, AnyPath] | None = None) -> None:
+        if path is None:
+            if text is None:
+                raise TypeError("Program needs a path or a text")
+            path = "graph.yaml"
         self._callbacks = Callbacks()
         options = CCompileOptions(
             ctypes.sizeof(CCompileOptions),

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ctypes
 import os
 from ctypes import byref, c_char_p, c_float, c_int32, c_size_t
-from typing import TYPE_CHECKING, Any, Iterator, Mapping, NamedTuple, Sequence
+from typing import TYPE_CHECKING, Any, Iterator, Mapping, NamedTuple, Sequence, TypeVar
 
 import numpy as np
 
@@ -16,6 +16,8 @@ from ._library import decode, encode, entries, int32, library
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
+
+_Value = TypeVar("_Value", bound="Opaque")
 
 
 class Transform(NamedTuple):
@@ -45,7 +47,18 @@ def _made(type: str, data: Any) -> Handle:
 class Opaque:
     """A value that stays in the library."""
 
-    def __init__(self, handle: Handle) -> None:
+    _handle: Handle
+
+    def __init__(self) -> None:
+        raise TypeError(f"only a graph makes a {type(self).__name__}")
+
+    @classmethod
+    def _of(cls: type[_Value], handle: Handle) -> _Value:
+        value = cls.__new__(cls)
+        value._adopt(handle)
+        return value
+
+    def _adopt(self, handle: Handle) -> None:
         self._handle = handle
 
 
@@ -74,8 +87,8 @@ class SoftVolume(Opaque):
 class Neighbors(Opaque):
     """For each point, those near it. Row i is indices[starts[i]:starts[i + 1]], as in a CSR matrix."""
 
-    def __init__(self, handle: Handle) -> None:
-        super().__init__(handle)
+    def _adopt(self, handle: Handle) -> None:
+        super()._adopt(handle)
         rows = CNeighbors()
         check(library.scree_neighbors_get(handle, byref(rows)))
         self.starts: NDArray[np.int64] = _arrays.view(handle, rows.starts, np.int64, (rows.row_count + 1,))
@@ -157,7 +170,7 @@ class Attributes(Mapping[str, "NDArray[Any]"]):
     def instances(self) -> tuple[list[Geometry | None], NDArray[np.int32]]:
         """The meshes that are shown, and each point's index among them."""
         array, handle = self._view(".instance")
-        meshes = [Geometry(copy_of(mesh)) if mesh else None for mesh in array.table[:array.table_size]]
+        meshes = [Geometry._of(copy_of(mesh)) if mesh else None for mesh in array.table[:array.table_size]]
         return meshes, _arrays.from_c(array, handle)
 
     def set_instances(self, meshes: Sequence[Geometry | None], picks: ArrayLike | None = None) -> None:
@@ -170,13 +183,13 @@ class Geometry(Opaque):
     """A set of points, a mesh and bodies. Geometry() is empty, and geometry[name] reads a point attribute
     where only one of them is present."""
 
-    def __init__(self, handle: Handle | None = None) -> None:
-        super().__init__(handle or _made("geometry", None))
+    def __init__(self) -> None:
+        self._adopt(_made("geometry", None))
 
     @staticmethod
-    def from_points(positions: ArrayLike, edges: ArrayLike | None = None,
-                    **attributes: ArrayLike) -> Geometry:
-        """`edges` has the shape (n, 2)."""
+    def from_points(positions: ArrayLike, attributes: Mapping[str, ArrayLike] | None = None, *,
+                    edges: ArrayLike | None = None) -> Geometry:
+        """`attributes` are those of the points. `edges` has the shape (n, 2)."""
         ends = [None, None]
         if edges is not None and np.size(edges) > 0:
             if np.shape(edges)[1:] != (2,):
@@ -184,11 +197,11 @@ class Geometry(Opaque):
             ends = [_arrays.to_c(column, "'edges'") for column in np.asarray(edges).T]
         handle = new_handle()
         check(library.scree_points_new(_positions(positions), *ends, handle.out))
-        return Geometry(handle)._with("points", attributes)
+        return Geometry._of(handle)._with("points", attributes or {})
 
     @staticmethod
-    def from_mesh(positions: ArrayLike, faces: Any, corner_counts: ArrayLike | None = None,
-                  **attributes: ArrayLike) -> Geometry:
+    def from_mesh(positions: ArrayLike, faces: Any, attributes: Mapping[str, ArrayLike] | None = None, *,
+                  corner_counts: ArrayLike | None = None) -> Geometry:
         """`faces` has a row of point indices per face. With `corner_counts`, it is all of them in one."""
         if corner_counts is None and isinstance(faces, np.ndarray) and faces.ndim == 2:
             corner_counts, faces = np.full(len(faces), faces.shape[1]), faces.ravel()
@@ -197,7 +210,7 @@ class Geometry(Opaque):
         handle = new_handle()
         check(library.scree_mesh_new(_positions(positions), _arrays.to_c(corner_counts, "'corner_counts'"),
                                      _arrays.to_c(faces, "'faces'"), handle.out))
-        return Geometry(handle)._with("mesh", attributes)
+        return Geometry._of(handle)._with("mesh", attributes or {})
 
     def _with(self, component: str, attributes: Mapping[str, ArrayLike]) -> Geometry:
         for name, values in attributes.items():
@@ -261,9 +274,10 @@ def to_python(handle: Handle) -> Any:
     code, is_field = c_int32(), c_int32()
     check(library.scree_value_type(handle, byref(code), byref(is_field)))
     type = TYPES[code.value]
-    objects = {"geometry": Geometry, "shape": Shape, "soft_volume": SoftVolume, "neighbors": Neighbors}
+    objects: dict[str, Any] = {"geometry": Geometry, "shape": Shape, "soft_volume": SoftVolume,
+                               "neighbors": Neighbors}
     if is_field or type in objects:
-        return objects.get(type, Field)(handle)
+        return objects.get(type, Field)._of(handle)
     if type in ("string", "path"):
         text = c_char_p()
         check(library.scree_value_get(handle, code, byref(text)))
