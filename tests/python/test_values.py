@@ -112,6 +112,25 @@ def test_empty_geometry_has_empty_arrays():
         assert result["position"].shape == (0, 3) and result["f@heat"].shape == result["name"].shape == (0,)
 
 
+@pytest.mark.parametrize("name, values, typed", [
+    ("heat", np.zeros(0, np.float32), "f@heat"), ("heat", [], "f@heat"), ("n", np.zeros(0, int), "i@n"),
+    ("name", [], "s@name"), ("id", np.array([]), "i@id"), ("rotation", [], "r@rotation"),
+    ("b@alive", [], "b@alive"), ("s@label", [], "s@label"), ("c@tint", [], "c@tint"),
+])
+def test_an_empty_attribute_has_the_type_of_its_name_or_its_array(name, values, typed):
+    cloud = scree.Geometry.from_points([], {name: values})
+    cloud[typed[2:]] = []
+    assert typed[2:] in cloud.points and len(cloud[typed]) == 0
+
+
+def test_a_color_stays_one_unless_its_name_says_otherwise():
+    cloud = scree.Geometry.from_points([[0, 0, 0]], {"c@tint": [[1, 0, 0]]})
+    cloud["tint"] = cloud["tint"] * 0.5
+    assert cloud["c@tint"].tolist() == [[0.5, 0, 0]]
+    cloud["v@tint"] = cloud["tint"]
+    assert cloud["v@tint"].tolist() == [[0.5, 0, 0]]
+
+
 def test_a_mesh_keeps_its_faces_through_a_file(tmp_path):
     corners = [[0, 0, 0], [1, 0, 0], [1, 1, 0], [0, 1, 0], [2, 0, 0]]
     scree.Geometry.from_mesh(corners, [[0, 1, 2, 3], [1, 4, 2]]).write(tmp_path / "a.ply")

@@ -73,10 +73,13 @@ def _type_of(array: NDArray[Any], what: str) -> str:
     return {"b": "bool", "i": "int", "u": "int", "U": "string", "O": "string"}.get(array.dtype.kind, "float")
 
 
-def to_c(values: ArrayLike, what: str, empty_type: str = "bool") -> Any:
-    """A pointer to a scree_array, which keeps its memory alive. An empty list has no type of its own."""
+def to_c(values: ArrayLike, what: str, wanted: str = "") -> Any:
+    """A pointer to a scree_array, which keeps its memory alive. `wanted` settles only what the values leave
+    open: the type of an empty list, and whether three parts are a color."""
     array = np.asarray(values)
-    type = empty_type if array.shape == (0,) and array.dtype.kind == "f" else _type_of(array, what)
+    type = _type_of(array, what)
+    if wanted and (array.shape == (0,) or (type, wanted) == ("vector", "color")):
+        type = wanted
     if type == "string":
         if not all(isinstance(text, str) for text in array):
             raise invalid(f"{what} must hold numbers alone or strings alone")

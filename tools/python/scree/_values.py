@@ -149,6 +149,12 @@ class Attributes(Mapping[str, "NDArray[Any]"]):
     def __getitem__(self, name: str) -> NDArray[Any]:
         return _arrays.from_c(*self._view(name))
 
+    def _type_of(self, name: str) -> str:
+        try:
+            return TYPES[int(self._view(name)[0].type)]
+        except InvalidError:
+            return ""
+
     def _set(self, name: str, array: Any) -> None:
         # Views of the old handle stay valid.
         edited = copy_of(self._geometry._handle)
@@ -156,7 +162,12 @@ class Attributes(Mapping[str, "NDArray[Any]"]):
         self._geometry._handle = edited
 
     def __setitem__(self, name: str, values: ArrayLike) -> None:
-        self._set(name, _arrays.to_c(values, f"'{name}'"))
+        array = np.asarray(values)
+        # With no elements, only a prefix or a built-in name gives a type.
+        wanted = Attributes(Geometry(), None, "point")._type_of(name)
+        if not wanted and (array.ndim == 2 or (array.size == 0 and not isinstance(values, np.ndarray))):
+            wanted = self._type_of(name)
+        self._set(name, _arrays.to_c(array, f"'{name}'", wanted))
 
     def evaluate(self, field: Any) -> NDArray[Any]:
         """A field's value on each element. A single value is repeated."""
@@ -208,8 +219,9 @@ class Geometry(Opaque):
         elif corner_counts is None:
             corner_counts, faces = [len(face) for face in faces], [point for face in faces for point in face]
         handle = new_handle()
-        check(library.scree_mesh_new(_positions(positions), _arrays.to_c(corner_counts, "'corner_counts'"),
-                                     _arrays.to_c(faces, "'faces'"), handle.out))
+        check(library.scree_mesh_new(
+            _positions(positions), _arrays.to_c(corner_counts, "'corner_counts'", "int"),
+            _arrays.to_c(faces, "'faces'", "int"), handle.out))
         return Geometry._of(handle)._with("mesh", attributes or {})
 
     def _with(self, component: str, attributes: Mapping[str, ArrayLike]) -> Geometry:
@@ -260,7 +272,7 @@ class Geometry(Opaque):
 def _positions(positions: ArrayLike) -> Any:
     if np.size(positions) > 0 and np.shape(positions)[1:] != (3,):
         raise invalid(f"'positions' has the shape {np.shape(positions)}, and needs (n, 3)")
-    return _arrays.to_c(positions, "'positions'")
+    return _arrays.to_c(positions, "'positions'", "vector")
 
 
 def write_options(size: tuple[int, int] = (0, 0), camera: Sequence[float] | None = None,
