@@ -165,8 +165,30 @@ def test_an_attribute_of_several_components_needs_one_named():
     text = "outputs: {g: {type: join_geometry, geometry: [{type: points}, {type: box_mesh}]}}"
     both = outputs_of(text)["g"]
     assert (both.points.size, both.mesh.size, both.physics.size) == (1, 8, 0)
-    with pytest.raises(scree.InvalidError, match="points and mesh"):
-        both["position"]
+    for read in both.__getitem__, both.__contains__, both.attributes().get:
+        with pytest.raises(scree.InvalidError, match="points and mesh") as caught:
+            read("position")
+        assert not isinstance(caught.value, KeyError)
+
+
+def test_only_an_absent_attribute_is_a_key_error():
+    cloud = scree.Geometry.from_points([[0, 0, 0]], {"heat": [1.0]})
+    with pytest.raises(KeyError, match="^error: .*\nhint: did you mean 'heat'") as caught:
+        cloud.points["haet"]
+    assert isinstance(caught.value, scree.InvalidError) and cloud.points.get("haet", 5) == 5
+    assert [name in cloud for name in ("heat", "f@heat", "i@heat", "haet", 1)] == [True] * 2 + [False] * 3
+    with pytest.raises(scree.InvalidError, match="is a float, not an int"):
+        cloud.points.get("i@heat")
+
+
+def test_an_instance_lists_the_outputs_that_it_computes():
+    program = scree.Program(text="{scree: 1, outputs: {a: 1, b: 2}}")
+    instance = scree.Instance(program, outputs=["b"]).evaluate()
+    assert list(scree.Instance(program)) == ["a", "b"] and "b" in instance
+    for name in "a", "x":
+        assert name not in instance
+        with pytest.raises(KeyError):
+            instance[name]
 
 
 @pytest.mark.parametrize("count", [0, 1, 300])

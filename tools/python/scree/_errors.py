@@ -36,6 +36,13 @@ class InvalidError(Error):
     """The graph, an input or an argument is wrong."""
 
 
+class UnknownName(InvalidError, KeyError):
+    """No attribute or output has this name."""
+
+    def __str__(self) -> str:
+        return Exception.__str__(self)  # KeyError would put it in quotes.
+
+
 class RunError(Error):
     """Something went wrong while running."""
 

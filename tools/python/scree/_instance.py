@@ -8,12 +8,12 @@ import ctypes
 import queue
 import threading
 from dataclasses import dataclass
-from typing import Any, Callable, Iterable, Mapping
+from typing import Any, Callable, Iterable, Iterator, Mapping
 
 import numpy as np
 
 from ._arrays import view
-from ._errors import Callbacks, Canceled, Diagnostic, check, diagnostics_of, invalid
+from ._errors import Callbacks, Canceled, Diagnostic, InvalidError, UnknownName, check, diagnostics_of, invalid
 from ._library import CANCELED, OK, AnyPath, CInstanceOptions, CNamedPath, CReport, Handle, Progress, Sink
 from ._library import decode, encode, entries, int32, library, terminated
 from ._program import Program
@@ -103,12 +103,12 @@ class Instance:
         if max_memory < 0:
             raise invalid("'max_memory' cannot be negative")
         self.program = program
+        self._outputs = [outputs] if isinstance(outputs, str) else list(outputs)
         self._progress = progress
         self._relays: list[_Relay] = []
         options = CInstanceOptions(
             ctypes.sizeof(CInstanceOptions), int32(threads), profile, max_memory, timeout, encode(engine),
-            terminated(ctypes.c_char_p, map(encode, [outputs] if isinstance(outputs, str) else outputs)),
-            encode(bake), replace_stale)
+            terminated(ctypes.c_char_p, map(encode, self._outputs)), encode(bake), replace_stale)
         if progress is not None:
             relays = self._relays  # Not self, or only the garbage collector could free the instance.
             options.progress = Progress(lambda _user, frame: relays[0].report(frame))
@@ -165,8 +165,17 @@ class Instance:
     def __getitem__(self, output: str) -> Any:
         """An output of the frame that was last evaluated. It stays as it is when the instance moves on."""
         value = new_handle(self.program._callbacks)
-        check(library.scree_instance_output(self._handle, encode(output), value.out))
+        try:
+            check(library.scree_instance_output(self._handle, encode(output), value.out))
+        except InvalidError as error:
+            if output in self:
+                raise
+            raise UnknownName(str(error), error.diagnostics) from None
         return to_python(value)
+
+    def __iter__(self) -> Iterator[str]:
+        """The names of the outputs that it computes."""
+        return (name for name in self.program.outputs if not self._outputs or name in self._outputs)
 
     def write(self, *files: AnyPath | tuple[str, AnyPath], frames: range | None = None,
               **preview: Any) -> None:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Iterator, Mapping, NamedTuple, Sequence, 
 import numpy as np
 
 from . import _arrays
-from ._errors import Callbacks, Diagnostic, InvalidError, check, diagnostics_of, invalid
+from ._errors import Callbacks, Diagnostic, InvalidError, UnknownName, check, diagnostics_of, invalid
 from ._library import PARTS, TYPES, AnyPath, CArray, CDiagnostic, CNeighbors, CWriteOptions, Handle
 from ._library import decode, encode, entries, int32, library
 
@@ -133,13 +133,10 @@ class Attributes(Mapping[str, "NDArray[Any]"]):
         return sum(1 for _ in self)
 
     def __contains__(self, name: object) -> bool:
-        return name in list(iter(self))
+        return isinstance(name, str) and self._lists(name) and bool(self._type_of(name))
 
-    def get(self, name: str, default: Any = None) -> Any:
-        try:
-            return self[name]
-        except InvalidError:
-            return default
+    def _lists(self, name: str) -> bool:
+        return name.rpartition("@")[2] in list(iter(self))
 
     def _view(self, name: str) -> tuple[CArray, Handle]:
         handle, array = self._geometry._handle, CArray()
@@ -147,7 +144,11 @@ class Attributes(Mapping[str, "NDArray[Any]"]):
         return array, handle
 
     def __getitem__(self, name: str) -> NDArray[Any]:
-        return _arrays.from_c(*self._view(name))
+        try:
+            return _arrays.from_c(*self._view(name))
+        except InvalidError as error:
+            failure = error
+        raise failure if self._lists(name) else UnknownName(str(failure), failure.diagnostics)
 
     def _type_of(self, name: str) -> str:
         try:
@@ -252,6 +253,9 @@ class Geometry(Opaque):
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.attributes())
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.attributes()
 
     def faces(self) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
         """The points at all the faces' corners, and each face's number of corners."""
