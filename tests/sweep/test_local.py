@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import scree
-from scree._sweep_manifest import Manifest
+from scree._sweep_manifest import Manifest, Run
 from scree._sweep_plan import Template, values_of
 from scree.sweep import sweep
 
@@ -99,6 +99,15 @@ def test_a_manifest_that_is_in_use_or_is_not_ours_is_left_alone(project):
     path.write_text('{"name": "a web app"}')
     assert "not a sweep's manifest" in project.sweep("--vary", "seed=1", status=2)
     assert path.read_text() == '{"name": "a web app"}'
+
+
+def test_fields_of_a_later_release_last_until_their_run_is_done_again(project):
+    runs = [{"parameters": {"seed": seed}, "files": [], "request": "", "later": seed} for seed in (1, 2)]
+    path = project.folder / "manifest.json"
+    path.write_text(json.dumps({"scree_sweep": 1, "runs": runs}))
+    with Manifest(path) as manifest:
+        manifest.add(Run({"seed": 2}, [], ""))
+    assert [run.get("later") for run in project.runs("manifest.json")] == [1, None]
 
 
 def test_a_group_can_be_varied_and_no_file_need_be_written(project):

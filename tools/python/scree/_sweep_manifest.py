@@ -6,7 +6,7 @@ import fcntl
 import json
 import os
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, Iterable
 
@@ -42,6 +42,8 @@ class Manifest:
         self.path = path
         self.folder = os.path.abspath(path.parent)
         self.runs: dict[str, Run] = {}
+        #: By run, the fields that a later release wrote.
+        self._unknown: dict[str, dict[str, Any]] = {}
         self._changed = False
         self._due = 0.0
 
@@ -71,9 +73,11 @@ class Manifest:
             contents = json.loads(self.path.read_bytes())
             if contents["scree_sweep"] != VERSION:
                 raise invalid(f"'{self.path}' was written by a newer Scree")
-            for entry in contents["runs"]:
-                run = Run(**entry)
-                self.runs[key_of(run.parameters)] = run
+            known = {each.name for each in fields(Run)}
+            for entry in map(dict, contents["runs"]):
+                run = Run(**{name: entry.pop(name) for name in known & entry.keys()})
+                key = key_of(run.parameters)
+                self.runs[key], self._unknown[key] = run, entry
         except (ValueError, TypeError, KeyError):
             raise invalid(f"'{self.path}' is not a sweep's manifest: move it, or name another") from None
 
@@ -84,7 +88,9 @@ class Manifest:
         return os.path.normpath(os.path.join(self.folder, path))
 
     def add(self, run: Run) -> None:
-        self.runs[key_of(run.parameters)] = run
+        key = key_of(run.parameters)
+        self.runs[key] = run
+        self._unknown.pop(key, None)
         self._changed = True
 
     def forget(self, runs: list[Run]) -> None:
@@ -110,7 +116,8 @@ class Manifest:
         if not self._changed:
             return
         start = time.monotonic()
-        lines = ",\n".join(json.dumps(vars(run)) for run in self.runs.values())
+        lines = ",\n".join(json.dumps({**vars(run), **self._unknown.get(key, {})})
+                           for key, run in self.runs.items())
         temporary = self._beside("tmp")
         try:
             with open(temporary, "w", encoding="ascii") as file:
