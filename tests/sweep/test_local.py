@@ -110,6 +110,16 @@ def test_fields_of_a_later_release_last_until_their_run_is_done_again(project):
     assert [run.get("later") for run in project.runs("manifest.json")] == [1, None]
 
 
+def test_the_main_output_is_that_of_the_command_line(project):
+    (project.folder / "graph.yaml").write_text("""
+scree: 1
+inputs: {count: {type: int}}
+outputs: {box: {type: box_mesh}, geometry: {type: points, count: $count}}
+""")
+    project.sweep("--vary", "count=2", "--workers", 1, "-o", "out/{count}.ply")
+    assert (project.folder / "out/2.ply").read_bytes() == project.run_alone("count=2")
+
+
 def test_a_group_can_be_varied_and_no_file_need_be_written(project):
     for name, factor in (("twice", 2), ("thrice", 3)):
         (project.folder / f"{name}.yaml").write_text(
