@@ -97,7 +97,7 @@ class Template:
 
     def __init__(self, text: str) -> None:
         named = re.match(r"(\w+)=", text)
-        self.output = named[1] if named else None
+        self.output = named[1] if named else ""
         self.path = text[named.end():] if named else text
 
     def fixed_folder(self) -> str:

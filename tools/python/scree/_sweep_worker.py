@@ -26,7 +26,7 @@ class Job:
     graph: str
     inputs: dict[str, str]
     graphs: dict[str, str]
-    files: list[tuple[str | None, str]]
+    files: list[tuple[str, str]]
     frames: range
     plugins: list[str]
     options: dict[str, Any]
@@ -73,12 +73,10 @@ def perform(job: Job) -> dict[str, Any]:
                    if output.type in SINGLE_TYPES and not output.field]
         inputs = {name: text if program.inputs[name].type == "geometry" and os.path.isabs(text)
                   else program.parse(name, text) for name, text in job.inputs.items()}
-        written = [output for output, _ in job.files if output is not None]
-        wanted = singles + written if len(written) == len(job.files) else []
+        wanted = singles + [output for output, _ in job.files]
         with Instance(program, inputs, outputs=wanted, **job.options) as instance:
             if job.files:
-                instance.write(*(path if output is None else (output, path) for output, path in job.files),
-                               frames=job.frames)
+                instance.write(*job.files, frames=job.frames)
             instance.evaluate(job.frames[-1])
             result["outputs"] = {name: as_json(instance[name]) for name in singles}
             result["warnings"] = [warning.text.rstrip() for warning in instance.warnings]

@@ -51,7 +51,7 @@ class _Planner:
         self.typed = functools.lru_cache(maxsize=None)(self._typed)
         geometries = [name for name, output in self.program.outputs.items() if output.type == "geometry"]
         for template in templates:
-            if template.output is None:
+            if not template.output:
                 template.output = geometries[0] if len(geometries) == 1 else "geometry"
             if template.output not in geometries:
                 raise invalid(f"'{template.path}' needs the name of a geometry output, as in NAME=PATH, "
