@@ -259,7 +259,8 @@ scree_status scree_geometry_evaluate(const scree_value* geometry, const char* co
     if (!can_be_field(recipe.type())) fail("{} has no value per element", described({recipe.type()}));
     Array values;
     Execution execution({.threads = field->threads});
-    as_part_of_run(execution, [&] { values = field::evaluate(elements.component(), elements.domain, recipe.field()); });
+    as_part_of_run(execution,
+                   [&] { values = field::evaluate(elements.component(), elements.domain, recipe.field()); });
     const std::lock_guard lock(geometry->mutex);
     *view = views_of(*geometry).fields.emplace_back(std::move(values), geometry->threads).get();
   });

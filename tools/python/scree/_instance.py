@@ -13,7 +13,8 @@ from typing import Any, Callable, Iterable, Iterator, Mapping
 import numpy as np
 
 from ._arrays import view
-from ._errors import Callbacks, Canceled, Diagnostic, InvalidError, UnknownName, check, diagnostics_of, invalid
+from ._errors import Callbacks, Canceled, Diagnostic, InvalidError, UnknownName
+from ._errors import check, diagnostics_of, invalid
 from ._library import CANCELED, OK, AnyPath, CInstanceOptions, CNamedPath, CReport, Handle, Progress, Sink
 from ._library import decode, encode, entries, int32, library, terminated
 from ._program import Program
@@ -50,7 +51,7 @@ class _Relay:
         return self._replies.get()
 
     def _next_frame(self) -> int | None:
-        """A signal that comes just before a wait, or to another thread, is handled only once the wait ends."""
+        """A signal that comes just before a wait, or to another thread, is handled only after the wait."""
         while True:
             with contextlib.suppress(queue.Empty):
                 return self._frames.get(timeout=0.02)

@@ -74,11 +74,11 @@ class Manifest:
             if contents["scree_sweep"] != VERSION:
                 raise invalid(f"'{self.path}' was written by a newer Scree")
             known = {each.name for each in fields(Run)}
-            for entry in map(dict, contents["runs"]):
+            for entry in contents["runs"]:
                 run = Run(**{name: entry.pop(name) for name in known & entry.keys()})
                 key = key_of(run.parameters)
                 self.runs[key], self._unknown[key] = run, entry
-        except (ValueError, TypeError, KeyError):
+        except (ValueError, TypeError, KeyError, AttributeError):
             raise invalid(f"'{self.path}' is not a sweep's manifest: move it, or name another") from None
 
     def relative(self, path: str) -> str:
