@@ -25,13 +25,17 @@ const Component* only_component(const Geometry& geometry, Domain domain) {
               fmt::format("choose one, as in `component: {}`", names[0]));
 }
 
+Input<ComponentKind> component_socket(Node* node) {
+  return {node, "component", omissible(), "The component to work on, where the geometry has several.",
+          names_of(all_components)};
+}
+
 ElementSockets::ElementSockets(Node* node, bool with_domain)
     : selection(node, "selection", "true", "The elements to work on."),
       domain_socket(with_domain ? std::optional(Input<Domain>(node, "domain", "point", "The kind of element.",
                                                               names_of(all_domains)))
                                 : std::nullopt),
-      component(node, "component", omissible(), "The component to work on, where the geometry has several.",
-                names_of(all_components)) {}
+      component(component_socket(node)) {}
 
 Domain ElementSockets::domain(const Call& call) const {
   return domain_socket ? call.get(*domain_socket) : Domain::Point;

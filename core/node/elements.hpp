@@ -10,6 +10,9 @@ namespace scree {
 /// The only component with elements in the domain; null if there is none, and an error if there are several.
 const Component* only_component(const Geometry& geometry, Domain domain);
 
+/// For a node that has no other use for ElementSockets.
+Input<ComponentKind> component_socket(Node* node);
+
 /// A member of a node, declared where the sockets should be listed.
 struct ElementSockets {
   /// A node that works on points only leaves `domain` out.

@@ -29,4 +29,13 @@ inline constexpr Builtin frame2 =
 /// them, and scales the limits that are lengths. Anchors on bodies follow their bodies by themselves.
 void transform_anchors(Component& physics, const Transform& transform);
 
+/// For each constraint, what its limits and its motor measure.
+struct ConstraintReadings {
+  /// In degrees about the axis, from -180 to 180.
+  std::vector<float> angles;
+  /// Along the axis, or for a distance its length.
+  std::vector<float> travels;
+};
+ConstraintReadings read_constraints(const Component& physics);
+
 }  // namespace scree

@@ -6,9 +6,6 @@
 
 namespace scree::physics {
 
-/// Bodies this close are touching.
-inline constexpr float touching_gap = 0.001F;
-
 class Contacts {
  public:
   /// Before the bodies follow their attributes.

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/physics/contacts.hpp"
-
 namespace scree::physics {
 namespace {
 

@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <map>
 
+#include "core/base/execution.hpp"
 #include "core/geometry/topology.hpp"
+#include "core/node/elements.hpp"
 #include "core/physics/anchors.hpp"
 #include "core/physics/bodies.hpp"
 #include "core/physics/hull.hpp"
@@ -94,6 +96,7 @@ struct RigidBodies final : Node {
         "keeps the instance to be seen. The bodies move once they are in a `physics_world`.";
   }
   Input<Geometry> points{this, "points", omissible(), "Where the bodies are. By default one, at the origin."};
+  Input<ComponentKind> component = component_socket(this);
   Input<std::vector<ShapePtr>> shape{this, "shape", omissible(),
                                      "The collision shape, or several to pick from."};
   Input<Field<int32_t>> pick{this, "pick", "0", pick_description};
@@ -134,10 +137,13 @@ struct RigidBodies final : Node {
   Component source(const Call& call) const {
     if (!call.has(points)) return Component(ComponentKind::Points, 1);
     const Geometry given = call.take(points);
-    for (const ComponentKind kind : {ComponentKind::Points, ComponentKind::Physics, ComponentKind::Mesh}) {
-      if (given.size(kind) > 0) return *given.find(kind);
-    }
-    return Component(ComponentKind::Points);
+    const Component* found =
+        call.has(component) ? given.find(call.get(component)) : only_component(given, Domain::Point);
+    if (found == nullptr) return Component(ComponentKind::Points);
+    if (found->kind == ComponentKind::Physics && found->edges().size() > 0)
+      warn("the points are bodies already, and their constraints are left out",
+           "change bodies with set_attributes or set_shape");
+    return *found;
   }
 
   void run(Call& call) const override {

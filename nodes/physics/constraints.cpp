@@ -162,8 +162,32 @@ struct CreateConstraints final : Node {
   }
 };
 
+struct MeasureConstraints final : Node {
+  MeasureConstraints() : Node("measure_constraints", "Stores how far each constraint has turned and moved.") {
+    details =
+        "Writes two edge attributes, measured as limits are. `f@angle` is the turn about the axis, from -180 "
+        "to 180 degrees. `f@travel` is the shift along the axis, or the length of a `distance`.";
+  }
+  Input<Geometry> geometry{this, "geometry", required(), "The bodies and their constraints."};
+  Output<Geometry> result{this, "geometry", "The same, with the two attributes."};
+
+  void run(Call& call) const override {
+    Geometry edited = call.take(geometry);
+    if (has_bodies(edited) && edited.size(ComponentKind::Physics, Domain::Edge) > 0) {
+      Component& bodies = edited.edit(ComponentKind::Physics);
+      const ConstraintReadings readings = read_constraints(bodies);
+      bodies.edges().set("angle", Array::of(readings.angles));
+      bodies.edges().set("travel", Array::of(readings.travels));
+    }
+    call.set(result, std::move(edited));
+  }
+};
+
 }  // namespace
 
-void add_constraints(Registry& registry) { registry.add<CreateConstraints>(); }
+void add_constraints(Registry& registry) {
+  registry.add<CreateConstraints>();
+  registry.add<MeasureConstraints>();
+}
 
 }  // namespace scree::body_nodes

@@ -229,3 +229,8 @@ def test_json_keeps_a_faces_points_apart_from_an_attribute_of_that_name(scree):
     """)
     faces = scree.outputs(graph)["g"]["mesh"]["face"]
     assert faces["i@points"] == [7] * 6 and [len(face) for face in faces["points"]] == [4] * 6
+
+
+def test_a_range_of_frames_is_summed_up_frame_by_frame(scree):
+    done = scree("run", scree.write("g.yaml", "outputs: {n: frame * 2}"), "--frames", "1..3")
+    assert done.stdout == "frame 1\nn: 2\nframe 2\nn: 4\nframe 3\nn: 6\n"

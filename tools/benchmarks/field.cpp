@@ -59,9 +59,9 @@ class PushAndSwirl final : public Workload {
  public:
   explicit PushAndSwirl(const Setup& setup) {
     const auto start = [&](const char* output) {
-      instance_ =
-          std::make_unique<Instance>(compile_text(graph, "field.yaml", registry()),
-                                     InstanceOptions{.run = {.threads = setup.threads}, .outputs = {output}});
+      InstanceOptions options{.outputs = {output}};
+      options.run.threads = setup.threads;
+      instance_ = std::make_unique<Instance>(compile_text(graph, "field.yaml", registry()), options);
       instance_->set_input("count", static_cast<int32_t>(setup.size));
       instance_->evaluate(1);
     };

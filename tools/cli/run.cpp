@@ -49,9 +49,9 @@ void print_frame_as_json(Instance& instance) {
   print("]}\n");
 }
 
-void print_summary(Instance& instance) {
+void print_summary(Instance& instance, bool is_one_of_many = false) {
   const Frames& frames = instance.program().frames;
-  if (frames.end > frames.start || instance.frame() != frames.start)
+  if (is_one_of_many || frames.end > frames.start || instance.frame() != frames.start)
     print(fmt::format("frame {}\n", *instance.frame()));
   for (const OutputInfo& output : instance.program().outputs) {
     print(fmt::format("{}: {}\n", output.name, summary_of(instance.output(output.name))));
@@ -93,6 +93,12 @@ void run(const Arguments& arguments) {
 
   const int last = arguments.last_frame.value_or(program->frames.end);
   const int first = destinations.first_needed(arguments.first_frame.value_or(program->frames.start), last);
+  if (prints && !arguments.json) {
+    for (int frame = arguments.first_frame.value_or(last); frame < last; ++frame) {
+      instance->evaluate(frame);
+      print_summary(*instance, true);
+    }
+  }
   {
     const Progress progress(*instance, instance->simulates() ? program->frames.start : first, last);
     destinations.write(*instance, first, last);

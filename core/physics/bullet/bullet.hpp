@@ -3,6 +3,8 @@
 
 #include <btBulletDynamicsCommon.h>
 
+#include <optional>
+
 #include "core/physics/engine.hpp"
 
 namespace scree::physics::bullet {
@@ -33,6 +35,8 @@ class RigidBody final : public btRigidBody {
   /// Bullet keeps a matrix, which does not tell the quaternion's sign.
   Rotation rotation;
   bool awake = false;
+  /// What this substep adds to its motion, and not to its speed, to close its joints.
+  btVector3 shift{0, 0, 0}, turn{0, 0, 0};
 };
 
 /// Bullet's own six-axis constraints work in Euler angles, which lock, and their springs are explicit. This
@@ -46,6 +50,8 @@ class JointRows final : public btTypedConstraint {
     btVector3 direction;
     bool angular;
     btScalar target, least, most, softness;
+    /// How far a rigid row has been violated, and so must be moved.
+    std::optional<btScalar> gap;
   };
   static constexpr int keys_per_axis = 3;
   using Impulses = std::array<btScalar, size_t{6} * keys_per_axis>;
@@ -55,6 +61,9 @@ class JointRows final : public btTypedConstraint {
   /// Finds the rows for the bodies' present poses.
   void prepare(btScalar duration);
   JointImpulse impulse() const;
+  /// One pass of moving the bodies toward closing the gaps. Closing them by speed, as Bullet does, feeds
+  /// energy through the warm start until a chain explodes.
+  void close_gaps();
 
   void getInfo1(btConstraintInfo1* info) override;
   void getInfo2(btConstraintInfo2* info) override;
@@ -68,6 +77,8 @@ class JointRows final : public btTypedConstraint {
 
  private:
   void add_axis(int index, const btVector3& direction, btScalar value, btScalar duration);
+  /// What a unit impulse along the row turns the body by, before its inertia.
+  btVector3 lever(const Row& row, const btRigidBody& body) const;
   void add_angles(const btTransform& base, const btTransform& body, btScalar duration);
 
   btVector3 pivot_;

@@ -192,6 +192,9 @@ class BulletEngine final : public Engine {
     last_duration_ = substep.duration;
     solver_.solveGroup(moving.data(), int(moving.size()), manifolds.data(), int(manifolds.size()),
                        joints.data(), int(joints.size()), info, nullptr, &dispatcher_);
+    for (int pass = 0; pass < info.m_numIterations / 2 + 1; ++pass) {
+      for (btTypedConstraint* joint : joints) static_cast<JointRows*>(joint)->close_gaps();
+    }
 
     // Fast bodies go last, so that they meet the slow ones where those end up.
     const auto fast = std::stable_partition(
@@ -405,7 +408,8 @@ class BulletEngine final : public Engine {
     };
     body.setLinearVelocity(limited(body.getLinearVelocity(), max_speed));
     body.setAngularVelocity(limited(body.getAngularVelocity(), max_angular_speed));
-    const btVector3 path = body.getLinearVelocity() * duration, turn = body.getAngularVelocity() * duration;
+    const btVector3 path = body.getLinearVelocity() * duration + std::exchange(body.shift, {0, 0, 0}),
+                    turn = body.getAngularVelocity() * duration + std::exchange(body.turn, {0, 0, 0});
     btQuaternion rotation = body.getOrientation();
     if (!turn.fuzzyZero()) rotation = (btQuaternion(turn, turn.length()) * rotation).normalized();
     const Rotation before = body.rotation;

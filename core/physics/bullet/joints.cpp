@@ -6,7 +6,7 @@ namespace scree::physics::bullet {
 namespace {
 
 /// The share of a violation that one substep takes back.
-constexpr btScalar correction = 0.2;
+constexpr btScalar correction = 0.5;
 constexpr btScalar endless = SIMD_INFINITY;
 constexpr int first_angle = 3;
 
@@ -21,6 +21,10 @@ void JointRows::add_axis(int index, const btVector3& direction, btScalar value, 
     rows.push_back(
         {index * keys_per_axis + key, direction, index >= first_angle, target, least, most, softness});
   };
+  const auto hold = [&](int key, btScalar at, btScalar least, btScalar most) {
+    add(key, 0, least, most);
+    rows.back().gap = at - value;
+  };
   const bool locked = axis.min == axis.max;
   if (axis.stiffness > 0) {
     // An implicit step of the spring, which is stable at any stiffness.
@@ -32,16 +36,16 @@ void JointRows::add_axis(int index, const btVector3& direction, btScalar value, 
     return add(0, -stretch * axis.stiffness / resistance, one_way && stretch < 0 ? 0 : -endless,
                one_way && stretch > 0 ? 0 : endless, 1 / (duration * resistance));
   }
-  if (locked) return add(1, correction * (axis.min - value) / duration, -endless, endless);
+  if (locked) return hold(1, axis.min, -endless, endless);
   if (axis.force > 0) {
     const btScalar most = std::min<btScalar>(axis.force * duration, endless);
     add(0, axis.speed, -most, most);
   }
   // A limit that is not yet reached allows the speed that just reaches it.
   if (std::isfinite(axis.min))
-    add(1, (value < axis.min ? correction : 1) * (axis.min - value) / duration, 0, endless);
+    value < axis.min ? hold(1, axis.min, 0, endless) : add(1, (axis.min - value) / duration, 0, endless);
   if (std::isfinite(axis.max))
-    add(2, (value > axis.max ? correction : 1) * (axis.max - value) / duration, -endless, 0);
+    value > axis.max ? hold(2, axis.max, -endless, 0) : add(2, (axis.max - value) / duration, -endless, 0);
 }
 
 void JointRows::add_angles(const btTransform& base, const btTransform& body, btScalar duration) {
@@ -88,6 +92,29 @@ JointImpulse JointRows::impulse() const {
   return {float(linear.length()), float(angular.length())};
 }
 
+btVector3 JointRows::lever(const Row& row, const btRigidBody& body) const {
+  return row.angular ? row.direction : (pivot_ - body.getCenterOfMassPosition()).cross(row.direction);
+}
+
+void JointRows::close_gaps() {
+  RigidBody &a = RigidBody::of(&m_rbA), &b = RigidBody::of(&m_rbB);
+  for (const Row& row : rows) {
+    if (!row.gap) continue;
+    const btVector3 along = row.angular ? btVector3(0, 0, 0) : row.direction, lever_a = lever(row, a),
+                    lever_b = lever(row, b), turn_a = a.getInvInertiaTensorWorld() * lever_a,
+                    turn_b = b.getInvInertiaTensorWorld() * lever_b;
+    const btScalar mobility =
+        along.length2() * (a.getInvMass() + b.getInvMass()) + lever_a.dot(turn_a) + lever_b.dot(turn_b);
+    if (!(mobility > 0)) continue;
+    const btScalar moved = along.dot(b.shift - a.shift) + lever_b.dot(b.turn) - lever_a.dot(a.turn);
+    const btScalar push = std::clamp((correction * *row.gap - moved) / mobility, row.least, row.most);
+    a.shift -= along * (a.getInvMass() * push);
+    a.turn -= turn_a * push;
+    b.shift += along * (b.getInvMass() * push);
+    b.turn += turn_b * push;
+  }
+}
+
 void JointRows::getInfo1(btConstraintInfo1* info) { *info = {static_cast<int>(rows.size()), 0}; }
 
 void JointRows::getInfo2(btConstraintInfo2* info) {
@@ -95,13 +122,10 @@ void JointRows::getInfo2(btConstraintInfo2* info) {
   int at = 0;
   for (const Row& row : rows) {
     const auto store = [&](btScalar* to, const btVector3& value) { std::copy_n(&value.x(), 3, to + at); };
-    const auto turning = [&](const btRigidBody& body) {
-      return row.angular ? row.direction : (pivot_ - body.getCenterOfMassPosition()).cross(row.direction);
-    };
     store(info->m_J1linearAxis, row.angular ? none : -row.direction);
     store(info->m_J2linearAxis, row.angular ? none : row.direction);
-    store(info->m_J1angularAxis, -turning(m_rbA));
-    store(info->m_J2angularAxis, turning(m_rbB));
+    store(info->m_J1angularAxis, -lever(row, m_rbA));
+    store(info->m_J2angularAxis, lever(row, m_rbB));
     info->m_constraintError[at] = row.target;
     info->m_lowerLimit[at] = row.least;
     info->m_upperLimit[at] = row.most;

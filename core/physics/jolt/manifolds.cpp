@@ -109,11 +109,19 @@ JPH::StaticArray<const Candidate*, 4> choose(std::span<Candidate> candidates, JP
   return chosen;
 }
 
+/// A contact across a gap would stop, without a bounce, a body that a third sets moving in this substep.
+bool may_be_knocked_together(const JPH::Body& first, const JPH::Body& second) {
+  return first.IsDynamic() && second.IsDynamic() && first.GetRestitution() + second.GetRestitution() > 0 &&
+         (first.GetLinearVelocity() - second.GetLinearVelocity()).Length() < least_bounce_speed;
+}
+
 }  // namespace
 
 void collide_bodies(const JPH::Body& first, const JPH::Body& second, JPH::Mat44Arg first_pose,
                     JPH::Mat44Arg second_pose, JPH::CollideShapeSettings& settings,
                     JPH::CollideShapeCollector& collector, const JPH::ShapeFilter& filter) {
+  if (may_be_knocked_together(first, second))
+    settings.mMaxSeparationDistance = std::min(settings.mMaxSeparationDistance, touching_gap);
   const auto collide = [&](JPH::CollideShapeCollector& into) {
     JPH::PhysicsSystem::sDefaultSimCollideBodyVsBody(first, second, first_pose, second_pose, settings, into,
                                                      filter);

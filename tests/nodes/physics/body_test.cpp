@@ -182,6 +182,22 @@ TEST_P(Bodies, EveryShapeRestsAtItsOwnHeightAtAnyScale) {
   }
 }
 
+TEST_P(Bodies, ARowOfElasticBallsPassesOnABlow) {
+  play(after(1,
+             body("points: {type: points, count: 5, position: [index * 0.105 - (index == 0) * 0.1, 0, 0]}, "
+                  "shape: $ball, scale: 0.1, velocity: [(index == 0) * 1.2, 0, 0], restitution: 1"),
+             "0"));
+  for (int i = 0; i < 5; ++i) EXPECT_NEAR(of("velocity", "end", i).x, i == 4 ? 1.2 : 0, 0.01) << i;
+}
+
+TEST_P(Bodies, ComeFromOneComponent) {
+  const std::string points =
+      "shape: $box, points: {type: join_geometry, geometry: [{type: points}, {type: box_mesh}]}";
+  EXPECT_TRUE(says(failure("end: " + body(points)), {"points and mesh", "component:"}));
+  play("end: " + body(points + ", component: mesh"));
+  EXPECT_EQ(result.attribute<Vector>("end", "position").size(), 8U);
+}
+
 TEST_P(Bodies, AThinMeshHoldsThemOnEitherSide) {
   play(after(
       3,

@@ -28,6 +28,33 @@ TEST_P(Constraints, AFixedOneCarriesTheWeightAndItsMoment) {
   EXPECT_EQ(edge<std::string>("kind", "later"), "fixed");
 }
 
+TEST_P(Constraints, AGluedBeamStaysUpAndStiffensWithSubsteps) {
+  for (const auto& [substeps, sag] : {std::pair(240, 0.1F), std::pair(2400, 0.002F)}) {
+    play(fmt::format(R"(
+      blocks: {{type: rigid_bodies, points: {{type: points, count: 5, position: [index, 0, 0]}}, shape: $box}}
+      glued: {{type: create_constraints, geometry: $blocks, to: index - 1}}
+      end: {{type: time_step, geometry: {{type: physics_world, bodies: $glued}}, delta_time: 2, substeps: {}}})",
+                     substeps));
+    EXPECT_TRUE(is_near(of("position"), {4, 0, 0}, sag)) << substeps;
+    // A weight that comes on at once loads a spring with up to twice itself.
+    EXPECT_NEAR(edge("applied_force", "end", 0), 1.5 * 5 * g, 0.51 * 5 * g) << substeps;
+  }
+}
+
+TEST_P(Constraints, AreMeasuredAsTheirMotorsDrive) {
+  const std::string tilted = "shape: $box, rotation: [10, 20, 30], scale: [1, 2, 3]";
+  const std::string joints =
+      held("kind: hinge, axis: [1, 1, 0], motor_speed: -50", tilted) + ", " +
+      held("kind: slider, axis: [0, 1, 1], motor_speed: 0.3", tilted + ", position: 9") + ", " +
+      held("kind: distance, pivot: [-9, -9, -5]", tilted + ", position: -9");
+  play(after(2, joints) + "measured: {type: measure_constraints, geometry: $end}", "measured");
+  EXPECT_NEAR(edge("angle", "measured", 0), -100, 0.5);
+  EXPECT_NEAR(edge("travel", "measured", 0), 0, 0.005);
+  EXPECT_NEAR(edge("angle", "measured", 1), 0, 0.5);
+  EXPECT_NEAR(edge("travel", "measured", 1), 0.6, 0.005);
+  EXPECT_NEAR(edge("travel", "measured", 2), 4, 0.005);
+}
+
 TEST_P(Constraints, PendulumsHaveTheirPeriod) {
   for (const char* kind :
        {"ball", "hinge", "cone_twist", "distance", "six_dof, min_linear_limit: 0, max_linear_limit: 0"}) {
