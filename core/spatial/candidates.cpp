@@ -121,8 +121,10 @@ HWY_INLINE size_t compress_store(hn::Vec<Ints> values, hn::Mask<Ints> keep, int3
   return hwy::PopCount(bits[0]);
 }
 #else
+// In a register, because compressing straight to memory is microcoded on AMD's processors.
 HWY_INLINE size_t compress_store(hn::Vec<Ints> values, hn::Mask<Ints> keep, int32_t* out) {
-  return hn::CompressStore(values, keep, Ints(), out);
+  hn::StoreU(hn::Compress(values, keep), Ints(), out);
+  return hn::CountTrue(Ints(), keep);
 }
 #endif
 
