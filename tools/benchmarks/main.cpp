@@ -90,9 +90,9 @@ class Tables final : public benchmark::BenchmarkReporter {
 
   void print_scaling() const {
     fmt::print(
-        "\n| Workload | Two threads against one | The baseline's | Memory traffic | Time at ten times the "
-        "size | "
-        "Memory at ten times the size | Peak memory |\n|---|---|---|---|---|---|---|\n");
+        "\n| Workload | Two threads against one | The baseline's | Memory traffic | "
+        "Time at ten times the size | The baseline's | Memory at ten times the size | Peak memory |\n"
+        "|---|---|---|---|---|---|---|---|\n");
     for (const auto& [d, make] : Registration::all()) {
       const std::string name = d.name, serial = name + "/one_thread", tenth = name + "/tenth";
       if (!results_.contains(name) || !results_.contains(serial) || !results_.contains(tenth)) continue;
@@ -100,11 +100,11 @@ class Tables final : public benchmark::BenchmarkReporter {
         return get(b, counter) > 0 ? fmt::format("{:.2f}×", get(a, counter) / get(b, counter)) : "";
       };
       const auto size = static_cast<double>(d.size);
-      fmt::print("| {} | {} | {} | {} | {} | {} | {:.1f} MiB, {:.1f} bytes each |\n", name,
+      fmt::print("| {} | {} | {} | {} | {} | {} | {} | {:.1f} MiB, {:.1f} bytes each |\n", name,
                  quotient(serial, name, "graph"), quotient(serial, name, "baseline"),
                  d.traffic > 0 ? fmt::format("{:.1f} GB/s", d.traffic * size / get(name, "graph") / 1e9) : "",
-                 quotient(name, tenth, "graph"), quotient(name, tenth, "peak"), get(name, "peak") / 0x1p20,
-                 get(name, "peak") / size);
+                 quotient(name, tenth, "graph"), quotient(name, tenth, "baseline"),
+                 quotient(name, tenth, "peak"), get(name, "peak") / 0x1p20, get(name, "peak") / size);
     }
   }
 
