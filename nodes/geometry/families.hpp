@@ -13,6 +13,7 @@ void add_transform_nodes(Registry& registry);
 void add_sampling_nodes(Registry& registry);
 void add_keyframe_nodes(Registry& registry);
 void add_instance_nodes(Registry& registry);
+void add_instance_reach_node(Registry& registry);
 void add_warning_node(Registry& registry);
 
 /// The `component` socket of a node that takes no selection.
