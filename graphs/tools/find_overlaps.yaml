@@ -36,7 +36,17 @@ nodes:
       f@depth: f@depth / $zoom
   size1: {type: sample_index, geometry: $pieces, value: f@diagonal, index: i@body1}
   size2: {type: sample_index, geometry: $pieces, value: f@diagonal, index: i@body2}
-  overlaps: {type: delete, geometry: $named, selection: "f@depth <= $tolerance * min($size1, $size2)"}
+  shallow: f@depth <= $tolerance * min($size1, $size2)
+  suspects: {type: delete, geometry: $named, selection: $shallow}
+
+  # A flat hull is thickened for the engine, so each depth is measured again on the objects' own points:
+  # along the engine's normal, and across each object in case it is flat.
+  measured: {type: ./groups/measure.yaml, geometry: $suspects, pieces: $pieces, direction: normal}
+  plane1: {type: ./groups/plane.yaml, pieces: $pieces, index: i@body1, rough: normal}
+  plane2: {type: ./groups/plane.yaml, pieces: $pieces, index: i@body2, rough: normal}
+  across1: {type: ./groups/measure.yaml, geometry: $measured, pieces: $pieces, direction: $plane1}
+  across2: {type: ./groups/measure.yaml, geometry: $across1, pieces: $pieces, direction: $plane2}
+  overlaps: {type: delete, geometry: $across2, selection: $shallow}
   depths: {type: statistic, geometry: $overlaps, value: f@depth}
 
   # An overlap's point takes the id of one of its objects, so that the object can look it up.
