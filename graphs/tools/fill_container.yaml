@@ -7,17 +7,22 @@ inputs:
   parts:
     type: geometry
     pieces: true
+    up: $file_up
     default: ../data/parts.obj
     description: A file whose objects are the parts. Each is used in turn.
   whole: {type: bool, default: false, description: "The whole file is one part, with its origin as the pivot."}
   container:
     type: geometry
+    up: $file_up
     default: empty
     description: A mesh that is open at the top. Without one, a bowl is made to suit the parts.
-  container_rotation:
-    type: rotation
-    default: [0, 0, 0]
-    description: Turns the container first. [90, 0, 0] stands up a file that has Y up.
+  up:
+    type: string
+    default: z
+    choices: [z, y]
+    description: >-
+      The axis that points up in both files; glTF says so itself. With y, write OBJ, PLY or CSV from the
+      output y_up.
   count: {type: int, default: 150, min: 1, description: How many parts are poured.}
   seed: {type: int, default: 0, description: Another seed gives another heap.}
   scale: {type: float, default: 1, min: 0.000001, description: Scales every part.}
@@ -30,6 +35,9 @@ inputs:
   max_steps: {type: int, default: 1200, min: 1, description: It gives up after this many steps.}
 
 nodes:
+  file_up: if($up == 'y', 'y', 'auto')
+  other_up: if($up == 'y', 'z', 'y')
+
   chosen:
     type: ./groups/choose.yaml
     pieces: $parts
@@ -51,7 +59,7 @@ nodes:
   vessel:
     type: switch
     condition: $given.count > 0
-    then: {type: transform_geometry, geometry: $container, rotation: $container_rotation}
+    then: $container
     else: {type: transform_geometry, geometry: $bowl, scale: 1.15 * $chosen.ball + $chosen.reach}
 
   # The opening is where a part can fall to a floor that has walls all round it.
@@ -70,6 +78,7 @@ nodes:
     geometry: $chosen
     mesh: $vessel
     where: $room > min(2 * $chosen.reach, 0.3 * min($size.x, $size.y))
+    needs: $room > 0 and $bounds.max.z - $down.position.z > 0.02 * $size.z
     above: $bounds.max.z
     rotation: random_rotation($seed + 1)
     seed: $seed
@@ -82,9 +91,27 @@ nodes:
     damping: 1.5
     max_steps: $max_steps
 
+  unsuitable: not $spread.suitable
+  checked:
+    type: warning
+    geometry: $poured
+    condition: $unsuitable
+    message: the container has no opening at the top, so no part went into it
+    hint: remove its lid; or if it lies on its side because the files have ${$other_up} up, set up=${$other_up}
+  result:
+    type: ./groups/report.yaml
+    geometry: $checked
+    mesh: $vessel
+    count: $count
+    reach: $chosen.reach
+    pieces_name: parts
+    mesh_name: container
+    explained: $unsuitable
+
 outputs:
-  geometry: $poured
-  scene: {type: join_geometry, geometry: [$poured, $vessel]}
+  geometry: $result
+  y_up: {type: ./groups/y_up.yaml, geometry: $result, choices: $chosen.choices, seed: $seed}
+  scene: {type: join_geometry, geometry: [$result, $vessel]}
   placed: $poured.placed
   escaped: $poured.escaped
   restless: $poured.restless

@@ -10,10 +10,11 @@ inputs:
   seed: {type: int}
 
 nodes:
+  choices: {type: switch, condition: $whole, then: {type: realize_instances, geometry: $pieces}, else: $pieces}
   chosen:
     type: instance_on_points
     points: {type: points, count: $count}
-    instances: {type: switch, condition: $whole, then: {type: realize_instances, geometry: $pieces}, else: $pieces}
+    instances: $choices
     pick: index + $seed
     scale: $scale * (1 + $scale_variation * random(-1, 1, $seed))
   # A pivot may lie anywhere, so a piece is measured by the ball round the middle of its bounds.
@@ -29,6 +30,7 @@ nodes:
 
 outputs:
   geometry: {type: remove_attributes, geometry: $measured, names: [bounds_min, bounds_max]}
+  choices: $choices
   reach: $reach.mean
   # The radius of one disk, and of one ball, as large as all of theirs together.
   disk: $reach.max * sqrt($cover.sum)

@@ -9,6 +9,11 @@ inputs:
     field: true
     description: The places to prefer, on a level sheet above the mesh. If there are none, any will do.
   above: {type: float, default: -1e30, description: No piece reaches lower than this.}
+  needs:
+    type: bool
+    field: true
+    default: true
+    description: What makes a place fit at all. The output `suitable` says whether any is.
   rotation: {type: rotation, field: true}
   seed: {type: int}
 
@@ -23,15 +28,16 @@ nodes:
     translation: [$middle.x, $middle.y, $bounds.max.z + $reach.mean]
   down: {type: raycast, mesh: $mesh}
 
-  probes: {type: scatter_on_mesh, mesh: $sheet, count: 4000}
+  probes: {type: scatter_on_mesh, mesh: $sheet, count: "if($size.x * $size.y > 0, 4000, 0)"}
   preferred: {type: statistic, geometry: $probes, selection: $down.hit and $where}
+  fit: {type: statistic, geometry: $probes, selection: $down.hit and $needs}
   allowed: $down.hit and ($where or $preferred.count < 4)
   share: {type: statistic, geometry: $probes, value: $allowed}
   area: $share.mean * $size.x * $size.y
   places:
     type: scatter_on_mesh
     mesh: $sheet
-    count: $reach.count
+    count: if($area > 0, $reach.count, 0)
     density: $allowed
     min_distance: min(2 * $reach.max, 0.5 * sqrt($area / $reach.count))
     seed: $seed
@@ -75,3 +81,4 @@ outputs:
     type: set_attributes
     geometry: $clear.balls
     values: {rotation: $rotation, position: position - $rotation * v@middle}
+  suitable: $fit.count >= 4

@@ -79,10 +79,60 @@ TEST(DropProps, CountsThoseThatFallOffOrStillMove) {
 }
 
 TEST(DropProps, TakesAGroundThatFacesDown) {
-  const Result result = run_tool("drop_props", {{"ground", geometry("{type: grid_mesh, size: 20}")},
-                                                {"ground_rotation", Rotation{1, 0, 0, 0}},
-                                                {"count", 6}});
-  EXPECT_EQ(result.get<int32_t>("placed"), 6);
+  const Value ground =
+      geometry("{type: transform_geometry, geometry: {type: grid_mesh, size: 20}, rotation: [180, 0, 0]}");
+  EXPECT_EQ(run_tool("drop_props", {{"ground", ground}, {"count", 6}}).get<int32_t>("placed"), 6);
+}
+
+/// Runs drop_props on files of this folder.
+Result run_on_files(const std::map<std::string, std::string>& files, std::map<std::string, Value> inputs) {
+  for (const auto& [name, file] : files) inputs[name] = Path{"tests/graphs/bodies/" + file};
+  return run_tool("drop_props", std::move(inputs));
+}
+
+TEST(DropProps, StandsYUpPropsUprightAndGivesPosesInTheirFilesAxes) {
+  const Result result = run_on_files({{"props", "pyramid_y.obj"}, {"ground", "floor_y.obj"}},
+                                     {{"up", std::string("y")}, {"upright", true}, {"count", 4}});
+  EXPECT_TRUE(result.warnings.empty());
+  const Vectors in_file{{-1, 0, -1}, {1, 0, -1}, {1, 0, 1}, {-1, 0, 1}, {0, 2, 0}};
+  const Vectors z_up = mesh_points(result);
+  const Vectors y_up = values_of<Vector>(realize_instances(result.component("y_up")), builtin::position);
+  const auto positions = result.attribute<Vector>("y_up", "position");
+  const auto rotations = result.attribute<Rotation>("y_up", "rotation");
+  ASSERT_EQ(z_up.size(), 20U);
+  for (size_t i = 0; i < z_up.size(); ++i) {
+    const Vector posed = positions[i / 5] + rotations[i / 5] * in_file[i % 5];
+    EXPECT_NEAR(posed.y, 3 + in_file[i % 5].y, 0.02);
+    EXPECT_TRUE(all_near({y_up[i], {z_up[i].x, z_up[i].z, -z_up[i].y}}, {posed, posed}, 1e-4F));
+  }
+}
+
+void expect_one_warning(const Result& result, std::string_view text) {
+  ASSERT_EQ(result.warnings.size(), 1U) << testing::PrintToString(result.warnings);
+  EXPECT_TRUE(mentions(result.warnings[0], text));
+}
+
+TEST(DropProps, WarnsOfAGroundOnEdgeAndOfLostProps) {
+  expect_one_warning(run_on_files({{"ground", "floor_y.obj"}}, {{"count", 3}}), "the ground stands on edge");
+  const Result lost =
+      run_tool("drop_props",
+               {{"props", brick(1)}, {"ground", geometry("{type: grid_mesh, size: 1.5}")}, {"count", 20}});
+  expect_one_warning(lost, fmt::format("{} of 20 props did not stay", lost.get<int32_t>("escaped")));
+}
+
+TEST(FillContainer, WarnsOfALidAndOfPartsInTheAir) {
+  const auto fill = [](const std::string& container) {
+    return run_tool(
+        "fill_container",
+        {{"parts", brick(0.1F)}, {"container", geometry(container)}, {"count", 3}, {"max_steps", 100}});
+  };
+  expect_one_warning(fill("{type: box_mesh}"), "no opening at the top");
+  expect_one_warning(
+      fill("{type: delete, geometry: {type: box_mesh}, domain: face, selection: position.y > 0.4}"),
+      "no opening at the top");
+  expect_one_warning(
+      fill("{type: delete, geometry: {type: box_mesh, size: 100}, domain: face, selection: position.z > 49}"),
+      "3 of 3 parts were still falling");
 }
 
 TEST(Tools, SeedsDifferAndRepeat) {
@@ -117,6 +167,25 @@ TEST(FindOverlaps, NamesThePairsAndTheirDepthsAndIgnoresWhatOnlyTouches) {
   EXPECT_NEAR(result.get<float>("deepest"), 0.1, 0.001);
   EXPECT_EQ(result.attribute<bool>("scene", "overlaps"),
             (std::vector{true, true, true, false, false, false, true, false}));
+}
+
+TEST(FindOverlaps, AFlatFloorHasNoThicknessHoweverItLies) {
+  for (const std::string rotation : {"[0, 0, 0]", "[20, 35, 50]"}) {
+    // Boxes that float by a centimeter, rest, and are sunk by 0.005 and by 0.1.
+    const std::string boxes = R"({type: instance_on_points, instances: {type: box_mesh},
+      points: {type: points, positions: [[0, 0, 0.51], [3, 0, 0.5], [-7, 6, 0.495], [3, 4, 0.4]]}})";
+    const std::string floor =
+        "{type: instance_on_points, points: {type: points}, instances: {type: grid_mesh, size: 20}}";
+    for (const std::string& both : {floor + ", " + boxes, boxes + ", " + floor}) {
+      const Value scene = geometry(fmt::format(
+          "{{type: transform_geometry, rotation: {}, geometry: {{type: join_geometry, geometry: [{}]}}}}",
+          rotation, both));
+      const auto depths = run_tool("find_overlaps", {{"scene", scene}}).attribute<float>("geometry", "depth");
+      ASSERT_EQ(depths.size(), 2U) << rotation;
+      EXPECT_NEAR(depths[0], 0.005, 1e-3);
+      EXPECT_NEAR(depths[1], 0.1, 1e-3);
+    }
+  }
 }
 
 /// A box over a floor and one beside it, settled with these sockets.
