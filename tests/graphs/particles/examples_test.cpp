@@ -85,6 +85,26 @@ TEST(Examples, SparksStayOutOfTheBallAndAboveTheFloor) {
   }
 }
 
+TEST(Examples, TheFlagFliesFromItsCornersAndHardlyStretches) {
+  constexpr int across = 25, down = 17;
+  for (const int frame : {4, 24, 72}) {
+    const test::Result result = example("cloth", frame);
+    EXPECT_GT(result.component("scene")[Domain::Face].size(), 24U * 16);
+    const auto at = result.attribute<Vector>("scene", "position");
+    float longest = 0;
+    for (int i = 0; i < across * down; ++i) {
+      if (i % across > 0) longest = std::max(longest, length(at[i] - at[i - 1]));
+      if (i >= across) longest = std::max(longest, length(at[i] - at[i - across]));
+    }
+    EXPECT_LT(longest, 1.1 * 1.5 / 24);
+    EXPECT_LT(length(at[0] - Vector{0, 0, 1.5F}), 1e-6);
+    EXPECT_LT(length(at[across * (down - 1)] - Vector{0, 0, 2.5F}), 1e-6);
+    const Vector tip = at[across * down - 1];
+    EXPECT_GT(tip.x, 1);
+    EXPECT_GT(length(tip - Vector{1.5F, 0, 2.5F}), 0.01);
+  }
+}
+
 TEST(Examples, TheFlockCirclesAsOne) { EXPECT_GT(mean(example("flock", 240, {{"birds", 400}}), swirl), 4); }
 
 TEST(Examples, TheFluidKeepsItsDensityAndStaysInItsTank) {
