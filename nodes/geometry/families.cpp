@@ -15,6 +15,7 @@ void add_geometry_nodes(Registry& registry) {
   add_instance_nodes(registry);
   add_instance_reach_node(registry);
   add_edge_neighbors_node(registry);
+  add_accumulate_node(registry);
   add_warning_node(registry);
 }
 

@@ -15,6 +15,7 @@ void add_keyframe_nodes(Registry& registry);
 void add_instance_nodes(Registry& registry);
 void add_instance_reach_node(Registry& registry);
 void add_edge_neighbors_node(Registry& registry);
+void add_accumulate_node(Registry& registry);
 void add_warning_node(Registry& registry);
 
 /// The `component` socket of a node that takes no selection.
