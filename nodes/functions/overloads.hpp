@@ -67,6 +67,7 @@ Value binary(Arguments arguments) {
 void add_operators(Registry& registry);
 void add_numbers(Registry& registry);
 void add_vectors(Registry& registry);
+void add_aiming(Registry& registry);
 void add_randomness(Registry& registry);
 void add_neighbors(Registry& registry);
 void add_texts(Registry& registry);
