@@ -41,7 +41,7 @@ struct ApplyForceField final : Node {
       } else if (kinds.size() == 1 && !pushed.find(ComponentKind::Points) &&
                  !pushed.find(ComponentKind::Physics)) {
         warn("the geometry is a mesh, and forces act on particles and bodies",
-             "make those with scatter_on_mesh or rigid_bodies");
+             "make those with mesh_to_points, scatter_on_mesh or rigid_bodies");
       }
     }
     call.set(result, std::move(pushed));

@@ -52,7 +52,7 @@ bool particles::has_particles(const Geometry& geometry) {
   if (geometry.size(ComponentKind::Physics) > 0) {
     warn("the geometry has bodies but no particles", "time_step moves bodies");
   } else if (geometry.size(ComponentKind::Mesh) > 0) {
-    warn("the geometry has a mesh but no particles", "scatter_on_mesh makes particles on a mesh");
+    warn("the geometry has a mesh but no particles", "make them with mesh_to_points or scatter_on_mesh");
   }
   return false;
 }

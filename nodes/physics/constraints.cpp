@@ -37,7 +37,10 @@ struct CreateConstraints final : Node {
         "given. With `motor_speed` and no `motor_force`, the motor's force is unlimited.";
   }
   Input<Geometry> geometry{this, "geometry", required(), "The bodies."};
-  Input<ConstraintKind> kind{this, "kind", "fixed", "What the constraints allow.", choices_of(builtin::kind)};
+  Input<ConstraintKind> kind{
+      this, "kind", "fixed",
+      "What the constraints allow. For a spring, use `distance` with `spring_frequency`.",
+      choices_of(builtin::kind)};
   LinkSockets links{this, LinkSockets::Ends::BodiesOrWorld};
   Input<bool> replace{this, "replace", "false",
                       "Drops what already joins those bodies, which is how a kind is changed."};

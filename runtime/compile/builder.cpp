@@ -260,10 +260,14 @@ ValueId Builder::convert(ValueId value, Type type, Place place, std::string_view
 
 ValueId Builder::require_single(ValueId value, Place place, std::string_view subject) {
   if (value == none || !graph.type(value).field) return value;
-  return error(place,
-               fmt::format("{} needs a single value, but this is a field, with a value per element", subject),
-               "attributes, index and random are fields; statistic, sample_index and sample_soft_volume give "
-               "single values");
+  const Node* node = entry != none ? registry.find_node(graph.entries[entry].type) : nullptr;
+  const bool makes_shape = node != nullptr && !node->outputs.empty() && node->outputs[0].type == Type::Shape;
+  return error(
+      place, fmt::format("{} needs a single value, but this is a field, with a value per element", subject),
+      makes_shape
+          ? "bodies share a shape; give each its own size with `scale` on rigid_bodies"
+          : "attributes, index and random are fields; statistic, sample_index and sample_soft_volume give "
+            "single values");
 }
 
 }  // namespace scree

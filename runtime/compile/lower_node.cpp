@@ -230,7 +230,7 @@ void Lowering::lower_socket(const Socket& socket, const Yaml& yaml, std::vector<
       if (!socket.type && socket.field && value != none && !can_be_field(graph_.type(value).type)) {
         value = build_.convert(value, Type::Float, yaml.place, "'" + socket.name + "'");
       }
-      check_choice(value, socket.choices, yaml.place, socket.name);
+      check_choice(value, socket.choices, yaml.place, socket.name, socket.description);
       return operands.push_back({.value = value, .place = yaml.place, .is_list = yaml.is_list()});
     }
     case Socket::Form::Many: return lower_many(socket, yaml, operands);

@@ -63,6 +63,10 @@ ValueId Lowering::lower_as(const Yaml& yaml, StaticType type, const std::string&
     return build_.error(yaml.place, fmt::format("'{}' takes a geometry, not a file's path", socket),
                         fmt::format("write {{type: read_geometry, path: {}}}", yaml.text));
   }
+  if (type.type == Type::Color && yaml.is_scalar() && yaml.text.starts_with('#')) {
+    return build_.error(yaml.place, fmt::format("'{}' takes a color, not a hex code", socket),
+                        "write linear [r, g, b], each from 0 to 1, as in [1, 0.25, 0] for orange");
+  }
   const ValueId value = lower_value(yaml, type.type, socket);
   if (value == none || graph_.type(value) == type || graph_.type(value) == StaticType{type.type})
     return value;
@@ -202,6 +206,10 @@ ValueId Lowering::lower_word(const Term& word) {
     hint = fmt::format("a link starts with a dollar: ${}", name);
   } else if (name == "yes" || name == "no" || name == "on" || name == "off") {
     hint = "write true or false";
+  } else if (name == "inf" || name == "infinity") {
+    hint = "write .inf";
+  } else if (name == "count") {
+    hint = "statistic counts elements: add `all: {type: statistic, geometry: ...}`, and write $all.count";
   } else if (build_.registry.find_node(name) != nullptr) {
     hint = fmt::format("a node is written {{type: {}}}", name);
   } else if (!build_.registry.overloads(name).empty()) {
@@ -268,14 +276,15 @@ ValueId Lowering::read_attribute(const std::string& name, Type type, Place place
 }
 
 void Lowering::check_choice(ValueId value, const std::vector<std::string>& choices, Place place,
-                            std::string_view subject) {
+                            std::string_view subject, const std::string& description) {
   const Value* known = choices.empty() ? nullptr : graph_.constant(value);
   if (known == nullptr || known->is_field() || std::count(choices.begin(), choices.end(), known->text()) > 0)
     return;
   const bool looks_computed = known->text().find_first_of("(@") != std::string::npos;
+  const std::string near = suggest(known->text(), choices);
+  const std::string& hint = near.empty() ? description : near;
   build_.error(place, fmt::format("'{}' must be {}, not '{}'", subject, listed(choices, "or"), known->text()),
-               looks_computed ? "text is literal here; an expression goes inside ${...}"
-                              : suggest(known->text(), choices));
+               looks_computed ? "text is literal here; an expression goes inside ${...}" : hint);
 }
 
 }  // namespace scree

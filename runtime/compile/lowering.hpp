@@ -110,7 +110,7 @@ class Lowering {
   ValueId main_output(const Outputs& outputs, const std::string& name, Place place);
   ValueId read_attribute(const std::string& name, Type type, Place place);
   void check_choice(ValueId value, const std::vector<std::string>& choices, Place place,
-                    std::string_view subject);
+                    std::string_view subject, const std::string& description = {});
 
   // lower_zone.cpp
   Outputs lower_zone(const Yaml& node, bool simulation, Place place);
