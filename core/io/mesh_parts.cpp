@@ -25,6 +25,19 @@ std::vector<uint64_t> edge_keys(const Attributes& edges) {
   return keys;
 }
 
+/// Calls `visit` with the two corners of each side of each face.
+template <class Visit>
+void for_each_side(const Component& mesh, Visit visit) {
+  const std::vector<int32_t> starts = face_starts(mesh);
+  for (size_t face = 0; face + 1 < starts.size(); ++face) {
+    if (face % light_grain == 0) check_canceled();
+    for (int32_t corner = starts[face], before = starts[face + 1] - 1; corner < starts[face + 1];
+         before = corner++) {
+      visit(before, corner);
+    }
+  }
+}
+
 std::vector<int32_t> edges_not_among(const Attributes& edges, std::vector<uint64_t> others) {
   std::sort(others.begin(), others.end());
   const std::vector<uint64_t> keys = edge_keys(edges);
@@ -207,16 +220,36 @@ Component split_at_seams(const Component& mesh, std::span<const std::string> fac
   return result;
 }
 
-std::vector<int32_t> loose_edges(const Component& component) {
-  const std::vector<int32_t> starts = face_starts(component);
-  const Array points = read(component[Domain::Corner], builtin::corner_point);
-  std::vector<uint64_t> sides;
-  for (size_t face = 0; face + 1 < starts.size(); ++face) {
-    for (int32_t corner = starts[face], before = starts[face + 1] - 1; corner < starts[face + 1];
-         before = corner++) {
-      sides.push_back(edge_key(points.ints()[before], points.ints()[corner]));
-    }
+void move_sides_with_faces(const Component& whole, Component& split) {
+  if (split.points().size() == whole.points().size()) return;
+  const Array old_points = read(whole[Domain::Corner], builtin::corner_point),
+              new_points = read(split[Domain::Corner], builtin::corner_point);
+  constexpr size_t bytes_per_side = 40;
+  require_memory(std::min(whole.edges().size(), old_points.size()) * bytes_per_side);
+  // The new ends, that of the lower old one first.
+  std::unordered_map<uint64_t, std::pair<int32_t, int32_t>> moved;
+  for_each_side(whole, [&](int32_t a, int32_t b) {
+    const auto was = old_points.ints(), now = new_points.ints();
+    if (was[a] > was[b]) std::swap(a, b);
+    if (was[a] != now[a] || was[b] != now[b]) moved.try_emplace(edge_key(was[a], was[b]), now[a], now[b]);
+  });
+  auto* first = materialize(split.edges(), builtin::point1).edit_plane<int32_t>();
+  auto* second = materialize(split.edges(), builtin::point2).edit_plane<int32_t>();
+  for (size_t i = 0; i < split.edges().size(); ++i) {
+    if (i % light_grain == 0) check_canceled();
+    const auto side = moved.find(edge_key(first[i], second[i]));
+    if (side == moved.end()) continue;
+    (first[i] < second[i] ? std::tie(first[i], second[i]) : std::tie(second[i], first[i])) = side->second;
   }
+}
+
+std::vector<int32_t> loose_edges(const Component& component) {
+  const Array points = read(component[Domain::Corner], builtin::corner_point);
+  require_memory((points.size() + component.edges().size()) * sizeof(uint64_t));
+  std::vector<uint64_t> sides;
+  sides.reserve(points.size());
+  for_each_side(component,
+                [&](int32_t a, int32_t b) { sides.push_back(edge_key(points.ints()[a], points.ints()[b])); });
   return edges_not_among(component.edges(), std::move(sides));
 }
 

@@ -29,6 +29,9 @@ void move_to_points(Component& mesh, std::string_view name);
 /// whose corners differ is repeated at the end. Edges stay on the original points.
 Component split_at_seams(const Component& mesh, std::span<const std::string> face_attributes);
 
+/// Puts each edge that is a face's side in `whole` on the points which such a face has after the split.
+void move_sides_with_faces(const Component& whole, Component& split);
+
 /// The indices of the edges that are no face's side.
 std::vector<int32_t> loose_edges(const Component& component);
 

@@ -157,7 +157,7 @@ void write_faces(const Component& mesh, std::span<const std::string> material_na
 }  // namespace
 
 void write_obj(const Geometry& geometry, const std::string& path, OutputFile& file, Export& output) {
-  const Component mesh = with_point_colors(output.appearance.merged(geometry, true));
+  const Component whole = output.appearance.merged(geometry, true), mesh = with_point_colors(whole);
   warn_of_attributes(mesh, output);
   file.write("# Written by Scree, in meters with Z up.\n");
   std::vector<std::string> material_names;
@@ -178,7 +178,7 @@ void write_obj(const Geometry& geometry, const std::string& path, OutputFile& fi
       text.push_back('\n');
     });
   }
-  const std::vector<int32_t> edges = loose_edges(mesh);
+  const std::vector<int32_t> edges = loose_edges(whole);
   const Array first = read(mesh.edges(), builtin::point1), second = read(mesh.edges(), builtin::point2);
   write_rows(file, edges.size(), [&](TextBuffer& text, size_t i) {
     append(text, fmt::format("l {} {}\n", first.ints()[edges[i]] + 1, second.ints()[edges[i]] + 1));

@@ -119,17 +119,20 @@ void append_row(TextBuffer& bytes, std::span<const Property> properties, size_t 
 }  // namespace
 
 void write_ply(const Geometry& geometry, const std::string& /*path*/, OutputFile& file, Export& output) {
-  const Component mesh = split_at_seams(output.appearance.merged(geometry, false), {});
+  const Component whole = output.appearance.merged(geometry, false);
+  Component mesh = split_at_seams(whole, {});
+  // Edges that the faces imply are listed only if they have attributes.
+  const bool lists_sides = flatten(whole.edges()).size() > 2;
+  if (lists_sides) move_sides_with_faces(whole, mesh);
   const Attributes& faces = mesh[Domain::Face];
   if (faces.find(builtin::material.name) != nullptr)
     output.warn("PLY cannot hold materials", "write .glb, .usda or .obj to keep them");
 
   const std::vector<Property> of_points = properties_of(mesh.points(), Domain::Point);
   const std::vector<Property> of_faces = properties_of(faces, Domain::Face);
-  std::vector<Property> of_edges = properties_of(mesh.edges(), Domain::Edge);
-  // Edges that the faces imply are listed only if they have attributes.
-  std::vector<int32_t> edges = loose_edges(mesh);
-  if (of_edges.size() > 2) {
+  const std::vector<Property> of_edges = properties_of(mesh.edges(), Domain::Edge);
+  std::vector<int32_t> edges = lists_sides ? std::vector<int32_t>() : loose_edges(whole);
+  if (lists_sides) {
     const Array all = Array::counting(mesh.edges().size());
     edges.assign(all.ints().begin(), all.ints().end());
   }

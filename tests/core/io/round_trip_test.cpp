@@ -242,5 +242,21 @@ TEST_F(Writing, FramesDoNotPileUpInMemory) {
   }
 }
 
+TEST_F(RoundTrip, SplittingAtSeamsAddsNoLooseEdges) {
+  Component mesh = make_sphere(1, 8, 4);
+  mesh[Domain::Corner].set("color", Array::filled(mesh[Domain::Corner].size(), Color{}));
+  for (size_t i = 0; i < mesh[Domain::Corner].size(); ++i)
+    mesh[Domain::Corner].find("color")->edit<Color>().set(i, {float(i % 7) / 7, 0, 0});
+  for (const bool with_attribute : {false, true}) {
+    if (with_attribute) mesh.edges().set("crease", Array::counting(mesh.edges().size(), 1));
+    for (const char* name : {"a.obj", "a.ply"}) {
+      write(name, {Geometry(mesh)});
+      EXPECT_TRUE(io::loose_edges(*load(name).find(ComponentKind::Mesh)).empty()) << name;
+    }
+  }
+  const auto creases = attribute<int32_t>(*load("a.ply").find(ComponentKind::Mesh), "crease", Domain::Edge);
+  EXPECT_EQ(std::ssize(creases) - std::ranges::count(creases, 0), 8 * 3 + 8 * 4);
+}
+
 }  // namespace
 }  // namespace scree::test
