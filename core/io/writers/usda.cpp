@@ -100,8 +100,9 @@ class UsdWriter final : public Writer {
     std::vector<std::string> targets;
   };
 
+  /// A mesh without a name is not the one named `mesh`, though both ask for that name.
   Sample sample_of(const std::string& type, const std::string& name) {
-    return {world_.child(type + name, type, name), frames_.size()};
+    return {world_.child(type + name, type, name.empty() ? "mesh" : name), frames_.size()};
   }
 
   const std::string& material_path(const ObjectPtr& object) {
@@ -165,8 +166,7 @@ class UsdWriter final : public Writer {
     if (mesh[Domain::Face].size() == 0) {
       write_points("mesh_points", mesh.points());
     } else {
-      for (const Prototype& part : parts_)
-        write_mesh(sample_of("Mesh", part.name.empty() ? "mesh" : part.name), part.mesh);
+      for (const Prototype& part : parts_) write_mesh(sample_of("Mesh", part.name), part.mesh);
     }
     write_edges("mesh_edges", mesh, loose_edges_);
   }

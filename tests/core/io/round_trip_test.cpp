@@ -1,5 +1,6 @@
 #include "core/geometry/instances.hpp"
 #include "core/geometry/primitives.hpp"
+#include "core/geometry/topology.hpp"
 #include "core/io/mesh_parts.hpp"
 #include "tests/core/io/fixture.hpp"
 #include "tests/support/properties.hpp"
@@ -256,6 +257,14 @@ TEST_F(RoundTrip, SplittingAtSeamsAddsNoLooseEdges) {
   }
   const auto creases = attribute<int32_t>(*load("a.ply").find(ComponentKind::Mesh), "crease", Domain::Edge);
   EXPECT_EQ(std::ssize(creases) - std::ranges::count(creases, 0), 8 * 3 + 8 * 4);
+}
+
+TEST_F(Writing, UsdKeepsAnUnnamedPartApartFromOneNamedMesh) {
+  Component named = make_box({1, 1, 1});
+  named.points().set("name", Array::of(std::vector<std::string>(8, "mesh")));
+  write("a.usda", {join(std::array{Geometry(named), Geometry(make_grid(9, 9))})});
+  EXPECT_TRUE(mentions(contents("a.usda"), "def Mesh \"mesh\""));
+  EXPECT_TRUE(mentions(contents("a.usda"), "def Mesh \"mesh_2\""));
 }
 
 }  // namespace
