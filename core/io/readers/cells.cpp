@@ -62,11 +62,6 @@ bool Rows::next() {
   return false;
 }
 
-void Rows::uncomment() {
-  is_comment_ = false;
-  split(line_);
-}
-
 void Rows::split(std::string_view line) {
   cells_.clear();
   unquoted_.clear();

@@ -25,8 +25,6 @@ class Rows {
   std::string_view line() const { return line_; }
   const Lines& lines() const { return lines_; }
   char separator() const { return separator_; }
-  /// Reads the current row again, with a leading `#` as part of its first cell.
-  void uncomment();
 
  private:
   void split(std::string_view line);

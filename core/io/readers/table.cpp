@@ -113,6 +113,10 @@ class TableReader {
     skip_units();
     size_t count = 0;
     for (Rows rows = start_.rows; next_row(rows) && !is_total(rows); ++count) survey(rows);
+    if (doubtful_comment_ > 0) {
+      source_.warn(fmt::format("line {} is left out, as it starts with #", doubtful_comment_),
+                   "if it is a row, put its first cell in quotes");
+    }
     settle_decimal_mark();
     settle_types();
     if (position_.size() == 2) source_.warn("it has no column z, so the points lie at z = 0");
@@ -150,13 +154,18 @@ class TableReader {
     return std::ranges::all_of(position_, [&](size_t c) { return Cell(cell_at(rows, c)).is_number(); });
   }
 
+  /// Of a comment: it may be a row whose first cell is a label such as `#12`.
+  bool may_be_data(const Rows& rows) const {
+    const std::string_view line = trim(rows.line());
+    return position_[0] > 0 && line.starts_with('#') && !line.starts_with("# ") && has_positions(rows);
+  }
+
   /// Skips comments, and the header where files that were joined repeat it.
-  bool next_row(Rows& rows) const {
+  bool next_row(Rows& rows) {
     while (rows.next()) {
       if (rows.is_comment()) {
-        if (position_[0] == 0) continue;
-        rows.uncomment();
-        if (!has_positions(rows)) continue;
+        if (doubtful_comment_ == 0 && may_be_data(rows)) doubtful_comment_ = rows.lines().number();
+        continue;
       }
       if (!start_.has_header || cell_at(rows, position_[0]) != first_heading_) return true;
     }
@@ -170,7 +179,7 @@ class TableReader {
   }
 
   /// A last row that is labeled as a total, and has the sum of x or no number there.
-  bool is_total(const Rows& rows) const {
+  bool is_total(const Rows& rows) {
     if (rows.lines().rest().size() > 1000) return false;
     const std::string label = lower_case(rows.cells()[0]);
     const Cell x(cell_at(rows, position_[0]));
@@ -306,6 +315,8 @@ class TableReader {
   /// The doubtful mark that groups thousands in this file.
   std::optional<Mark> grouping_;
   double sum_of_x_ = 0;
+  /// The line of the first comment that may be data, or 0.
+  size_t doubtful_comment_ = 0;
 };
 
 }  // namespace

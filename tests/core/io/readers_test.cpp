@@ -273,5 +273,17 @@ TEST_F(Stl, WeldsEqualCornersAndChecksItsCount) {
   EXPECT_TRUE(mentions(refusal("a.stl", text_stl.substr(0, text_stl.find("endloop"))), "line 6"));
 }
 
+TEST_F(Table, ALineThatStartsWithAHashIsNeverARow) {
+  const auto names = [&](const std::string& line) {
+    return attribute<std::string>(parse("a.csv", "name,x,y,z\na,1,2,3\n" + line + "\nc,7,8,9\n"), "name");
+  };
+  EXPECT_EQ(names("# b,4,5,6"), (Strings{"a", "c"}));
+  EXPECT_EQ(names("#b,\"4,5,6"), (Strings{"a", "c"}));
+  EXPECT_EQ(names("\"#2\",4,5,6"), (Strings{"a", "#2", "c"}));
+  EXPECT_EQ(warnings, "");
+  EXPECT_EQ(names("#2,4,5,6"), (Strings{"a", "c"}));
+  EXPECT_TRUE(mentions(warnings, "line 3 is left out"));
+}
+
 }  // namespace
 }  // namespace scree::test
