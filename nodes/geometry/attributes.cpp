@@ -147,7 +147,7 @@ struct Statistic final : Node {
     const Domain domain = elements.domain(call);
     const Field<bool> selection = call.get(elements.selection);
     if (selection.constant() != true) {
-      const auto arrays = field::evaluate(*component, domain, std::array<AnyField, 2>{field, selection});
+      const auto arrays = evaluate_selected(*component, domain, {field}, selection);
       return statistics_of(arrays[0], &arrays[1]);
     }
     if (field.constant_words() == Words{}) return {(*component)[domain].size()};

@@ -1,5 +1,7 @@
 #include "nodes/geometry/families.hpp"
 
+#include "core/field/evaluate.hpp"
+#include "core/field/math.hpp"
 #include "nodes/nodes.hpp"
 
 namespace scree {
@@ -27,6 +29,14 @@ std::vector<ComponentKind> chosen_components(const Call& call, const Input<Compo
     if (named.value_or(kind) == kind && geometry.size(kind) > 0) kinds.push_back(kind);
   }
   return kinds;
+}
+
+std::vector<Array> evaluate_selected(const Component& component, Domain domain, std::vector<AnyField> fields,
+                                     const Field<bool>& selection) {
+  for (AnyField& value : fields)
+    value = field::select(selection, value, AnyField(value.type, zero_of(value.type)));
+  fields.push_back(selection);
+  return field::evaluate(component, domain, fields);
 }
 
 }  // namespace scree

@@ -27,4 +27,9 @@ inline Input<ComponentKind> component_socket(Node* node, Default fallback, const
 std::vector<ComponentKind> chosen_components(const Call& call, const Input<ComponentKind>& socket,
                                              const Geometry& geometry);
 
+/// The fields' values and then the selection's. The fields are zero, and raise no errors, on the elements
+/// that are not selected.
+std::vector<Array> evaluate_selected(const Component& component, Domain domain, std::vector<AnyField> fields,
+                                     const Field<bool>& selection);
+
 }  // namespace scree

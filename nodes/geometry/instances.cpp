@@ -38,8 +38,7 @@ struct InstanceOnPoints final : Node {
     if (found == nullptr) return call.set(result, source);
     Component placed = *found;
     const Field<bool> selection = call.get(elements.selection);
-    const auto chosen =
-        field::evaluate(placed, Domain::Point, std::array<AnyField, 2>{call.get(pick), selection});
+    const auto chosen = evaluate_selected(placed, Domain::Point, {call.get(pick)}, selection);
     std::vector<field::Assignment> pose;
     if (call.has(rotation)) pose.push_back({std::string(builtin::rotation.name), call.get(rotation)});
     if (call.has(scale)) pose.push_back({std::string(builtin::scale.name), call.get(scale)});

@@ -75,8 +75,7 @@ std::vector<Array> selected_values(const Call& call, const Geometry& geometry, c
   }
   const Field<bool> selection = call.get(elements.selection);
   if (selection.constant() == true) return field::evaluate(*component, elements.domain(call), fields);
-  fields.push_back(selection);
-  arrays = field::evaluate(*component, elements.domain(call), fields);
+  arrays = evaluate_selected(*component, elements.domain(call), std::move(fields), selection);
   const Scratch<int32_t> selected = indices_where(arrays.back(), true);
   arrays.pop_back();
   for (Array& array : arrays) array = gather(array, selected);

@@ -109,5 +109,18 @@ TEST(Keyframes, RefuseNoKeysAndTwoAtOneTime) {
   EXPECT_TRUE(fails_with("{type: keyframes, keys: {0: $row}}", "cannot be keyframed"));
 }
 
+TEST(Selection, GuardsAnIndexOutOfRange) {
+  const std::string before =
+      "before: {type: sample_index, geometry: $row, value: index, index: index - 1}\n  ";
+  const std::string guarded = "geometry: $row, value: $before, selection: index > 0";
+  EXPECT_EQ(value_of<int32_t>("$s.sum", before + "s: {type: statistic, " + guarded + "}"), 0 + 1 + 2);
+  EXPECT_EQ(value_of<int32_t>("{type: sample_index, index: 2, " + guarded + "}", before), 2);
+  EXPECT_EQ(value_of<int32_t>("{type: sample_id, id: 2, " + guarded + "}", before), 1);
+  const std::string placing =
+      "{type: instance_on_points, points: $row, instances: {type: box_mesh}, pick: $before, selection: ";
+  EXPECT_EQ(failure(graph_of(placing + "index > 0}", before)), "");
+  EXPECT_TRUE(mentions(failure(graph_of(placing + "index < 2}", before)), "index -1 is out of range"));
+}
+
 }  // namespace
 }  // namespace scree::test
