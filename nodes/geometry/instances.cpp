@@ -33,10 +33,11 @@ struct InstanceOnPoints final : Node {
   Output<Geometry> result{this, "geometry", "The points or bodies with their instances."};
 
   void run(Call& call) const override {
-    const Geometry source = call.take(points);
+    Geometry source = call.take(points);
     const Component* found = elements.to_read(call, source);
     if (found == nullptr) return call.set(result, source);
     Component placed = *found;
+    source.remove(placed.kind);
     const Field<bool> selection = call.get(elements.selection);
     const auto chosen = evaluate_selected(placed, Domain::Point, {call.get(pick)}, selection);
     std::vector<field::Assignment> pose;
@@ -48,7 +49,12 @@ struct InstanceOnPoints final : Node {
       placed.domains = {placed.points(), Attributes(), Attributes(), Attributes()};
     }
     choices(call)->place(placed.points(), chosen[0], chosen[1]);
-    call.set(result, Geometry(std::move(placed)));
+    if (source.size(placed.kind) > 0) {
+      const std::array both{Geometry(*source.find(placed.kind)), Geometry(placed)};
+      placed = *join(both).find(placed.kind);
+    }
+    source.set(std::move(placed));
+    call.set(result, std::move(source));
   }
 
   /// Kept from run to run, so that hulls and files see the same meshes on every frame.

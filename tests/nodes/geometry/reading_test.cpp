@@ -122,5 +122,19 @@ TEST(Selection, GuardsAnIndexOutOfRange) {
   EXPECT_TRUE(mentions(failure(graph_of(placing + "index < 2}", before)), "index -1 is out of range"));
 }
 
+TEST(InstanceOnPoints, KeepsTheOtherComponents) {
+  const auto placed_on = [](const std::string& component) {
+    return run(graph_of("{type: instance_on_points, points: $all, instances: {type: box_mesh}, component: " +
+                            component + "}",
+                        "all: {type: join_geometry, geometry: [$row, $bodies, {type: box_mesh}]}"))
+        .get<Geometry>("out");
+  };
+  EXPECT_EQ(placed_on("points").size(ComponentKind::Mesh), 8U);
+  EXPECT_EQ(placed_on("points").size(ComponentKind::Physics), 4U);
+  EXPECT_EQ(placed_on("physics").size(ComponentKind::Points), 4U);
+  EXPECT_EQ(placed_on("mesh").size(ComponentKind::Points), 4U + 8U);
+  EXPECT_EQ(placed_on("mesh").size(ComponentKind::Mesh), 0U);
+}
+
 }  // namespace
 }  // namespace scree::test
