@@ -49,93 +49,37 @@ void add_rotations(Attributes& attributes, const std::string& name, Array array)
   attributes.set(name + "_w", std::move(last));
 }
 
-}  // namespace
+class Grouper {
+ public:
+  explicit Grouper(std::span<const Column> columns) : columns_(columns) {}
+  std::vector<ColumnGroup> find_groups(Domain domain, bool surface);
 
-std::string attribute_name(std::string_view heading) {
-  std::string name;
-  bool gap = false;
-  for (const char c : trim(heading)) {
-    const bool keep = (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') ||
-                      c == '_' || static_cast<uint8_t>(c) >= 0x80;
-    if (keep && gap && !name.empty()) name += '_';
-    if (keep) name += c;
-    gap = !keep;
-  }
-  return name;
-}
+ private:
+  bool claim(const std::string& name, Type type, std::initializer_list<std::string> keys,
+             bool encoded = false);
 
-std::vector<size_t> position_columns(std::span<const Column> columns) {
-  std::vector<std::string> keys;
-  for (const Column& column : columns) {
-    // A unit may follow: "X (m)", "z [mm]".
-    keys.push_back(lower_case(attribute_name(column.name.substr(0, column.name.find_first_of("([")))));
-  }
-  std::vector<size_t> best;
-  for (const std::string prefix : {"", "p", "p_", "pos_", "position_", "location_"}) {
-    std::vector<size_t> found;
-    for (const char axis : {'x', 'y', 'z'}) {
-      const auto key = std::ranges::find(keys, prefix + axis);
-      if (key == keys.end()) break;
-      found.push_back(key - keys.begin());
-    }
-    if (found.size() > std::max<size_t>(best.size(), 1)) best = found;
-  }
-  return best;
-}
+  std::span<const Column> columns_;
+  /// The columns that are in no group yet, by their names in lower case.
+  std::unordered_map<std::string, size_t> free_;
+  std::vector<ColumnGroup> groups_;
+};
 
-ColumnTable::ColumnTable(const Source& source, std::span<const Column> columns, size_t rows, Domain domain,
-                         bool surface)
-    : source_(source), columns_(columns), rows_(rows), targets_(columns.size()) {
-  if (columns.size() > max_columns)
-    fail("it has {} columns, over the limit of {}", columns.size(), max_columns);
-  check_element_count(double(rows));
-  find_groups(domain, surface);
-  for (Group& group : groups_) {
-    settle_name(group, domain);
-    group.array = Array(group.type, rows);
-    if (group.type == Type::String) group.texts = std::make_unique<TableBuilder>(Type::String);
-    const Array unset = default_array(group.name, group.type, 1);
-    const bool are_bytes = group.encoded && std::ranges::all_of(group.columns, [&](size_t c) {
-                             return columns[c].full_channel == 255;
-                           });
-    const bool precise = group.name == builtin::position.name && source.options.recenter;
-    if (precise) {
-      require_memory(rows * sizeof(Place));
-      places_.resize(rows);
-    }
-    for (int p = 0; p < plane_count(group.type); ++p) {
-      if (size_t(p) >= group.columns.size()) {
-        std::fill_n(group.array.edit_plane(p), rows, 0);
-        continue;
-      }
-      targets_[group.columns[p]] = {.words = group.array.edit_plane(p),
-                                    .type = has_float_planes(group.type) ? Type::Float : group.type,
-                                    .default_word = group.texts ? 0 : unset.words(0)[p],
-                                    .places = precise ? places_.data() : nullptr,
-                                    .axis = p,
-                                    .texts = group.texts.get(),
-                                    .from_byte = are_bytes ? byte_values(group.type).data() : nullptr};
-    }
-    if (are_bytes) group.encoded = false;
-  }
-}
-
-bool ColumnTable::claim(const std::string& name, Type type, std::initializer_list<std::string> keys,
-                        bool encoded) {
+bool Grouper::claim(const std::string& name, Type type, std::initializer_list<std::string> keys,
+                    bool encoded) {
   std::vector<size_t> found;
   for (const std::string& key : keys) {
     const auto column = free_.find(key);
     if (column == free_.end() || !is_number(columns_[column->second].type)) return false;
     found.push_back(column->second);
   }
-  const bool taken = std::ranges::count(groups_, name, &Group::name) > 0;
+  const bool taken = std::ranges::count(groups_, name, &ColumnGroup::name) > 0;
   if (taken && !encoded) return false;
   for (const std::string& key : keys) free_.erase(key);
   if (!taken) groups_.push_back({name, type, found, encoded});
   return true;
 }
 
-void ColumnTable::find_groups(Domain domain, bool surface) {
+std::vector<ColumnGroup> Grouper::find_groups(Domain domain, bool surface) {
   const std::vector<size_t> position =
       domain == Domain::Point ? position_columns(columns_) : std::vector<size_t>();
   if (!position.empty()) groups_.push_back({std::string(builtin::position.name), Type::Vector, position});
@@ -144,6 +88,10 @@ void ColumnTable::find_groups(Domain domain, bool surface) {
     if (std::ranges::count(position, c) > 0) continue;
     names[c] = attribute_name(columns_[c].name);
     if (names[c].empty()) names[c] = fmt::format("column{}", c + 1);
+    if (columns_[c].is_apart) {
+      groups_.push_back({names[c], columns_[c].type, {c}});
+      continue;
+    }
     keys[c] = lower_case(names[c]);
     if (free_.contains(keys[c])) keys[c] += fmt::format(" {}", c);
     free_[keys[c]] = c;
@@ -175,11 +123,95 @@ void ColumnTable::find_groups(Domain domain, bool surface) {
   for (const auto& [key, c] : free_) {
     groups_.push_back({find_builtin(key) != nullptr ? key : names[c], columns_[c].type, {c}});
   }
-  std::ranges::sort(groups_, {},
-                    [&](const Group& group) { return group.columns == position ? 0 : group.columns[0] + 1; });
+  std::ranges::sort(groups_, {}, [&](const ColumnGroup& group) {
+    return group.columns == position ? 0 : group.columns[0] + 1;
+  });
+  return std::move(groups_);
 }
 
-void ColumnTable::settle_name(Group& group, Domain domain) {
+}  // namespace
+
+std::string attribute_name(std::string_view heading) {
+  std::string name;
+  bool gap = false;
+  for (const char c : trim(heading)) {
+    const bool keep = (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') ||
+                      c == '_' || static_cast<uint8_t>(c) >= 0x80;
+    if (keep && gap && !name.empty()) name += '_';
+    if (keep) name += c;
+    gap = !keep;
+  }
+  return name;
+}
+
+std::vector<size_t> position_columns(std::span<const Column> columns) {
+  std::vector<std::string> keys;
+  for (const Column& column : columns) {
+    // A unit may follow: "X (m)", "z [mm]".
+    const std::string bare = column.name.substr(0, column.name.find_first_of("(["));
+    keys.push_back(column.is_apart ? "" : lower_case(attribute_name(bare)));
+  }
+  std::vector<size_t> best;
+  for (const std::string prefix : {"", "p", "p_", "pos_", "position_", "location_"}) {
+    std::vector<size_t> found;
+    for (const char axis : {'x', 'y', 'z'}) {
+      const auto key = std::ranges::find(keys, prefix + axis);
+      if (key == keys.end()) break;
+      found.push_back(key - keys.begin());
+    }
+    if (found.size() > std::max<size_t>(best.size(), 1)) best = found;
+  }
+  return best;
+}
+
+std::vector<ColumnGroup> group_columns(std::span<const Column> columns, Domain domain, bool surface) {
+  return Grouper(columns).find_groups(domain, surface);
+}
+
+ColumnTable::ColumnTable(const Source& source, std::span<const Column> columns, size_t rows, Domain domain,
+                         bool surface)
+    : source_(source), columns_(columns), rows_(rows), domain_(domain), targets_(columns.size()) {
+  if (columns.size() > max_columns)
+    fail("it has {} columns, over the limit of {}", columns.size(), max_columns);
+  check_element_count(double(rows));
+  for (ColumnGroup& group : group_columns(columns, domain, surface)) groups_.push_back({std::move(group)});
+  for (Group& group : groups_) {
+    settle_name(group);
+    group.array = Array(group.type, rows);
+    if (group.type == Type::String) group.texts = std::make_unique<TableBuilder>(Type::String);
+    const Array unset = default_array(group.name, group.type, 1);
+    const bool are_bytes = group.encoded && std::ranges::all_of(group.columns, [&](size_t c) {
+                             return columns[c].full_channel == 255;
+                           });
+    const bool precise = group.name == builtin::position.name && source.options.recenter;
+    if (precise) {
+      require_memory(rows * sizeof(Place));
+      places_.resize(rows);
+    }
+    for (int p = 0; p < plane_count(group.type); ++p) {
+      if (size_t(p) >= group.columns.size()) {
+        std::fill_n(group.array.edit_plane(p), rows, 0);
+        continue;
+      }
+      targets_[group.columns[p]] = {.words = group.array.edit_plane(p),
+                                    .type = has_float_planes(group.type) ? Type::Float : group.type,
+                                    .default_word = group.texts ? 0 : unset.words(0)[p],
+                                    .places = precise ? places_.data() : nullptr,
+                                    .axis = p,
+                                    .texts = group.texts.get(),
+                                    .from_byte = are_bytes ? byte_values(group.type).data() : nullptr};
+    }
+    if (are_bytes) group.encoded = false;
+  }
+}
+
+std::string ColumnTable::unused_name(const std::string& stem) {
+  std::string name = stem;
+  while (!names_.try_emplace(name, 1).second) name = fmt::format("{}_{}", stem, ++names_[stem]);
+  return name;
+}
+
+void ColumnTable::settle_name(Group& group) {
   const std::string wanted = group.name;
   if (const Builtin* known = find_builtin(group.name)) {
     const bool one_column = group.columns.size() == 1;
@@ -187,7 +219,7 @@ void ColumnTable::settle_name(Group& group, Domain domain) {
         group.type == known->type ||
         (one_column && (known == &builtin::name || (known == &builtin::scale && is_number(group.type)))) ||
         (group.type == Type::Int && (known->type == Type::Float || known->type == Type::Bool));
-    if (!fits || (known->is(Builtin::ReadOnly) && known->domain != domain)) {
+    if (!fits || (known->is(Builtin::ReadOnly) && known->domain != domain_)) {
       group.name += "_value";
     } else if (known == &builtin::scale && one_column) {
       group.type = Type::Float;
@@ -196,10 +228,7 @@ void ColumnTable::settle_name(Group& group, Domain domain) {
     }
   }
   const std::string stem = group.name;
-  const std::span earlier(groups_.data(), &group);
-  for (int n = 2; std::ranges::count(earlier, group.name, &Group::name) > 0; ++n) {
-    group.name = fmt::format("{}_{}", stem, n);
-  }
+  group.name = unused_name(stem);
   if (group.name != wanted) {
     source_.warn(
         fmt::format("{} is read as {}, as {}", excerpt(columns_[group.columns[0]].name),

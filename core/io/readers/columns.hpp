@@ -14,6 +14,18 @@ struct Column {
   Type type = Type::Float;
   /// The value of a full color channel, if the file's type tells.
   float full_channel = 0;
+  /// The file says that it is an attribute by itself, with just this name.
+  bool is_apart = false;
+};
+
+/// The columns that make one attribute.
+struct ColumnGroup {
+  std::string name;
+  Type type;
+  /// One for each plane, or fewer for a flat vector.
+  std::vector<size_t> columns;
+  /// Whether it is a color or an alpha as displays take it.
+  bool encoded = false;
 };
 
 /// A name that graphs can spell: letters, digits and underscores.
@@ -21,6 +33,10 @@ std::string attribute_name(std::string_view heading);
 
 /// The columns that hold x, y and, unless the table is flat, z. Empty if there are none.
 std::vector<size_t> position_columns(std::span<const Column> columns);
+
+/// In the order of the columns, with the position first. A column that repeats what others say better is in
+/// none. With `surface`, the columns s and t, or u and v, are texture coordinates.
+std::vector<ColumnGroup> group_columns(std::span<const Column> columns, Domain domain, bool surface);
 
 /// Groups columns into attributes, which the reader then fills in place.
 class ColumnTable {
@@ -48,7 +64,7 @@ class ColumnTable {
     const float* from_byte = nullptr;
   };
 
-  /// With `surface`, the columns s and t, or u and v, are texture coordinates.
+  /// `surface` is as for group_columns.
   ColumnTable(const Source& source, std::span<const Column> columns, size_t rows, Domain domain,
               bool surface);
 
@@ -56,28 +72,21 @@ class ColumnTable {
   Attributes finish();
 
  private:
-  struct Group {
-    std::string name;
-    Type type;
-    /// One for each plane, or fewer for a flat vector.
-    std::vector<size_t> columns;
-    /// Whether it is a color or an alpha as displays take it.
-    bool encoded = false;
+  struct Group : ColumnGroup {
     Array array;
     std::unique_ptr<TableBuilder> texts;
   };
 
-  void find_groups(Domain domain, bool surface);
-  bool claim(const std::string& name, Type type, std::initializer_list<std::string> keys,
-             bool encoded = false);
-  void settle_name(Group& group, Domain domain);
+  void settle_name(Group& group);
+  std::string unused_name(const std::string& stem);
   void decode(Group& group) const;
 
   const Source& source_;
   std::span<const Column> columns_;
   size_t rows_;
-  /// The columns that are in no group yet, by their names in lower case.
-  std::unordered_map<std::string, size_t> free_;
+  Domain domain_;
+  /// The names given so far, each with the last number that was tried after it.
+  std::unordered_map<std::string, int> names_;
   std::vector<Group> groups_;
   std::vector<Target> targets_;
   std::vector<Place> places_;

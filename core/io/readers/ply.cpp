@@ -21,6 +21,8 @@ Column column_for(const PlyElement& element, const PlyProperty& property) {
   if (!property.texts.empty() && column.type == Type::Int) column.type = Type::String;
   if (element.name == "edge" && column.name == "vertex1") column.name = builtin::point1.name;
   if (element.name == "edge" && column.name == "vertex2") column.name = builtin::point2.name;
+  column.is_apart = !property.attribute.empty();
+  if (column.is_apart) column.name = property.attribute;
   return column;
 }
 

@@ -55,6 +55,7 @@ void parse_comment(PlyHeader& header, std::string_view line) {
   if (first != "scree" || header.elements.empty() || header.elements.back().properties.empty()) return;
   PlyProperty& property = header.elements.back().properties.back();
   const std::string_view kind = take_word(line);
+  if (kind == "attribute") property.attribute = as_utf8(percent_decoded(trim(line)));
   if (kind == "bool") property.is_bool = true;
   if (kind == "text") property.texts.push_back(as_utf8(percent_decoded(trim(line))));
 }

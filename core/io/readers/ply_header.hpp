@@ -16,6 +16,8 @@ struct PlyProperty {
   /// PLY has no bools or texts. Our writer stores numbers, and says in comments what they stand for.
   bool is_bool = false;
   std::vector<std::string> texts;
+  /// From such a comment too: the attribute that it is, whatever its own name suggests.
+  std::string attribute;
 };
 
 struct PlyElement {

@@ -247,9 +247,9 @@ class TableReader {
     }
   }
 
-  Type type_of_column(size_t c, const std::string& name) const {
+  Type type_of_column(size_t c, const std::string& name, bool is_apart) const {
     const Survey& seen = surveys_[c];
-    const Builtin* known = find_builtin(lower_case(name));
+    const Builtin* known = find_builtin(is_apart ? name : lower_case(name));
     const std::string title = "the column " + (name.empty() ? std::to_string(c + 1) : excerpt(name));
     if (seen.is_blank()) {
       if (known != nullptr && plane_count(known->type) == 1) return known->type;
@@ -286,8 +286,11 @@ class TableReader {
       const std::string& heading = start_.columns[c].name;
       if (heading.empty() && surveys_[c].is_blank()) continue;
       const std::string name = heading.substr(heading.size() > 2 && heading[1] == '@' ? 2 : 0);
-      const Type type = heading.starts_with("s@") ? Type::String : type_of_column(c, name);
-      columns.push_back({name, heading.starts_with("f@") && type == Type::Int ? Type::Float : type});
+      const bool is_apart =
+          name != heading && std::string_view("bifs").find(heading[0]) != std::string_view::npos;
+      const Type type = heading.starts_with("s@") ? Type::String : type_of_column(c, name, is_apart);
+      columns.push_back(
+          {name, heading.starts_with("f@") && type == Type::Int ? Type::Float : type, 0, is_apart});
       kept_.push_back(c);
     }
     start_.columns = std::move(columns);

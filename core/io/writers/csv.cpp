@@ -39,6 +39,7 @@ void append_cell(TextBuffer& row, const FlatColumn& column, size_t i) {
 
 /// Texts that look like numbers or bools need a heading that says what they are.
 std::string heading_of(const FlatColumn& column) {
+  if (column.is_apart) return spelling_of(column.name, column.array.type());
   if (column.array.type() != Type::String || column.name == builtin::name.name) return column.name;
   for (size_t i = 0; i < column.array.size(); ++i) {
     const Cell cell(column.array.text(i));
@@ -47,8 +48,17 @@ std::string heading_of(const FlatColumn& column) {
   return column.name;
 }
 
+/// For a column that the writer adds, which gives way to an attribute of that name.
+std::string unused_name(const Geometry& geometry, std::string name) {
+  const auto has_it = [&](ComponentKind kind) {
+    return geometry.size(kind) > 0 && geometry.find(kind)->points().find(name) != nullptr;
+  };
+  while (std::ranges::any_of(all_components, has_it)) name += '_';
+  return name;
+}
+
 /// Bodies and instances always have a name, an id and a whole pose, and those come first.
-Attributes rows_of(const Component& component) {
+Attributes rows_of(const Component& component, const std::string& instance_heading) {
   const Attributes& points = component.points();
   Attributes rows(points.size());
   rows.set(builtin::position.name, read(points, builtin::position));
@@ -64,7 +74,7 @@ Attributes rows_of(const Component& component) {
     for (size_t i = 0; i < names.size(); ++i) {
       if (const auto* prototype = instances.object<Prototype>(i)) names[i] = prototype->name;
     }
-    rows.set("instance", Array::of(names));
+    rows.set(instance_heading, Array::of(names));
   }
   for (const auto& [name, array] : points) {
     if (!is_private(name) && rows.find(name) == nullptr) rows.set(name, array);
@@ -82,15 +92,15 @@ void write_csv(const Geometry& geometry, const std::string& /*path*/, OutputFile
       output.warn("the mesh is left out, as the rows are the bodies and particles");
       continue;
     }
-    parts.push_back(rows_of(*geometry.find(kind)));
+    parts.push_back(rows_of(*geometry.find(kind), unused_name(geometry, "instance")));
     if (kind != ComponentKind::Physics && geometry.size(kind, Domain::Edge) > 0) {
       output.warn("CSV holds points only, without their edges and faces", "write .ply to keep them");
     }
   }
   if (parts.size() > 1) {
-    parts[0].set("component",
-                 Array::filled(Type::String, parts[0].size(), std::make_shared<Text>("physics")));
-    parts[1].set("component", Array::filled(Type::String, parts[1].size(), std::make_shared<Text>("points")));
+    const std::string heading = unused_name(geometry, "component");
+    parts[0].set(heading, Array::filled(Type::String, parts[0].size(), std::make_shared<Text>("physics")));
+    parts[1].set(heading, Array::filled(Type::String, parts[1].size(), std::make_shared<Text>("points")));
     parts[1].set(builtin::id.name, read(parts[1], builtin::id));
   }
   Attributes rows = concatenate(parts);
@@ -98,6 +108,10 @@ void write_csv(const Geometry& geometry, const std::string& /*path*/, OutputFile
   std::vector<FlatColumn> columns = flatten(rows);
   std::ranges::stable_partition(columns,
                                 [](const FlatColumn& column) { return column.name == builtin::name.name; });
+
+  std::vector<FlatColumn*> all;
+  for (FlatColumn& column : columns) all.push_back(&column);
+  set_apart(all, Domain::Point, false);
 
   write_rows(file, rows.size() + 1, [&](TextBuffer& row, size_t line) {
     for (const FlatColumn& column : columns) {

@@ -17,7 +17,7 @@ void rename(std::vector<Property>& properties,
             std::initializer_list<std::pair<const char*, const char*>> names) {
   for (const auto& [from, to] : names) {
     for (Property& property : properties) {
-      if (property.column.name == from) property.column.name = to;
+      if (!property.column.is_custom && property.column.name == from) property.column.name = to;
     }
   }
 }
@@ -59,7 +59,7 @@ std::vector<Property> properties_of(Attributes attributes, Domain domain) {
       uvs != nullptr &&
       std::all_of(uvs->plane<float>(2), uvs->plane<float>(2) + uvs->size(), [](float w) { return w == 0; });
   for (FlatColumn& column : flatten(attributes)) {
-    if (flat_uvs && column.name == "uv_z") continue;
+    if (flat_uvs && !column.is_custom && column.name == "uv_z") continue;
     const Type type = column.array.type();
     // Drops the texts that no element uses.
     if (type == Type::String) column.array = concatenate(std::span(&column.array, 1));
@@ -72,6 +72,9 @@ std::vector<Property> properties_of(Attributes attributes, Domain domain) {
                       {"point2", "vertex2"}});
   if (flat_uvs) rename(properties, {{"uv_x", "s"}, {"uv_y", "t"}});
   properties.insert(properties.end(), colors.begin(), colors.end());
+  std::vector<FlatColumn*> columns;
+  for (Property& property : properties) columns.push_back(&property.column);
+  set_apart(columns, domain, domain == Domain::Point);
   return properties;
 }
 
@@ -85,16 +88,22 @@ std::string percent_encoded(std::string_view text) {
 }
 
 std::string describe(std::span<const Property> properties) {
+  std::set<std::string> taken;
+  for (const Property& property : properties) {
+    if (!property.column.is_apart) taken.insert(property.column.name);
+  }
   std::string text;
   for (const auto& [column, is_byte] : properties) {
     const Type type = column.array.type();
     std::string name = column.name;
     std::ranges::replace_if(name, [](char c) { return static_cast<uint8_t>(c) <= ' '; }, '_');
+    while (column.is_apart && !taken.insert(name).second) name += '_';
     text += fmt::format("property {} {}\n",
                         is_byte                  ? "uchar"
                         : has_float_planes(type) ? "float"
                                                  : "int",
                         name);
+    if (column.is_apart) text += fmt::format("comment scree attribute {}\n", percent_encoded(column.name));
     if (type == Type::Bool) text += "comment scree bool\n";
     if (type != Type::String) continue;
     for (const ObjectPtr& row : column.array.table()) {

@@ -6,7 +6,9 @@
 
 #include "core/base/execution.hpp"
 #include "core/base/parallel.hpp"
+#include "core/base/text.hpp"
 #include "core/geometry/builtin.hpp"
+#include "core/io/readers/columns.hpp"
 
 namespace scree::io {
 
@@ -90,11 +92,36 @@ std::vector<FlatColumn> flatten(const Attributes& attributes) {
     for (int p = 0; p < planes; ++p) {
       std::string heading =
           planes == 1 ? name : name + '_' + (array.type() == Type::Color ? "rgb" : "xyzw")[p];
-      while (std::ranges::count(columns, heading, &FlatColumn::name) > 0) heading += '_';
-      columns.push_back({std::move(heading), array, p});
+      columns.push_back({std::move(heading), array, p, planes == 1 && find_builtin(name) == nullptr});
     }
   }
   return columns;
+}
+
+void set_apart(std::span<FlatColumn* const> columns, Domain domain, bool surface) {
+  std::set<std::string> reserved;
+  for (const FlatColumn* column : columns) {
+    if (!column->is_custom) reserved.insert(lower_case(column->name));
+  }
+  for (FlatColumn* column : columns)
+    column->is_apart = column->is_custom && reserved.contains(lower_case(column->name));
+  // Setting s and t apart leaves u and v to be taken for texture coordinates, so the reading is tried again.
+  for (bool changed = true; changed;) {
+    std::vector<Column> headings;
+    for (const FlatColumn* column : columns) {
+      const Type type = column->array.type();
+      headings.push_back({column->name, has_float_planes(type) ? Type::Float : type, 0, column->is_apart});
+    }
+    std::vector<bool> is_kept(columns.size());
+    for (const ColumnGroup& group : group_columns(headings, domain, surface)) {
+      is_kept[group.columns[0]] = group.columns.size() == 1 && group.name == headings[group.columns[0]].name;
+    }
+    changed = false;
+    for (size_t c = 0; c < columns.size(); ++c) {
+      if (columns[c]->is_custom && !columns[c]->is_apart && !is_kept[c])
+        changed = columns[c]->is_apart = true;
+    }
+  }
 }
 
 }  // namespace scree::io

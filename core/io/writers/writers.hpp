@@ -67,8 +67,15 @@ struct FlatColumn {
   std::string name;
   Array array;
   int plane = 0;
+  /// Whether it is the whole of a custom attribute.
+  bool is_custom = false;
+  /// Whether the file must say so, as a reader would take it for something else.
+  bool is_apart = false;
 };
 /// A column for each plane of the attributes that are not private: x, y, z, NAME_x, NAME_r and so on.
 std::vector<FlatColumn> flatten(const Attributes& attributes);
+/// Sets `is_apart` on the custom columns that share a name with another kind, or would not be read back as
+/// they are.
+void set_apart(std::span<FlatColumn* const> columns, Domain domain, bool surface);
 
 }  // namespace scree::io

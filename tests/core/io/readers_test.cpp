@@ -285,5 +285,16 @@ TEST_F(Table, ALineThatStartsWithAHashIsNeverARow) {
   EXPECT_TRUE(mentions(warnings, "line 3 is left out"));
 }
 
+TEST_F(Table, RepeatedHeadingsAreNumbered) {
+  std::string header = "x,y,z", row = "0,0,0";
+  for (int i = 1; i <= 1000; ++i) {
+    header += ",value";
+    row += fmt::format(",{}", i);
+  }
+  const Component points = parse("a.csv", header + '\n' + row + '\n');
+  EXPECT_EQ(attribute<int32_t>(points, "value")[0], 1);
+  for (int i = 2; i <= 1000; ++i) EXPECT_EQ(attribute<int32_t>(points, fmt::format("value_{}", i))[0], i);
+}
+
 }  // namespace
 }  // namespace scree::test

@@ -267,5 +267,47 @@ TEST_F(Writing, UsdKeepsAnUnnamedPartApartFromOneNamedMesh) {
   EXPECT_TRUE(mentions(contents("a.usda"), "def Mesh \"mesh_2\""));
 }
 
+TEST_F(RoundTrip, CustomAttributesMayBeNamedLikeTheColumnsOfOthers) {
+  const std::vector<std::string> names{"x",    "Z",        "r",   "g",   "b",   "red",    "green", "blue",
+                                       "s",    "t",        "t_",  "u",   "v",   "nx",     "ny",    "nz",
+                                       "uv_z", "normal_x", "a_x", "a_y", "a_z", "flow_w", "Mass",  "Name"};
+  for (int seed = 0; seed < 60; ++seed) {
+    Dice dice(seed);
+    Component points = points_at({{1, 2, 3}, {4, 5, 6}});
+    for (const std::string& name : names) {
+      if (dice.below(5) > 0)
+        points.points().set(name, random_array(dice, dice.below(2) == 0 ? Type::Int : Type::Float, 2));
+    }
+    for (const auto& [name, type] :
+         {std::pair("normal", Type::Vector), {"flow", Type::Vector}, {"color", Type::Color}}) {
+      if (dice.below(2) == 0) points.points().set(name, random_array(dice, type, 2));
+    }
+    if (dice.below(2) == 0) points.points().set("uv", Array::filled(2, Vector{0.25, 0.5, 0}));
+    for (const char* name : {"a.ply", "a.csv"}) {
+      SCOPED_TRACE(fmt::format("{} with seed {}", name, seed));
+      write(name, {Geometry(points)});
+      expect_same(load(name).find(ComponentKind::Points)->points(), points.points());
+    }
+  }
+  EXPECT_EQ(warnings, "");
+}
+
+TEST_F(RoundTrip, TheColumnsThatCsvAddsGiveWayToAttributes) {
+  Component points = points_at({{1, 2, 3}});
+  points.points().set(
+      builtin::instance.name,
+      Array::filled(Type::Geometry, 1, std::make_shared<Prototype>("crate", make_box({1, 1, 1}))));
+  points.points().set("instance", Array::filled(1, 42));
+  points.points().set("component", Array::filled(1, 7));
+  Geometry scene(points);
+  scene.set(bodies_at({{0, 0, 0}}));
+  write("a.csv", {scene});
+  const Component found = *load("a.csv").find(ComponentKind::Points);
+  EXPECT_EQ(attribute<int32_t>(found, "instance")[1], 42);
+  EXPECT_EQ(attribute<int32_t>(found, "component")[1], 7);
+  EXPECT_EQ(attribute<std::string>(found, "instance_")[1], "crate");
+  EXPECT_EQ(attribute<std::string>(found, "component_")[1], "points");
+}
+
 }  // namespace
 }  // namespace scree::test
