@@ -4,6 +4,7 @@
 #include "core/geometry/builtin.hpp"
 #include "core/geometry/primitives.hpp"
 #include "core/io/conventions.hpp"
+#include "core/io/readers/builtin_fit.hpp"
 #include "core/io/readers/scanning.hpp"
 
 namespace scree::io {
@@ -179,7 +180,9 @@ ColumnTable::ColumnTable(const Source& source, std::span<const Column> columns, 
     settle_name(group);
     group.array = Array(group.type, rows);
     if (group.type == Type::String) group.texts = std::make_unique<TableBuilder>(Type::String);
-    const Array unset = default_array(group.name, group.type, 1);
+    const Builtin* known = find_builtin(group.name);
+    const Type own_type = known != nullptr && known->type < group.type ? known->type : group.type;
+    const Array unset = widen(default_array(group.name, own_type, 1), group.type);
     const bool are_bytes = group.encoded && std::ranges::all_of(group.columns, [&](size_t c) {
                              return columns[c].full_channel == 255;
                            });
@@ -211,29 +214,25 @@ std::string ColumnTable::unused_name(const std::string& stem) {
   return name;
 }
 
+void ColumnTable::rename_misfit(Group& group) {
+  const std::string wanted = std::exchange(group.name, unused_name(misfit_name(group.name)));
+  warn_of_misfit(source_, columns_[group.columns[0]].name, wanted, group.name, group.type);
+}
+
 void ColumnTable::settle_name(Group& group) {
-  const std::string wanted = group.name;
   if (const Builtin* known = find_builtin(group.name)) {
-    const bool one_column = group.columns.size() == 1;
-    const bool fits =
-        group.type == known->type ||
-        (one_column && (known == &builtin::name || (known == &builtin::scale && is_number(group.type)))) ||
-        (group.type == Type::Int && (known->type == Type::Float || known->type == Type::Bool));
-    if (!fits || (known->is(Builtin::ReadOnly) && known->domain != domain_)) {
-      group.name += "_value";
-    } else if (known == &builtin::scale && one_column) {
+    if (!may_fit(group.type, *known, domain_)) return rename_misfit(group);
+    // A lone scale is widened, and floats are found to be whole or not, once they are read.
+    if (known == &builtin::scale && group.columns.size() == 1) {
       group.type = Type::Float;
-    } else {
+    } else if (group.type != Type::Float || known->type > Type::Float) {
       group.type = known->type;
     }
   }
-  const std::string stem = group.name;
-  group.name = unused_name(stem);
+  const std::string wanted = std::exchange(group.name, unused_name(group.name));
   if (group.name != wanted) {
-    source_.warn(
-        fmt::format("{} is read as {}, as {}", excerpt(columns_[group.columns[0]].name),
-                    spelling_of(group.name, group.type),
-                    stem == wanted ? "its name is taken" : "it does not fit the built-in " + wanted));
+    source_.warn(fmt::format("{} is read as {}, as its name is taken",
+                             excerpt(columns_[group.columns[0]].name), spelling_of(group.name, group.type)));
   }
 }
 
@@ -260,7 +259,11 @@ Attributes ColumnTable::finish() {
   for (Group& group : groups_) {
     if (group.texts) group.array.set_table(group.texts->table());
     if (group.encoded) decode(group);
-    if (group.name == builtin::scale.name) group.array = widen(group.array, Type::Vector);
+    if (std::optional<Array> fit = fitted(group.name, group.array, domain_)) {
+      group.array = *std::move(fit);
+    } else {
+      rename_misfit(group);
+    }
     if (group.name == builtin::position.name && !places_.empty()) {
       group.array = round_places(places_, source_.options);
     }

@@ -78,6 +78,7 @@ class ColumnTable {
   };
 
   void settle_name(Group& group);
+  void rename_misfit(Group& group);
   std::string unused_name(const std::string& stem);
   void decode(Group& group) const;
 

@@ -5,6 +5,7 @@
 #include "core/geometry/eigen.hpp"
 #include "core/geometry/instances.hpp"
 #include "core/geometry/topology.hpp"
+#include "core/io/readers/builtin_fit.hpp"
 #include "core/io/readers/columns.hpp"
 #include "core/io/readers/gltf_file.hpp"
 #include "core/io/readers/scanning.hpp"
@@ -88,12 +89,13 @@ Component sheared(Component mesh, const Matrix& linear) {
   return mesh;
 }
 
-std::optional<Array> extra_as_array(const tinygltf::Value& value) {
+std::optional<Array> extra_as_array(std::string_view name, const tinygltf::Value& value) {
   if (value.IsBool()) return Array::filled(1, value.Get<bool>());
   if (value.IsInt()) return Array::filled(1, value.Get<int>());
   if (value.IsReal()) return Array::filled(1, float(value.Get<double>()));
   if (value.IsString()) return Array::of(std::vector{value.Get<std::string>()});
-  if (value.ArrayLen() != 3) return std::nullopt;
+  const bool is_rgba = name == builtin::color.name && value.ArrayLen() == 4;
+  if (value.ArrayLen() != 3 && !is_rgba) return std::nullopt;
   const auto part = [&](int i) { return float(value.Get(i).GetNumberAsDouble()); };
   return Array::filled(1, Vector{part(0), part(1), part(2)});
 }
@@ -222,21 +224,31 @@ class SceneReader {
   }
 
   /// The nodes' extras as attributes. The first node to use a name settles its kind.
-  static Attributes read_extras(std::span<const Placed* const> placed) {
+  Attributes read_extras(std::span<const Placed* const> placed) const {
     std::vector<Attributes> rows(placed.size(), Attributes(1));
     std::map<std::string, bool> is_text;
+    constexpr std::array of_nodes{builtin::position.name, builtin::rotation.name, builtin::scale.name,
+                                  builtin::name.name};
     for (size_t i = 0; i < placed.size(); ++i) {
       const tinygltf::Value& extras = placed[i]->node->extras;
       for (const std::string& key : extras.Keys()) {
         const std::string name = attribute_name(key);
-        const std::optional<Array> value = extra_as_array(extras.Get(key));
-        const Builtin* known = find_builtin(name);
+        const std::optional<Array> value = extra_as_array(name, extras.Get(key));
+        if (!value && find_builtin(name) != nullptr) {
+          file_.source.warn(
+              fmt::format("the extra {} is left out, as it is no number, text or vector", excerpt(key)));
+        }
         if (!value || name.empty() || is_text.size() > 256) continue;
-        if (known != nullptr && (known->domain != Domain::Point || !widens_to(value->type(), known->type)))
-          continue;
-        const bool text = value->type() == Type::String;
-        if (is_text.try_emplace(name, text).first->second == text)
-          rows[i].set(name, known != nullptr ? widen(*value, known->type) : *value);
+        auto [fit_name, fit] =
+            fit_to_points(file_.source, name, *value, std::ranges::count(of_nodes, name) > 0);
+        const bool text = fit.type() == Type::String;
+        if (is_text.try_emplace(fit_name, text).first->second == text) {
+          rows[i].set(fit_name, std::move(fit));
+        } else {
+          file_.source.warn(fmt::format(
+              "the extra {} is text on some nodes only, and is left out where it differs from the first",
+              excerpt(key)));
+        }
       }
     }
     return is_text.empty() ? Attributes(placed.size()) : concatenate(rows);

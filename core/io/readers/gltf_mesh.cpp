@@ -5,6 +5,7 @@
 #include "core/geometry/primitives.hpp"
 #include "core/geometry/topology.hpp"
 #include "core/io/conventions.hpp"
+#include "core/io/readers/builtin_fit.hpp"
 #include "core/io/readers/columns.hpp"
 #include "core/io/readers/gltf_file.hpp"
 #include "core/io/readers/scanning.hpp"
@@ -67,28 +68,26 @@ Type custom_type(const tinygltf::Accessor& accessor, size_t width) {
                                                                                         : Type::Int;
 }
 
-void add_custom(Attributes& points, std::string_view semantic, const tinygltf::Accessor& accessor,
-                const Values& values) {
+void add_custom(const Source& source, Attributes& points, std::string_view semantic,
+                const tinygltf::Accessor& accessor, const Values& values) {
   std::string name = attribute_name(semantic.substr(1));
   // Other exporters write these names in capitals.
-  if (!accessor.extras.Has("type") && std::ranges::none_of(name, [](char c) { return c >= 'a' && c <= 'z'; }))
+  if (!accessor.extras.Has("type") && !accessor.extras.Has("texts") &&
+      std::ranges::none_of(name, [](char c) { return c >= 'a' && c <= 'z'; }))
     name = lower_case(name);
   const Type type = custom_type(accessor, values.width);
-  const Builtin* known = find_builtin(name);
-  if (name.empty() || (known != nullptr &&
-                       (known->type != type || known == &builtin::position || known->is(Builtin::ReadOnly))))
-    name += "_value";
+  if (name.empty()) name = misfit_name(name);
   Array array = as_array(values, type);
   if (type == Type::Int && accessor.extras.Has("texts") && accessor.extras.Get("texts").IsArray()) {
     std::vector<std::string> texts;
     for (const int32_t row : array.ints())
       texts.push_back(accessor.extras.Get("texts").Get(std::max(row, 0)).Get<std::string>());
     array = Array::of(texts);
-    name = attribute_name(semantic.substr(1));
-    if (known != nullptr && known->type != Type::String) name += "_value";
   }
-  points.set(name, std::move(array));
-  if (type == Type::Vector && values.width == 4) points.set(name + "_w", as_array(values, Type::Float, 3));
+  auto [fit_name, fit] = fit_to_points(source, name, array, name == builtin::position.name);
+  points.set(fit_name, std::move(fit));
+  if (type == Type::Vector && values.width == 4)
+    points.set(fit_name + "_w", as_array(values, Type::Float, 3));
 }
 
 Attributes read_points(const GltfFile& file, const tinygltf::Primitive& primitive) {
@@ -116,7 +115,8 @@ Attributes read_points(const GltfFile& file, const tinygltf::Primitive& primitiv
       if (colors.width == 4) points.set(std::string(alpha_attribute) + set, as_array(colors, Type::Float, 3));
     } else if (semantic.starts_with('_')) {
       const Values custom = values(1, 16);
-      if (custom.width <= 4) add_custom(points, semantic, file.model.accessors[attribute.second], custom);
+      if (custom.width <= 4)
+        add_custom(file.source, points, semantic, file.model.accessors[attribute.second], custom);
     }
   }
   return points;

@@ -49,6 +49,20 @@ TEST_F(Gltf, AHierarchyPlacesPiecesAtTheirPivotsWithZUp) {
   EXPECT_FLOAT_EQ(attribute<float>(pieces, "radius")[0], 2);
 }
 
+TEST_F(Gltf, ExtrasBecomeBuiltInsOrAreKeptWithAWarning) {
+  const Component pieces = parse_as_is(
+      document(
+          R"({"mesh":0,"extras":{"color":[1,0,0],"trigger":1,"id":3.0,"mass":2,"friction":"high","collision_group":1.5}})"),
+      true);
+  EXPECT_EQ(attribute<Color>(pieces, "color")[0], (Color{1, 0, 0}));
+  EXPECT_TRUE(attribute<bool>(pieces, "trigger")[0]);
+  EXPECT_EQ(attribute<int32_t>(pieces, "id")[0], 3);
+  EXPECT_EQ(attribute<float>(pieces, "mass")[0], 2);
+  EXPECT_EQ(attribute<std::string>(pieces, "friction_value")[0], "high");
+  EXPECT_EQ(attribute<float>(pieces, "collision_group_value")[0], 1.5);
+  EXPECT_TRUE(mentions(warnings, "does not fit the built-in friction"));
+}
+
 TEST_F(Gltf, MirroredAndShearedFacesStillAgreeWithTheirNormals) {
   for (const auto& [node, tip] :
        {std::pair(R"({"mesh":0,"scale":[1,-1,1]})", Vector{0, -1, 0}),

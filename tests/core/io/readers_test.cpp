@@ -296,5 +296,13 @@ TEST_F(Table, RepeatedHeadingsAreNumbered) {
   for (int i = 2; i <= 1000; ++i) EXPECT_EQ(attribute<int32_t>(points, fmt::format("value_{}", i))[0], i);
 }
 
+TEST_F(Table, FloatsBecomeABuiltInIntOnlyIfAllAreWhole) {
+  EXPECT_EQ(attribute<int32_t>(parse("a.csv", "x,y,z,id\n0,0,0,3.0\n0,0,0,4.0\n"), "id"),
+            (std::vector{3, 4}));
+  EXPECT_EQ(warnings, "");
+  EXPECT_EQ(attribute<float>(parse("a.csv", "x,y,z,id\n0,0,0,3.0\n0,0,0,4.5\n"), "id_value")[1], 4.5);
+  EXPECT_TRUE(mentions(warnings, "does not fit the built-in id"));
+}
+
 }  // namespace
 }  // namespace scree::test
