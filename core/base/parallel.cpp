@@ -13,7 +13,10 @@ namespace scree {
 
 void parallel_for(size_t size, size_t grain, FunctionRef<void(size_t, size_t)> body) {
   if (size == 0) return;
-  if (size <= grain) return body(0, size);
+  if (size <= grain) {
+    check_canceled();
+    return body(0, size);
+  }
 
   // The first range that fails is the one reported, so errors do not depend on timing either.
   Execution& execution = Execution::current();

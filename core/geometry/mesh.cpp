@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/base/cancel_poll.hpp"
 #include "core/base/execution.hpp"
+#include "core/base/parallel.hpp"
 #include "core/geometry/builtin.hpp"
 
 namespace scree {
@@ -14,8 +16,12 @@ void add_face_edges(Component& mesh) {
   const std::vector<int32_t> starts = face_starts(mesh);
   const Array corner_points = read(mesh[Domain::Corner], builtin::corner_point);
   const auto points = corner_points.ints();
+  // The buckets, and two ends for each edge, of which a closed surface has one for two corners.
+  require_memory((mesh.points().size() + 2 * points.size()) * sizeof(int32_t));
+  CancelPoll poll;
   const auto for_each_side = [&](auto&& visit) {
     for (size_t face = 0; face + 1 < starts.size(); ++face) {
+      poll();
       for (int32_t c = starts[face]; c < starts[face + 1]; ++c) {
         const int32_t a = points[c], b = points[c + 1 < starts[face + 1] ? c + 1 : starts[face]];
         if (a != b) visit(std::min(a, b), std::max(a, b));
@@ -30,6 +36,7 @@ void add_face_edges(Component& mesh) {
 
   std::vector<int32_t> first, second;
   for (size_t low = 0; low + 1 < bounds.size(); ++low) {
+    poll();
     const auto begin = highs.begin() + bounds[low], end = highs.begin() + bounds[low + 1];
     std::sort(begin, end);
     second.insert(second.end(), begin, std::unique(begin, end));
@@ -49,8 +56,13 @@ Vector area_vector(View<Vector> positions, std::span<const int32_t> points) {
   return sum * 0.5F;
 }
 
+/// The corners that are left of a polygon. One serves all faces, to keep its memory.
+struct Ring {
+  std::vector<int32_t> next, previous, reflex;
+};
+
 /// Cuts ears off one polygon. Where none is left, as in a face that crosses itself, it cuts any corner.
-void clip_ears(View<Vector> positions, std::span<const int32_t> points,
+void clip_ears(View<Vector> positions, std::span<const int32_t> points, Ring& ring,
                FunctionRef<void(int32_t, int32_t, int32_t)> emit) {
   const auto size = static_cast<int32_t>(points.size());
   const Vector normal = area_vector(positions, points);
@@ -58,7 +70,10 @@ void clip_ears(View<Vector> positions, std::span<const int32_t> points,
     const Vector from = positions[points[a]];
     return dot(cross(positions[points[b]] - from, positions[points[c]] - from), normal);
   };
-  std::vector<int32_t> next(size), previous(size), reflex;
+  std::vector<int32_t>&next = ring.next, &previous = ring.previous, &reflex = ring.reflex;
+  next.resize(size);
+  previous.resize(size);
+  reflex.clear();
   for (int32_t i = 0; i < size; ++i) {
     next[i] = (i + 1) % size;
     previous[i] = (i + size - 1) % size;
@@ -113,8 +128,13 @@ std::vector<Triangle> triangulate(const Component& mesh) {
   const Array positions = read(mesh.points(), builtin::position);
   const Array corner_points = read(mesh[Domain::Corner], builtin::corner_point);
   std::vector<Triangle> triangles;
-  triangles.reserve(corner_points.size() - 2 * (starts.size() - 1));
+  const size_t count = corner_points.size() - 2 * (starts.size() - 1);
+  require_memory(count * sizeof(Triangle));
+  triangles.reserve(count);
+  Ring ring;
+  CancelPoll poll;
   for (int32_t face = 0; face + 1 < static_cast<int32_t>(starts.size()); ++face) {
+    poll();
     const int32_t start = starts[face];
     const auto points = corner_points.ints().subspan(start, starts[face + 1] - start);
     const auto emit = [&](int32_t a, int32_t b, int32_t c) {
@@ -123,7 +143,7 @@ std::vector<Triangle> triangulate(const Component& mesh) {
     if (points.size() == 3) {
       emit(0, 1, 2);
     } else {
-      clip_ears(positions.view<Vector>(), points, emit);
+      clip_ears(positions.view<Vector>(), points, ring, emit);
     }
   }
   return triangles;
@@ -135,10 +155,12 @@ Array face_area_vectors(const Component& mesh) {
   const Array corner_points = read(mesh[Domain::Corner], builtin::corner_point);
   Array result(Type::Vector, starts.size() - 1);
   const auto out = result.edit<Vector>();
-  for (size_t face = 0; face < result.size(); ++face) {
-    const auto points = corner_points.ints().subspan(starts[face], starts[face + 1] - starts[face]);
-    out.set(face, area_vector(positions.view<Vector>(), points));
-  }
+  parallel_for(result.size(), light_grain, [&](size_t begin, size_t end) {
+    for (size_t face = begin; face < end; ++face) {
+      const auto points = corner_points.ints().subspan(starts[face], starts[face + 1] - starts[face]);
+      out.set(face, area_vector(positions.view<Vector>(), points));
+    }
+  });
   return result;
 }
 

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <unordered_map>
 
+#include "core/base/cancel_poll.hpp"
 #include "core/base/execution.hpp"
 #include "core/base/hash.hpp"
 #include "core/base/parallel.hpp"
@@ -39,10 +40,12 @@ void for_each_side(const Component& mesh, Visit visit) {
 }
 
 std::vector<int32_t> edges_not_among(const Attributes& edges, std::vector<uint64_t> others) {
-  std::sort(others.begin(), others.end());
+  CancelPoll poll;
+  std::sort(others.begin(), others.end(), polling(poll, std::less()));
   const std::vector<uint64_t> keys = edge_keys(edges);
   std::vector<int32_t> indices;
   for (size_t i = 0; i < keys.size(); ++i) {
+    poll();
     if (!std::binary_search(others.begin(), others.end(), keys[i])) indices.push_back(int32_t(i));
   }
   return indices;

@@ -4,6 +4,7 @@
 #include <cfloat>
 #include <map>
 
+#include "core/base/cancel_poll.hpp"
 #include "core/base/error.hpp"
 #include "core/base/execution.hpp"
 #include "core/geometry/builtin.hpp"
@@ -24,8 +25,11 @@ struct Face {
 
 /// Those with an area, the largest first: their normals suffer least from rounding.
 std::vector<Face> faces_of(std::span<const Precise> corners, const std::vector<int32_t>& starts) {
+  require_memory(2 * starts.size() * sizeof(Face));
   std::vector<Face> faces;
+  CancelPoll poll;
   for (size_t f = 0; f + 1 < starts.size(); ++f) {
+    poll();
     const auto ring = corners.subspan(starts[f], starts[f + 1] - starts[f]);
     Precise sum = Precise::Zero(), area = Precise::Zero();
     double longest = 0;
@@ -38,7 +42,8 @@ std::vector<Face> faces_of(std::span<const Precise> corners, const std::vector<i
     if (area.norm() <= FLT_EPSILON * longest) continue;
     faces.push_back({ring, sum / double(ring.size()), area.normalized(), area.norm()});
   }
-  std::stable_sort(faces.begin(), faces.end(), [](const Face& a, const Face& b) { return a.area > b.area; });
+  std::stable_sort(faces.begin(), faces.end(),
+                   polling(poll, [](const Face& a, const Face& b) { return a.area > b.area; }));
   return faces;
 }
 
@@ -56,14 +61,19 @@ Winding winding_of(std::span<const Precise> corners, const std::vector<int32_t>&
     std::pair<int64_t, int64_t> ends;
     int direction;
   };
+  require_memory(corners.size() * (sizeof(Precise) + sizeof(Side)));
   std::vector<Side> sides;
+  sides.reserve(corners.size());
+  CancelPoll poll;
   for (size_t f = 0; f + 1 < starts.size(); ++f) {
+    poll();
     for (int32_t c = starts[f]; c < starts[f + 1]; ++c) {
       const int64_t from = place(c), to = place(c + 1 < starts[f + 1] ? c + 1 : starts[f]);
       if (from != to) sides.push_back({std::minmax(from, to), from < to ? 1 : -1});
     }
   }
-  std::sort(sides.begin(), sides.end(), [](const Side& a, const Side& b) { return a.ends < b.ends; });
+  std::sort(sides.begin(), sides.end(),
+            polling(poll, [](const Side& a, const Side& b) { return a.ends < b.ends; }));
   Winding winding = Winding::Consistent;
   for (size_t i = 0; i < sides.size();) {
     int balance = 0;
@@ -142,9 +152,13 @@ bool lie_within(std::span<const Precise> corners, const std::vector<BoundingPlan
 MeshPlanes bounding_planes(const Component& mesh) {
   const Array positions = read(mesh.points(), builtin::position);
   const Array corner_points = read(mesh[Domain::Corner], builtin::corner_point);
+  require_memory(corner_points.size() * sizeof(Precise));
   std::vector<Precise> corners;
+  corners.reserve(corner_points.size());
   Eigen::AlignedBox3d bounds;
+  CancelPoll poll;
   for (const int32_t point : corner_points.ints()) {
+    poll();
     const Vector position = positions.view<Vector>()[point];
     if (!is_finite(position)) fail("the position of the mesh's point {} is not finite", point);
     bounds.extend(corners.emplace_back(position.x, position.y, position.z));

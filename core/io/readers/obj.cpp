@@ -138,6 +138,7 @@ class ObjReader {
   Geometry read() {
     std::string joined;
     for (std::string_view line; lines_.next(line);) {
+      if (lines_.number() % 4096 == 0) require_memory(held_bytes());
       line = trim(line);
       if (line.ends_with('\\') && (!joined.empty() || line[0] == 'f' || line[0] == 'v' || line[0] == 'l')) {
         joined.append(line.substr(0, line.size() - 1)) += ' ';
@@ -158,6 +159,12 @@ class ObjReader {
   }
 
  private:
+  size_t held_bytes() const {
+    const size_t words = 3 * points_.corners.size() + 4 * counts_.size() + 2 * edge_starts_.size();
+    return places_.size() * sizeof(Place) +
+           (colors_.size() + uvs_.size() + normals_.size()) * sizeof(Vector) + words * sizeof(Word);
+  }
+
   void read_statement(std::string_view line) {
     const std::string_view word = take_word(line);
     if (word.empty() || word[0] == '#') return;

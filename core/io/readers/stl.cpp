@@ -20,7 +20,12 @@ class Welder {
   }
 
   void add_corner(Place place) {
-    if (corners_.size() % 65536 == 0) check_canceled();
+    if (corners_.size() % 16384 == 0) {
+      check_canceled();
+      constexpr size_t bytes_per_known = 64;
+      require_memory(known_.size() * bytes_per_known + places_.size() * sizeof(Place) +
+                     (solids_.size() + corners_.size() + counts_.size()) * sizeof(Word));
+    }
     for (double& coordinate : place) coordinate += 0.0;  // Makes a negative zero positive.
     const auto [entry, is_new] = known_.try_emplace(place, int32_t(places_.size()));
     if (is_new) {

@@ -1,5 +1,7 @@
 #include <map>
 
+#include "core/base/execution.hpp"
+#include "core/base/parallel.hpp"
 #include "core/geometry/builtin.hpp"
 #include "core/geometry/mesh.hpp"
 #include "core/geometry/primitives.hpp"
@@ -33,6 +35,11 @@ std::vector<int32_t> write_distinct(OutputFile& file, const std::optional<Array>
   std::map<Words, int32_t> known;
   std::vector<Vector> values;
   for (size_t i = 0; i < at_corners->size(); ++i) {
+    constexpr size_t bytes_per_value = 80;
+    if (i % light_grain == 0) {
+      check_canceled();
+      require_memory(at_corners->size() * sizeof(int32_t) + values.size() * bytes_per_value);
+    }
     const auto [entry, is_new] = known.try_emplace(at_corners->words(i), int32_t(values.size() + 1));
     if (is_new) values.push_back(at_corners->view<Vector>()[i]);
     indices.push_back(entry->second);

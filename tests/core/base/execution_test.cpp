@@ -136,5 +136,12 @@ TEST(Execution, EachHasItsOwnWarningsAndSharedObjects) {
   EXPECT_EQ(second, 100);
 }
 
+TEST(Execution, CancelingStopsALoopOfOneRange) {
+  Execution execution;
+  execution.cancel();
+  EXPECT_THROW(execution.run([] { parallel_for(1, light_grain, [](size_t, size_t) { ADD_FAILURE(); }); }),
+               Canceled);
+}
+
 }  // namespace
 }  // namespace scree::test

@@ -2,6 +2,7 @@
 #include <numeric>
 #include <random>
 
+#include "core/base/execution.hpp"
 #include "core/geometry/instance_set.hpp"
 #include "core/geometry/instances.hpp"
 #include "core/geometry/normals.hpp"
@@ -188,6 +189,14 @@ TEST_F(Posing, APieceStandsOnAPointAsItStoodOnItsPivot) {
       .place(point.points(), Array::counting(1), Array::filled(1, true));
   EXPECT_TRUE(all_near(values_of<Vector>(realize_instances(point), builtin::position),
                        moved(box_with_normals(), {{}, pose.rotation, pose.scale})));
+}
+
+TEST(Triangulate, HeedsTheMemoryLimitAndCancellation) {
+  const Component grid = make_grid(1, 1, 300, 300);
+  Execution limited({.max_memory = 300 * 300 * sizeof(Triangle)}), canceled;
+  EXPECT_TRUE(mentions(error_of([&] { limited.run([&] { triangulate(grid); }); }), "memory"));
+  canceled.cancel();
+  EXPECT_THROW(canceled.run([&] { triangulate(grid); }), Canceled);
 }
 
 }  // namespace

@@ -304,5 +304,16 @@ TEST_F(Table, FloatsBecomeABuiltInIntOnlyIfAllAreWhole) {
   EXPECT_TRUE(mentions(warnings, "does not fit the built-in id"));
 }
 
+TEST_F(Reading, WhatAReaderHoldsCountsTowardsTheMemoryLimit) {
+  // The file and the positions would fit, at 8 and 12 bytes a point, but not the 24 bytes that are held
+  // meanwhile.
+  constexpr size_t count = 200000;
+  std::string text;
+  for (size_t i = 0; i < count; ++i) text += "v 1 2 3\n";
+  save("a.obj", text);
+  Execution execution({.max_memory = 26 * count});
+  EXPECT_TRUE(mentions(error_of([&] { execution.run([&] { load("a.obj"); }); }), "memory"));
+}
+
 }  // namespace
 }  // namespace scree::test
