@@ -10,15 +10,9 @@
 
 #include "core/geometry/geometry.hpp"
 
-struct RTCDeviceTy;
 struct RTCSceneTy;
 
 namespace scree {
-
-/// The current run's Embree device, made on first use. The run owns it.
-RTCDeviceTy* embree_device();
-/// Raises an Error if a call to Embree failed on this thread.
-void check_embree();
 
 struct SurfaceHit {
   int32_t triangle = 0;
@@ -26,8 +20,6 @@ struct SurfaceHit {
   Vector position;
   /// The triangle's own, of unit length, by its winding.
   Vector normal;
-  /// The weights of the triangle's second and third points.
-  float u = 0, v = 0;
 };
 
 /// Immutable, so any number of threads may ask at once. Both sides of a triangle count. A triangle with
@@ -43,8 +35,6 @@ class TriangleScene {
 
   /// The first hit between two distances along a direction of unit length.
   std::optional<SurfaceHit> cast(Vector origin, Vector direction, float from = 0, float to = unlimited) const;
-  /// Whether there is any such hit, which is quicker to find.
-  bool blocked(Vector origin, Vector direction, float from = 0, float to = unlimited) const;
   std::optional<SurfaceHit> nearest(Vector origin, float within = unlimited) const;
 
   std::array<Vector, 3> corners(int32_t triangle) const {

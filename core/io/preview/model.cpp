@@ -1,21 +1,14 @@
 #include "core/io/preview/model.hpp"
 
-#include <embree3/rtcore.h>
 #include <stb/stb_image.h>
 
 #include "core/base/execution.hpp"
 #include "core/geometry/primitives.hpp"
 #include "core/io/conventions.hpp"
 #include "core/io/mesh_parts.hpp"
-#include "core/spatial/triangle_scene.hpp"
+#include "core/spatial/embree.hpp"
 
 namespace scree::io {
-
-ScenePtr make_scene() {
-  ScenePtr scene(rtcNewScene(embree_device()), rtcReleaseScene);
-  rtcSetSceneFlags(scene.get(), RTC_SCENE_FLAG_CONTEXT_FILTER_FUNCTION);
-  return scene;
-}
 
 Color Textures::Decoded::at(Vector uv) const {
   const auto wrap = [](float fraction, int size) {
@@ -52,7 +45,7 @@ Model::Model(const Component& mesh, Textures& textures, std::optional<Array> cor
     : triangles_(triangulate(mesh)),
       positions_(read(mesh.points(), builtin::position)),
       colors_(std::move(corner_colors)),
-      scene_(make_scene()) {
+      scene_(embree::make_scene()) {
   const std::optional<Array> stored_normals = at_corners(mesh, builtin::normal.name, Type::Vector);
   normals_ = stored_normals ? *stored_normals : creased_normals(mesh);
   if (!colors_) {
@@ -67,21 +60,12 @@ Model::Model(const Component& mesh, Textures& textures, std::optional<Array> cor
     }
   }
   if (!triangles_.empty()) {
-    constexpr size_t tree_bytes_per_triangle = 128;
-    require_memory(triangles_.size() * tree_bytes_per_triangle);
-    const std::shared_ptr<RTCGeometryTy> geometry(rtcNewGeometry(embree_device(), RTC_GEOMETRY_TYPE_TRIANGLE),
-                                                  rtcReleaseGeometry);
-    auto* places = static_cast<Vector*>(rtcSetNewGeometryBuffer(
-        geometry.get(), RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, sizeof(Vector), positions_.size()));
-    rtcSetSharedGeometryBuffer(geometry.get(), RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, triangles_.data(),
-                               offsetof(Triangle, points), sizeof(Triangle), triangles_.size());
-    check_embree();
-    for (size_t i = 0; i < positions_.size(); ++i) places[i] = positions_.view<Vector>()[i];
-    rtcCommitGeometry(geometry.get());
-    rtcAttachGeometry(scene_.get(), geometry.get());
+    const embree::Triangles copy(positions_.size(), triangles_.size());
+    for (size_t i = 0; i < positions_.size(); ++i) copy.points[i] = positions_.view<Vector>()[i];
+    for (size_t i = 0; i < triangles_.size(); ++i) copy.indices[i] = triangles_[i].points;
+    embree::attach(scene_.get(), copy.geometry);
   }
-  rtcCommitScene(scene_.get());
-  check_embree();
+  embree::commit(scene_.get());
 }
 
 Model::Surface Model::surface_at(size_t index, float u, float v) const {

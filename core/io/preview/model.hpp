@@ -11,9 +11,6 @@ struct RTCSceneTy;
 
 namespace scree::io {
 
-using ScenePtr = std::shared_ptr<RTCSceneTy>;
-ScenePtr make_scene();
-
 /// Decodes each texture once.
 class Textures {
  public:
@@ -52,7 +49,7 @@ class Model {
   std::optional<Array> colors_, uvs_, materials_;
   /// For each row of the materials' table.
   std::vector<const Textures::Decoded*> textures_;
-  ScenePtr scene_;
+  std::shared_ptr<RTCSceneTy> scene_;
 };
 
 inline Color operator*(Color a, Color b) { return {a.r * b.r, a.g * b.g, a.b * b.b}; }

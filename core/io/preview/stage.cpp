@@ -1,11 +1,10 @@
 #include "core/io/preview/stage.hpp"
 
-#include <embree3/rtcore.h>
-
+#include "core/base/execution.hpp"
 #include "core/geometry/builtin.hpp"
 #include "core/io/mesh_parts.hpp"
 #include "core/physics/anchors.hpp"
-#include "core/spatial/triangle_scene.hpp"
+#include "core/spatial/embree.hpp"
 
 namespace scree::io {
 namespace {
@@ -13,33 +12,6 @@ namespace {
 /// Embree's ids: the balls, the lines, and then the instances.
 constexpr unsigned balls_id = 0, lines_id = 1, first_instance_id = 2;
 constexpr Color line_color{0.06F, 0.07F, 0.1F}, trigger_color{0.05F, 0.5F, 0.25F};
-
-using GeometryPtr = std::unique_ptr<RTCGeometryTy, void (*)(RTCGeometry)>;
-GeometryPtr make_geometry(RTCGeometryType type) {
-  return {rtcNewGeometry(embree_device(), type), rtcReleaseGeometry};
-}
-
-RTCRay make_ray(Vector origin, Vector direction, float reach) {
-  return {origin.x, origin.y, origin.z, 0, direction.x, direction.y, direction.z, 0, reach, ~0U, 0, 0};
-}
-
-/// Which of two surfaces at one distance Embree reports depends on its tree, and so on the threads that built
-/// it. The search therefore goes a little past each hit, and keeps the least by distance and then by id.
-struct Search {
-  static void consider(const RTCFilterFunctionNArguments* arguments) {
-    auto& search = *reinterpret_cast<Search*>(arguments->context);
-    const RTCHit hit = rtcGetHitFromHitN(arguments->hit, arguments->N, 0);
-    float& distance = RTCRayN_tfar(arguments->ray, arguments->N, 0);
-    const std::tuple rank(distance, hit.instID[0] != RTC_INVALID_GEOMETRY_ID ? hit.instID[0] : hit.geomID,
-                          hit.primID);
-    if (rank < search.rank) search.rank = rank, search.hit = hit;
-    distance = std::get<0>(search.rank) * 1.0001F;
-  }
-
-  RTCIntersectContext context;
-  std::tuple<float, unsigned, unsigned> rank{Bounds::far, 0, 0};
-  RTCHit hit;
-};
 
 /// Lines of a grid on a plane, which fade where a pixel covers much of a cell and far from the subject.
 float grid_strength(const Camera& camera, const Plane& plane, const Hit& hit, float pixel, float cell) {
@@ -70,6 +42,7 @@ const Model& Stage::model_for(uint64_t key, FunctionRef<Model()> make) {
 }
 
 void Stage::add_instance(const Instance& instance, Vector translation) {
+  if (instances_.size() % 1024 == 0) check_canceled();
   // Embree inverts the transform, so a flattened instance keeps a little thickness.
   const float least = 1e-5F * length(instance.scale);
   if (!(least > 1e-17F)) return;
@@ -78,11 +51,10 @@ void Stage::add_instance(const Instance& instance, Vector translation) {
   const Rotation turn = normalize(instance.rotation);
   const Vector columns[] = {turn * Vector{scale.x, 0, 0}, turn * Vector{0, scale.y, 0},
                             turn * Vector{0, 0, scale.z}, translation};
-  const GeometryPtr geometry = make_geometry(RTC_GEOMETRY_TYPE_INSTANCE);
+  const embree::GeometryPtr geometry = embree::make_geometry(RTC_GEOMETRY_TYPE_INSTANCE);
   rtcSetGeometryInstancedScene(geometry.get(), instance.model->scene());
   rtcSetGeometryTransform(geometry.get(), 0, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR, columns);
-  rtcCommitGeometry(geometry.get());
-  rtcAttachGeometryByID(scene_.get(), geometry.get(), unsigned(first_instance_id + instances_.size()));
+  embree::attach(scene_.get(), geometry, unsigned(first_instance_id + instances_.size()));
   instances_.push_back({instance.model, turn, scale, instance.fallback, instance.color});
 }
 
@@ -207,23 +179,22 @@ void Stage::add_constraints(const Component& physics) {
 void Stage::attach_dots() {
   for (const auto& [id, set] : {std::pair(balls_id, &balls_), {lines_id, &lines_}}) {
     if (set->dots.empty()) continue;
-    const GeometryPtr geometry =
-        make_geometry(id == balls_id ? RTC_GEOMETRY_TYPE_SPHERE_POINT : RTC_GEOMETRY_TYPE_ROUND_LINEAR_CURVE);
+    const embree::GeometryPtr geometry = embree::make_geometry(
+        id == balls_id ? RTC_GEOMETRY_TYPE_SPHERE_POINT : RTC_GEOMETRY_TYPE_ROUND_LINEAR_CURVE);
     rtcSetSharedGeometryBuffer(geometry.get(), RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT4, set->dots.data(),
                                0, sizeof(Dots::Dot), set->dots.size());
     if (id == lines_id) {
       auto* starts = static_cast<unsigned*>(rtcSetNewGeometryBuffer(
           geometry.get(), RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT, sizeof(unsigned), set->colors.size()));
-      check_embree();
+      embree::check();
       for (unsigned i = 0; i < set->colors.size(); ++i) starts[i] = 2 * i;
     }
-    rtcCommitGeometry(geometry.get());
-    rtcAttachGeometryByID(scene_.get(), geometry.get(), id);
+    embree::attach(scene_.get(), geometry, id);
   }
 }
 
 void Stage::set(const Geometry& frame) {
-  scene_ = make_scene();
+  scene_ = embree::make_scene();
   earlier_models_ = std::exchange(models_, {});
   instances_.clear();
   balls_ = {};
@@ -243,8 +214,7 @@ void Stage::set(const Geometry& frame) {
   }
   earlier_models_.clear();
   attach_dots();
-  rtcCommitScene(scene_.get());
-  check_embree();
+  embree::commit(scene_.get());
   RTCBounds box;
   rtcGetSceneBounds(scene_.get(), &box);
   bounds_ = {};
@@ -281,17 +251,12 @@ Hit Stage::look_at_planes(Vector direction) const {
 
 Hit Stage::look(Vector direction) const {
   const Hit behind = look_at_planes(direction);
-  Search search;
-  rtcInitIntersectContext(&search.context);
-  search.context.filter = Search::consider;
   // What lies in the floor shows, and so does what falls through one that is only there for shadows.
-  RTCRayHit query{
-      make_ray(camera_.position, direction, has_own_floor_ ? behind.distance * 1.001F : Bounds::far)};
-  query.hit.geomID = RTC_INVALID_GEOMETRY_ID;
-  rtcIntersect1(scene_.get(), &search.context, &query);
-  const auto [distance, id, element] = search.rank;
-  if (distance == Bounds::far || (has_own_floor_ && distance > behind.distance * 1.0001F)) return behind;
+  const std::optional<embree::Hit> first = embree::first_hit(
+      scene_.get(), camera_.position, direction, 0, has_own_floor_ ? behind.distance * 1.001F : Bounds::far);
+  if (!first || (has_own_floor_ && first->distance > behind.distance * 1.0001F)) return behind;
 
+  const auto [distance, id, element, u, v] = *first;
   Hit hit{Hit::Kind::Surface, distance, camera_.position + direction * distance};
   if (id == balls_id) {
     hit.flat_normal = hit.normal = normalize(hit.position - balls_.dots[element].center);
@@ -301,7 +266,7 @@ Hit Stage::look(Vector direction) const {
     hit.color = lines_.colors[element];
   } else {
     const Instance& instance = instances_[id - first_instance_id];
-    const Model::Surface surface = instance.model->surface_at(element, search.hit.u, search.hit.v);
+    const Model::Surface surface = instance.model->surface_at(element, u, v);
     const Vector s = instance.scale;
     const auto turned = [&](Vector normal) {
       return normalize(instance.rotation * normalize(Vector{normal.x / s.x, normal.y / s.y, normal.z / s.z}));
@@ -328,11 +293,7 @@ bool Stage::is_blocked(Vector origin, Vector direction, float reach) const {
     leave = std::min(leave, std::max(a, b));
   }
   if (bounds_.empty() || enter > leave) return false;
-  RTCIntersectContext context;
-  rtcInitIntersectContext(&context);
-  RTCRay ray = make_ray(origin, direction, reach);
-  rtcOccluded1(scene_.get(), &context, &ray);
-  return ray.tfar < 0;
+  return embree::is_blocked(scene_.get(), origin, direction, 0, reach);
 }
 
 }  // namespace scree::io

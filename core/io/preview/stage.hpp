@@ -84,7 +84,7 @@ class Stage {
   std::vector<int32_t> loose_edges_;
   uint64_t mesh_version_ = 0;
   Bounds bounds_;
-  ScenePtr scene_;
+  std::shared_ptr<RTCSceneTy> scene_;
 };
 
 }  // namespace scree::io

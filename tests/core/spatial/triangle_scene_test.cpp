@@ -5,6 +5,7 @@
 #include "core/geometry/builtin.hpp"
 #include "core/geometry/primitives.hpp"
 #include "core/spatial/bounce.hpp"
+#include "core/spatial/embree.hpp"
 #include "tests/support/properties.hpp"
 
 namespace scree {
@@ -34,7 +35,6 @@ TEST(TriangleScene, RaysAndNearestPointsMatchTheFormulasForABox) {
     }
     const std::optional<SurfaceHit> hit = box.cast(origin, direction), near = box.nearest(origin);
     ASSERT_EQ(hit.has_value(), enter <= leave && leave > 0);
-    ASSERT_EQ(box.blocked(origin, direction), hit.has_value());
     ASSERT_NEAR(near->distance, deepest > 0 ? std::sqrt(outside) : -deepest, 1e-5);
     ASSERT_NEAR(length(near->position - origin), near->distance, 1e-5);
     if (!hit) continue;
@@ -113,6 +113,23 @@ TEST(Bounce, NothingLeaksFromAClosedBoxWhetherFastSlidingOrAtRest) {
     const Vector local = inverse(pose.rotation) * (particle.position - pose.translation);
     EXPECT_LT(std::max({std::abs(local.x), std::abs(local.y), std::abs(local.z)}), 1.0001F) << trial;
   }
+}
+
+TEST(TriangleScene, ACanceledBuildLeavesTheNextOneUnharmed) {
+  const Component grid = make_grid(2, 2, 100, 100);
+  Execution execution;
+  const auto build = [&] {
+    const embree::ScenePtr scene = embree::make_scene();
+    const embree::Triangles one(3, 1);
+    std::ranges::copy(std::array<Vector, 3>{{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}}, one.points);
+    one.indices[0] = {0, 1, 2};
+    embree::attach(scene.get(), one.geometry);
+    execution.cancel();
+    embree::commit(scene.get());
+  };
+  EXPECT_THROW(execution.run(build), Canceled);
+  execution.resume();
+  execution.run([&] { EXPECT_FLOAT_EQ(TriangleScene(grid).cast({0.1F, 0.2F, 3}, {0, 0, -1})->distance, 3); });
 }
 
 }  // namespace
