@@ -1,5 +1,6 @@
 #include "core/io/writers/glb_tracks.hpp"
 
+#include "core/base/cancel_poll.hpp"
 #include "core/base/execution.hpp"
 #include "core/base/hash.hpp"
 #include "core/base/text.hpp"
@@ -11,8 +12,8 @@ namespace {
 
 using Use = GlbFile::Use;
 
-/// The recording is read again for each batch of tracks with this many poses.
-constexpr size_t poses_per_batch = size_t{1} << 21U;
+/// Tracks are gathered from the frames in batches of this many poses.
+constexpr size_t poses_per_batch = size_t{1} << 19U;
 
 /// In glTF's axes. Its scale is zero where the point is absent.
 struct Pose {
@@ -20,6 +21,11 @@ struct Pose {
   Rotation rotation;
   Vector scale;
   bool present = false;
+};
+
+struct Sighting {
+  size_t track;
+  Pose pose;
 };
 
 struct Track {
@@ -57,6 +63,12 @@ auto numbers_of(T value) {
   return std::bit_cast<std::array<float, sizeof(T) / sizeof(float)>>(value);
 }
 
+bool can_show(const Pose& pose) {
+  const Rotation r = pose.rotation;
+  return is_finite(pose.translation) && is_finite(pose.scale) &&
+         std::abs(r.x * r.x + r.y * r.y + r.z * r.z + r.w * r.w - 1) < 1e-4F;
+}
+
 /// Gives an absent point the pose it last had, and each rotation the sign nearer to the one before.
 void make_continuous(std::span<Pose> poses) {
   const auto first = std::ranges::find(poses, true, &Pose::present);
@@ -72,13 +84,19 @@ void make_continuous(std::span<Pose> poses) {
 class Tracks {
  public:
   Tracks(GlbFile& file, Recording& recording, FunctionRef<Component(const Geometry&)> select)
-      : file_(file), recording_(recording), select_(select), timeline_(file, recording) {}
+      : file_(file),
+        recording_(recording),
+        select_(select),
+        timeline_(file, recording),
+        spool_(file.output.path) {}
 
   void write() {
     for (size_t frame = 0; frame < recording_.size(); ++frame) find_tracks(frame);
     for (size_t begin = 0, end = 0; begin < tracks_.size(); begin = end) {
-      for (size_t poses = 0; end < tracks_.size() && poses < poses_per_batch; ++end)
+      size_t poses = 0;
+      for (; end < tracks_.size() && poses < poses_per_batch; ++end)
         poses += tracks_[end].last - tracks_[end].first + 1;
+      require_memory(track_bytes_ + poses * sizeof(Pose));
       write_batch(begin, end);
     }
   }
@@ -89,7 +107,9 @@ class Tracks {
     const Array ids = read(points, builtin::id), instances = read(points, builtin::instance);
     std::unordered_map<uint64_t, uint64_t> repeats;
     std::vector<uint64_t> keys;
+    CancelPoll poll;
     for (size_t i = 0; i < points.size(); ++i) {
+      poll();
       const uint64_t key = hash_combine(ids.plane()[i], reinterpret_cast<uintptr_t>(instances.object(i)));
       keys.push_back(hash_combine(key, repeats[key]++));
     }
@@ -116,8 +136,16 @@ class Tracks {
     const Attributes& points = component.points();
     const Array names = read(points, builtin::name), ids = read(points, builtin::id);
     const Array colors = read(points, builtin::color), instances = read(points, builtin::instance);
+    constexpr size_t bytes_per_key = 64;
+    require_memory(track_bytes_ + points.size() * (bytes_per_key + sizeof(Sighting)));
+    const Array positions = read(points, builtin::position), rotations = read(points, builtin::rotation),
+                scales = read(points, builtin::scale);
     const std::vector<uint64_t> keys = keys_of(points);
+    std::vector<Sighting> sightings;
+    sightings.reserve(points.size());
+    CancelPoll poll;
     for (size_t i = 0; i < points.size(); ++i) {
+      poll();
       const Color color = colors.view<Color>()[i];
       const auto [entry, is_new] = index_of_.try_emplace(keys[i], tracks_.size());
       if (is_new) {
@@ -125,10 +153,24 @@ class Tracks {
         tracks_.push_back({frame, frame, label_of(component.kind, names.text(i), ids.ints()[i]),
                            members_of(points, i, instances.object<Prototype>(i), color, ids.ints()[i]),
                            color});
+        track_bytes_ += bytes_per_key + sizeof(Track) + tracks_.back().members.size();
+        if (tracks_.size() % 1024 == 0) require_memory(track_bytes_);
+      }
+      const Pose pose{to_y_up(positions.view<Vector>()[i]), to_y_up(normalize(rotations.view<Rotation>()[i])),
+                      swap_up(scales.view<Vector>()[i]), true};
+      if (can_show(pose)) {
+        sightings.push_back({entry->second, pose});
+      } else {
+        file_.output.warn("what has a pose that is not finite is hidden");
       }
       tracks_[entry->second].last = frame;
       recolored_ = recolored_ || tracks_[entry->second].color != color;
     }
+    std::sort(sightings.begin(), sightings.end(),
+              polling(poll, [](const Sighting& a, const Sighting& b) { return a.track < b.track; }));
+    unread_.push_back(sightings.empty()
+                          ? Spool::Extent()
+                          : spool_.append(sightings.data(), sightings.size() * sizeof(Sighting)));
     if (recolored_)
       file_.output.warn("GLB cannot animate colors, so each node keeps its first",
                         "write .usda to keep them");
@@ -139,6 +181,20 @@ class Tracks {
     return {track.first > 0 ? track.first - 1 : 0, std::min(track.last + 1, timeline_.size() - 1)};
   }
 
+  /// Reads on in the frame, up to the track `end`.
+  void take_sightings(size_t frame, size_t end, FunctionRef<void(const Sighting&)> take) {
+    for (Spool::Extent& rest = unread_[frame]; rest.size > 0;) {
+      check_canceled();
+      const size_t count = std::min(block_.size(), rest.size / sizeof(Sighting));
+      spool_.read({rest.offset, count * sizeof(Sighting)}, block_.data());
+      for (const Sighting& seen : std::span(block_).first(count)) {
+        if (seen.track >= end) return;
+        take(seen);
+        rest = {rest.offset + sizeof(Sighting), rest.size - sizeof(Sighting)};
+      }
+    }
+  }
+
   void write_batch(size_t begin, size_t end) {
     std::vector<std::vector<Pose>> poses;
     size_t last_frame = 0;
@@ -147,24 +203,9 @@ class Tracks {
       last_frame = std::max(last_frame, tracks_[t].last);
     }
     for (size_t frame = tracks_[begin].first; frame <= last_frame; ++frame) {
-      const Attributes points = select_(recording_.load(frame)).points();
-      const Array positions = read(points, builtin::position), rotations = read(points, builtin::rotation),
-                  scales = read(points, builtin::scale);
-      const std::vector<uint64_t> keys = keys_of(points);
-      for (size_t i = 0; i < points.size(); ++i) {
-        const size_t t = index_of_.at(keys[i]);
-        if (t < begin || t >= end) continue;
-        const Pose pose{to_y_up(positions.view<Vector>()[i]),
-                        to_y_up(normalize(rotations.view<Rotation>()[i])), swap_up(scales.view<Vector>()[i]),
-                        true};
-        const Rotation r = pose.rotation;
-        if (is_finite(pose.translation) && is_finite(pose.scale) &&
-            std::abs(r.x * r.x + r.y * r.y + r.z * r.z + r.w * r.w - 1) < 1e-4F) {
-          poses[t - begin][frame - span_of(tracks_[t]).first] = pose;
-        } else {
-          file_.output.warn("what has a pose that is not finite is hidden");
-        }
-      }
+      take_sightings(frame, end, [&](const Sighting& seen) {
+        poses[seen.track - begin][frame - span_of(tracks_[seen.track]).first] = seen.pose;
+      });
     }
     for (size_t t = begin; t < end; ++t) write_node(tracks_[t], poses[t - begin]);
   }
@@ -197,6 +238,11 @@ class Tracks {
   Recording& recording_;
   FunctionRef<Component(const Geometry&)> select_;
   Timeline timeline_;
+  Spool spool_;
+  /// For each frame, the sightings of the tracks that are not yet written, in the tracks' order.
+  std::vector<Spool::Extent> unread_;
+  std::vector<Sighting> block_ = std::vector<Sighting>(256);
+  size_t track_bytes_ = 0;
   std::vector<Track> tracks_;
   std::unordered_map<uint64_t, size_t> index_of_;
   std::unordered_map<uint64_t, GlbMesh> meshes_;
