@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/field/checked.hpp"
 #include "core/field/kernel.hpp"
 
 namespace scree::forces {
@@ -9,30 +10,26 @@ namespace {
 
 using field::component;
 
-/// Normalizes a direction, and refuses one that has none.
+/// Gives a direction of unit length, and its fault.
 class UnitAxis final : public field::Kernel {
  public:
-  explicit UnitAxis(std::string name) : name_(std::move(name)) {}
+  enum Fault : uint8_t { None, Zero, NotFinite };
 
-  Vector of(Vector axis) const {
+  static std::pair<Vector, Fault> of(Vector axis) {
     const double size =
         std::sqrt(double(axis.x) * axis.x + double(axis.y) * axis.y + double(axis.z) * axis.z);
-    if (size == 0 || !std::isfinite(size)) {
-      throw Error(fmt::format("the {} is {}", name_, size == 0 ? "zero" : "not finite"),
-                  "give it a direction, such as [0, 0, 1]");
-    }
-    return {float(axis.x / size), float(axis.y / size), float(axis.z / size)};
+    if (size == 0 || !std::isfinite(size)) return {{0, 0, 1}, size == 0 ? Zero : NotFinite};
+    return {{float(axis.x / size), float(axis.y / size), float(axis.z / size)}, None};
   }
 
   void run(const field::Chunk& chunk) const override {
     for (size_t i = 0; i < chunk.size; ++i) {
-      const Vector unit = of({chunk.in(0)[i], chunk.in(1)[i], chunk.in(2)[i]});
+      const auto [unit, fault] = of({chunk.in(0)[i], chunk.in(1)[i], chunk.in(2)[i]});
       for (int a = 0; a < 3; ++a) chunk.out(a)[i] = unit[a];
+      chunk.out<Word>(3)[i] = fault != None ? 1 : 0;
+      chunk.out<int32_t>(4)[i] = fault;
     }
   }
-
- private:
-  std::string name_;
 };
 
 /// `condition`, unless the bound is negative.
@@ -105,9 +102,19 @@ VectorField ForceField::to_own_axes(const Call& call, const VectorField& vector)
 VectorField ForceField::axis_of(const Call& call, const Input<VectorField>& socket) const {
   const VectorField given = call.get(socket);
   // The node is named because an axis that is a field is checked where it is evaluated.
-  const auto unit = std::make_shared<UnitAxis>(fmt::format("{} of {}", inputs[socket.index].name, name));
-  if (const std::optional<Vector> known = given.constant()) return to_world(call, unit->of(*known));
-  return to_world(call, VectorField(field::call(unit, {given}, {Type::Vector})[0]));
+  const auto report = [label = fmt::format("{} of {}", inputs[socket.index].name, name)](int32_t fault) {
+    throw Error(fmt::format("the {} is {}", label, fault == UnitAxis::Zero ? "zero" : "not finite"),
+                "give it a direction, such as [0, 0, 1]");
+  };
+  if (const std::optional<Vector> known = given.constant()) {
+    const auto [unit, fault] = UnitAxis::of(*known);
+    if (fault != UnitAxis::None) report(fault);
+    return to_world(call, unit);
+  }
+  const std::vector<AnyField> found =
+      field::call(std::make_shared<UnitAxis>(), {given}, {Type::Vector, Type::Bool, Type::Int});
+  return to_world(call,
+                  VectorField(field::checked(found[0], BoolField(found[1]), IntField(found[2]), report)));
 }
 
 VectorField RangedField::force_at(const Call& call, const VectorField& offset) const {

@@ -169,6 +169,18 @@ TEST(ForceFields, RangesAndTheSideOfAConeAreInclusiveAndEnabledMayBeAField) {
   EXPECT_EQ(pushed("{type: spherical_field, constant: 1, enabled: index > 2}"), "---xx");
 }
 
+TEST(ForceFields, AZeroAxisIsNoErrorWhereItIsNotUsed) {
+  EXPECT_EQ(test::failure(R"(
+outputs:
+  p:
+    type: apply_force_field
+    geometry: {type: points, count: 3, position: [index, 0, 0]}
+    selection: index > 0
+    force: {type: spin_field, axis: position, constant: 1}
+)"),
+            "");
+}
+
 TEST(ForceFields, AZeroAxisIsAnErrorThatNamesTheNode) {
   for (const Formula& formula : formulas()) {
     if (formula.axis_socket.empty()) continue;
