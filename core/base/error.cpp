@@ -2,14 +2,14 @@
 
 #include <algorithm>
 #include <numeric>
+#include "core/base/text.hpp"
 
 namespace scree {
 namespace {
 
-char folded(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
-
 /// Edit distance that ignores case and counts a swap of two letters as one edit.
-size_t edit_distance(std::string_view a, std::string_view b) {
+size_t edit_distance(std::string_view first, std::string_view second) {
+  const std::string a = lower_case(first), b = lower_case(second);
   std::vector<size_t> before(b.size() + 1), above(b.size() + 1), row(b.size() + 1);
   std::iota(row.begin(), row.end(), size_t{0});
   for (size_t i = 1; i <= a.size(); ++i) {
@@ -17,7 +17,7 @@ size_t edit_distance(std::string_view a, std::string_view b) {
     above.swap(row);
     row[0] = i;
     for (size_t j = 1; j <= b.size(); ++j) {
-      const size_t change = folded(a[i - 1]) == folded(b[j - 1]) ? 0 : 1;
+      const size_t change = a[i - 1] == b[j - 1] ? 0 : 1;
       row[j] = std::min({above[j] + 1, row[j - 1] + 1, above[j - 1] + change});
       if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
         row[j] = std::min(row[j], before[j - 2] + 1);

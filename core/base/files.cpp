@@ -12,6 +12,7 @@
 #include "core/base/error.hpp"
 #include "core/base/execution.hpp"
 #include "core/base/parallel.hpp"
+#include "core/base/text.hpp"
 
 namespace scree {
 namespace {
@@ -89,10 +90,7 @@ std::string path_beside(const std::string& file, const std::string& path) {
 }
 
 std::string extension_of(const std::string& path) {
-  std::string extension = std::filesystem::path(path).extension().string();
-  for (char& c : extension) {
-    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
-  }
+  const std::string extension = lower_case(std::filesystem::path(path).extension().string());
   return extension.empty() ? extension : extension.substr(1);
 }
 

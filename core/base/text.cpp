@@ -89,6 +89,14 @@ std::string_view decode_text(std::string_view bytes, std::string& storage) {
   return storage = from_windows_1252(bytes);
 }
 
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) {
+    if (c >= 'A' && c <= 'Z') c = char(c - 'A' + 'a');
+  }
+  return lower;
+}
+
 std::string json_quoted(std::string_view text) {
   std::string quoted = "\"";
   while (!text.empty()) {

@@ -10,6 +10,9 @@ namespace scree {
 /// are not UTF-8 are read as Windows-1252. The result views `bytes` or, after converting, `storage`.
 std::string_view decode_text(std::string_view bytes, std::string& storage);
 
+/// Only ASCII letters change, whatever the locale.
+std::string lower_case(std::string_view text);
+
 /// A JSON string, with its quotes. Bytes that are not UTF-8 become U+FFFD.
 std::string json_quoted(std::string_view text);
 

@@ -7,6 +7,7 @@
 #include "core/base/parallel.hpp"
 #include "core/geometry/builtin.hpp"
 #include "core/geometry/mesh.hpp"
+#include "core/geometry/normals.hpp"
 
 namespace scree::field {
 namespace {
@@ -154,6 +155,7 @@ Array interpolate(const Component& component, const Array& values, Domain from, 
 }
 
 Array surface_normals(const Component& mesh, Domain domain) {
+  if (domain == Domain::Point) return smooth_normals(mesh);
   Array normals = interpolate(mesh, face_area_vectors(mesh), Domain::Face, domain);
   const EditView<Vector> view = normals.edit<Vector>();
   parallel_for(normals.size(), light_grain, [&](size_t begin, size_t end) {

@@ -10,7 +10,7 @@ namespace scree::field {
 /// parts are, and otherwise if any of those that meet there is.
 Array interpolate(const Component& component, const Array& values, Domain from, Domain to);
 
-/// Unit normals. A point's is that of its faces, weighted by their areas.
+/// Unit normals. A point's is that of smooth_normals.
 Array surface_normals(const Component& mesh, Domain domain);
 
 }  // namespace scree::field

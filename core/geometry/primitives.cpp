@@ -140,18 +140,6 @@ Component make_cylinder(float radius, float height, int segments) {
   return mesh.finish();
 }
 
-Component make_capsule(float radius, float height, int segments, int rings) {
-  check_size("height", height);
-  check_at_least("rings", rings, 1);
-  check_round(radius, segments, 2.0 * rings + 1);
-  const double center = height / 2.0 - radius;
-  if (center <= 0) return make_sphere(radius, segments, 2 * rings);
-  std::vector<Ring> profile;
-  for (int r = 0; r <= rings; ++r) profile.push_back(latitude(r, 2 * rings, radius, -center));
-  for (int r = rings; r <= 2 * rings; ++r) profile.push_back(latitude(r, 2 * rings, radius, center));
-  return revolve(profile, segments).finish();
-}
-
 Component make_grid(float width, float depth, int columns, int rows) {
   check_size("size", width);
   check_size("size", depth);

@@ -15,8 +15,6 @@ Component make_box(Vector size);
 Component make_sphere(float radius, int segments = 32, int rings = 16);
 /// Each end is one face.
 Component make_cylinder(float radius, float height, int segments = 32);
-/// `height` is from end to end, and counts as at least the diameter. Each cap has `rings`.
-Component make_capsule(float radius, float height, int segments = 32, int rings = 8);
 /// In the plane z = 0, facing up, with that many faces along X and Y. X runs fastest.
 Component make_grid(float width, float depth, int columns = 1, int rows = 1);
 

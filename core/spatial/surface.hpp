@@ -5,8 +5,8 @@
 
 namespace scree {
 
-/// The mesh of a geometry that is used as a surface. Null if the geometry is empty, and an error if it has
-/// points but no faces, which would otherwise pass for a surface that nothing ever meets.
+/// The mesh of a geometry that is used as a surface. Without faces it is null, unless the geometry has
+/// particles or bodies: those are an error, as they would pass for a surface that nothing ever meets.
 inline const Component* find_faces(const Geometry& geometry) {
   if (geometry.size(ComponentKind::Mesh, Domain::Face) > 0) return geometry.find(ComponentKind::Mesh);
   if (geometry.size(ComponentKind::Points) + geometry.size(ComponentKind::Physics) == 0) return nullptr;

@@ -75,14 +75,6 @@ std::string_view take_word(std::string_view& text) {
   return word;
 }
 
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& c : lower) {
-    if (c >= 'A' && c <= 'Z') c = char(c - 'A' + 'a');
-  }
-  return lower;
-}
-
 std::string excerpt(std::string_view text) {
   size_t end = std::min<size_t>(text.size(), 40);
   while (end > 0 && end < text.size() && (static_cast<uint8_t>(text[end]) & 0xC0U) == 0x80) --end;

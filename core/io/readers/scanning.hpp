@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include "core/base/text.hpp"
 
 namespace scree::io {
 
@@ -36,7 +37,6 @@ class Lines {
 std::string_view trim(std::string_view text);
 /// Removes the first word from the text. Empty if there is none.
 std::string_view take_word(std::string_view& text);
-std::string lower_case(std::string_view text);
 /// The text in quotes for a message: shortened, and without control characters.
 std::string excerpt(std::string_view text);
 

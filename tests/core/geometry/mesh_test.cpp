@@ -19,9 +19,7 @@ using std::numbers::pi;
 TEST(Primitives, AreClosedFaceOutwardsAndHaveTheirVolume) {
   const std::pair<Component, double> solids[] = {{make_box({1, 2, 3}), 6},
                                                  {make_sphere(2, 64, 32), 4 * pi * 8 / 3},
-                                                 {make_cylinder(0.5, 3, 64), pi * 0.25 * 3},
-                                                 {make_capsule(1, 5, 64, 16), pi * 3 + 4 * pi / 3},
-                                                 {make_capsule(1, 0, 64, 16), 4 * pi / 3}};
+                                                 {make_cylinder(0.5, 3, 64), pi * 0.25 * 3}};
   for (const auto& [mesh, volume] : solids) {
     EXPECT_NEAR(volume_of(mesh), volume, volume * 0.005);
     EXPECT_EQ(mesh.points().size() + mesh[Domain::Face].size(), mesh.edges().size() + 2);
@@ -30,8 +28,8 @@ TEST(Primitives, AreClosedFaceOutwardsAndHaveTheirVolume) {
 }
 
 TEST(Primitives, TexturesAreNeitherMirroredNorOutOfTheSquare) {
-  for (const Component& mesh : {make_box({1, 1, 1}), make_sphere(1, 5, 4), make_cylinder(1, 1, 5),
-                                make_capsule(1, 3, 5, 2), make_grid(2, 3, 2, 3)}) {
+  for (const Component& mesh :
+       {make_box({1, 1, 1}), make_sphere(1, 5, 4), make_cylinder(1, 1, 5), make_grid(2, 3, 2, 3)}) {
     const auto uvs = values_of<Vector>(*mesh[Domain::Corner].find(uv_attribute));
     for (const Vector uv : uvs) EXPECT_TRUE(uv.x >= 0 && uv.x <= 1 && uv.y >= 0 && uv.y <= 1) << uv;
     for (const Triangle& triangle : triangulate(mesh)) {
@@ -46,7 +44,7 @@ TEST(Primitives, RefuseBadSizesAndCounts) {
   EXPECT_TRUE(mentions(error_of([] { make_sphere(NAN); }), "radius"));
   EXPECT_TRUE(mentions(error_of([] { make_cylinder(1, 1, 2); }), "at least 3"));
   EXPECT_TRUE(mentions(error_of([] { make_grid(1, 1, INT32_MAX, INT32_MAX); }), "past the limit"));
-  EXPECT_TRUE(mentions(error_of([] { make_capsule(1, 9, INT32_MAX, INT32_MAX); }), "past the limit"));
+  EXPECT_TRUE(mentions(error_of([] { make_sphere(1, INT32_MAX, INT32_MAX); }), "past the limit"));
 }
 
 Component polygon(const std::vector<Vector>& outline) {

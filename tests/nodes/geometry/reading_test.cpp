@@ -136,5 +136,12 @@ TEST(InstanceOnPoints, KeepsTheOtherComponents) {
   EXPECT_EQ(placed_on("mesh").size(ComponentKind::Mesh), 0U);
 }
 
+TEST(Normal, OfAPointDoesNotDependOnTheSizesOfItsFaces) {
+  const std::string box =
+      "{type: remove_attributes, names: [normal], geometry: {type: box_mesh, size: [1, 2, 30]}}";
+  EXPECT_NEAR(value_of<float>("$s.max", "s: {type: statistic, value: normal.z, geometry: " + box + "}"),
+              std::numbers::inv_sqrt3, 1e-6);
+}
+
 }  // namespace
 }  // namespace scree::test
