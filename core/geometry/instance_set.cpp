@@ -7,6 +7,7 @@
 #include "core/geometry/instances.hpp"
 #include "core/geometry/statistics.hpp"
 #include "core/geometry/topology.hpp"
+#include "core/geometry/transform.hpp"
 
 namespace scree {
 namespace {

@@ -4,81 +4,13 @@
 #include <numeric>
 
 #include "core/base/parallel.hpp"
+#include "core/geometry/basis.hpp"
 #include "core/geometry/builtin.hpp"
 #include "core/geometry/normals.hpp"
 #include "core/geometry/topology.hpp"
 
 namespace scree {
 namespace {
-
-/// A linear map, as the images of the three axes.
-struct Basis {
-  Basis(Rotation rotation, Vector scale)
-      : x(rotation * Vector{scale.x, 0, 0}),
-        y(rotation * Vector{0, scale.y, 0}),
-        z(rotation * Vector{0, 0, scale.z}) {}
-  Vector operator()(Vector v) const { return x * v.x + y * v.y + z * v.z; }
-
-  Vector x, y, z;
-};
-
-Vector signs_of(Vector v) { return {v.x < 0 ? -1.0F : 1.0F, v.y < 0 ? -1.0F : 1.0F, v.z < 0 ? -1.0F : 1.0F}; }
-float largest_of(Vector v) { return std::max({std::abs(v.x), std::abs(v.y), std::abs(v.z)}); }
-bool mirrors(Vector scale) { return ((scale.x < 0) != (scale.y < 0)) != (scale.z < 0); }
-
-/// The inverse of the scale up to a positive factor, also where it flattens an axis.
-Vector scale_for_normals(Vector scale) {
-  const float largest = largest_of(scale);
-  const Vector s = largest > 0 ? scale / largest : Vector{1, 1, 1};
-  return Vector{s.y * s.z, s.z * s.x, s.x * s.y} * (mirrors(scale) ? -1.0F : 1.0F);
-}
-
-/// Replaces each value of the attribute, if it is stored.
-template <class T, class Change>
-void change_stored(Attributes& attributes, const Builtin& attribute, Change change) {
-  Array* array = attributes.find(attribute.name);
-  if (array == nullptr || array->type() != type_of<T>) return;
-  const EditView<T> values = array->edit<T>();
-  parallel_for(array->size(), light_grain, [&](size_t begin, size_t end) {
-    for (size_t i = begin; i < end; ++i) values.set(i, change(values[i], i));
-  });
-}
-
-void map_stored(Attributes& attributes, const Builtin& attribute, const Basis& basis) {
-  change_stored<Vector>(attributes, attribute, [&](Vector v, size_t) { return basis(v); });
-}
-
-void transform_poses(Attributes& points, const Transform& transform) {
-  const Vector signs = signs_of(transform.scale), size = transform.scale * signs;
-  if (transform.scale != Vector{1, 1, 1}) {
-    const bool even = size.x == size.y && size.y == size.z;
-    const Array rotations = even ? Array() : read(points, builtin::rotation);
-    change_stored<Vector>(points, builtin::scale, [&](Vector scale, size_t i) {
-      if (even) return scale * transform.scale;
-      const Basis axes(rotations.view<Rotation>()[i], {1, 1, 1});
-      return scale * signs * Vector{length(axes.x * size), length(axes.y * size), length(axes.z * size)};
-    });
-    const float growth = largest_of(size);
-    change_stored<float>(points, builtin::radius, [&](float radius, size_t) { return radius * growth; });
-  }
-  if (transform.rotation == Rotation{} && signs == Vector{1, 1, 1}) return;
-  // A mirror is carried by the scale, which leaves the mirror image of each turn.
-  const Vector flip = mirrors(signs) ? -signs : signs;
-  change_stored<Rotation>(points, builtin::rotation, [&](Rotation r, size_t) {
-    return transform.rotation * Rotation{r.x * flip.x, r.y * flip.y, r.z * flip.z, r.w};
-  });
-  map_stored(points, builtin::force, Basis(transform.rotation, signs));
-  map_stored(points, builtin::angular_velocity, Basis(transform.rotation, flip));
-  map_stored(points, builtin::torque, Basis(transform.rotation, flip));
-}
-
-/// Reverses the corners after the first in each face. `corners` has an entry for each corner of the faces.
-void reverse_faces(std::span<const int32_t> corner_counts, int32_t* corners) {
-  for (const int32_t count : corner_counts) {
-    std::reverse(corners + 1, corners + count);
-    corners += count;
-  }
-}
 
 bool is_carried(std::string_view name) {
   if (find_builtin(name) == nullptr) return !is_private(name);
@@ -213,34 +145,6 @@ class Realizer {
 };
 
 }  // namespace
-
-void transform_component(Component& component, const Transform& transform) {
-  if (transform == Transform{} || component.points().size() == 0) return;
-  Attributes& points = component.points();
-  const Basis basis(transform.rotation, transform.scale);
-  materialize(points, builtin::position);
-  change_stored<Vector>(points, builtin::position,
-                        [&](Vector position, size_t) { return basis(position) + transform.translation; });
-  const bool turns = transform.rotation != Rotation{}, scales = transform.scale != Vector{1, 1, 1};
-  if (!turns && !scales) return;
-
-  if (component.kind != ComponentKind::Mesh) {
-    if (turns) materialize(points, builtin::rotation);
-    if (scales) materialize(points, builtin::scale);
-  }
-  transform_poses(points, transform);
-  map_stored(points, builtin::velocity, basis);
-  const Basis normal_basis(transform.rotation, scale_for_normals(transform.scale));
-  for (Attributes& elements : component.domains) {
-    change_stored<Vector>(elements, builtin::normal,
-                          [&](Vector n, size_t) { return normalize(normal_basis(n)); });
-  }
-  if (Attributes& corners = component[Domain::Corner]; corners.size() > 0 && mirrors(transform.scale)) {
-    Array order = Array::counting(corners.size());
-    reverse_faces(read(component[Domain::Face], builtin::corner_count).ints(), order.edit_plane<int32_t>());
-    corners = gather(corners, order.ints());
-  }
-}
 
 bool has_instances(const Component& component) {
   const Array* instances = component.points().find(builtin::instance.name);

@@ -1,14 +1,9 @@
-// Moving components, and turning instances into plain meshes.
+// Turning instances into plain meshes.
 #pragma once
 
 #include "core/geometry/geometry.hpp"
 
 namespace scree {
-
-/// Moves the positions, and with them the normals, velocities, forces and radii that are stored. Points
-/// and bodies also get the rotation and the scale. An uneven scale that would shear an instance stretches
-/// it along its own axes instead. A mirrored mesh keeps facing outwards.
-void transform_component(Component& component, const Transform& transform);
 
 /// Whether any point or body shows an instance.
 bool has_instances(const Component& component);

@@ -7,6 +7,7 @@
 #include "core/base/parallel.hpp"
 #include "core/geometry/builtin.hpp"
 #include "core/geometry/instances.hpp"
+#include "core/geometry/transform.hpp"
 #include "core/io/bounds.hpp"
 #include "core/io/conventions.hpp"
 #include "core/io/mesh_parts.hpp"
@@ -29,18 +30,8 @@ const Format* find_format(const std::string& path) {
   return found != std::end(formats) ? found : nullptr;
 }
 
-template <class T, class Change>
-void change(Attributes& attributes, const Builtin& attribute, Change changed) {
-  Array* array = attributes.find(attribute.name);
-  if (array == nullptr) return;
-  const EditView<T> values = array->edit<T>();
-  parallel_for(array->size(), light_grain, [&](size_t begin, size_t end) {
-    for (size_t i = begin; i < end; ++i) values.set(i, changed(values[i]));
-  });
-}
-
 void move_by(Component& component, Vector offset) {
-  change<Vector>(component.points(), builtin::position, [&](Vector p) { return p + offset; });
+  change_stored<Vector>(component.points(), builtin::position, [&](Vector p) { return p + offset; });
 }
 
 /// Applies the up axis and the scale, to the instanced meshes too, so that a piece which stood upright and
@@ -49,16 +40,16 @@ void convert(Component& component, bool y_up, double scale) {
   Attributes& points = component.points();
   if (y_up) {
     const auto turn = [](auto value) { return from_y_up(value); };
-    for (const Builtin* vector : turning_vectors) change<Vector>(points, *vector, turn);
-    for (Attributes& attributes : component.domains) change<Vector>(attributes, builtin::normal, turn);
-    change<Rotation>(points, builtin::rotation, turn);
-    change<Vector>(points, builtin::scale, swap_up);
+    for (const Builtin* vector : turning_vectors) change_stored<Vector>(points, *vector, turn);
+    for (Attributes& attributes : component.domains) change_stored<Vector>(attributes, builtin::normal, turn);
+    change_stored<Rotation>(points, builtin::rotation, turn);
+    change_stored<Vector>(points, builtin::scale, swap_up);
   }
   if (scale != 1) {
     const auto grow = [&](auto value) { return value * float(scale); };
-    change<Vector>(points, builtin::position, grow);
-    change<Vector>(points, builtin::velocity, grow);
-    change<float>(points, builtin::radius, grow);
+    change_stored<Vector>(points, builtin::position, grow);
+    change_stored<Vector>(points, builtin::velocity, grow);
+    change_stored<float>(points, builtin::radius, grow);
   }
   if (Array* instances = points.find(builtin::instance.name)) {
     Table table = instances->table();

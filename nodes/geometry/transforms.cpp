@@ -1,5 +1,5 @@
 // The nodes that make and apply transforms.
-#include "core/geometry/instances.hpp"
+#include "core/geometry/transform.hpp"
 #include "core/physics/anchors.hpp"
 #include "nodes/geometry/families.hpp"
 

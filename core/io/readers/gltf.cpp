@@ -5,6 +5,7 @@
 #include "core/geometry/eigen.hpp"
 #include "core/geometry/instances.hpp"
 #include "core/geometry/topology.hpp"
+#include "core/geometry/transform.hpp"
 #include "core/io/readers/builtin_fit.hpp"
 #include "core/io/readers/columns.hpp"
 #include "core/io/readers/gltf_file.hpp"

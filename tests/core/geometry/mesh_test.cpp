@@ -8,6 +8,7 @@
 #include "core/geometry/normals.hpp"
 #include "core/geometry/primitives.hpp"
 #include "core/geometry/topology.hpp"
+#include "core/geometry/transform.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/geometry.hpp"
 
