@@ -2,7 +2,6 @@
 #include "core/field/evaluate.hpp"
 #include "core/node/elements.hpp"
 #include "nodes/forces/force_field.hpp"
-#include "nodes/nodes.hpp"
 
 namespace scree {
 namespace {
@@ -50,11 +49,6 @@ struct ApplyForceField final : Node {
 
 }  // namespace
 
-void add_force_nodes(Registry& registry) {
-  registry.add<ApplyForceField>();
-  forces::add_distance_fields(registry);
-  forces::add_velocity_fields(registry);
-  forces::add_collection(registry);
-}
+void forces::add_apply_force_field(Registry& registry) { registry.add<ApplyForceField>(); }
 
 }  // namespace scree

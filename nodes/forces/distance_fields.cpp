@@ -163,10 +163,9 @@ struct VortexField final : ForceField {
   VortexField() : ForceField("vortex_field", "Bends the paths of moving things into a swirl.") {
     details =
         "The swirl bends moving things but starts none. With p measured from the vortex and û the unit "
-        "vector "
-        "away from its axis, a local vortex gives `amplitude`·w·(v × `axis`) + 5·`radial`·û, and nothing "
-        "where t = |p| / `range` is above 1. w is (1 − t)^`decay`, or t^(−`decay`) for a negative decay. A "
-        "global one gives `amplitude` / (1 + |p|³) · (`radial`·p̂ + v × p).";
+        "vector away from its axis, a local vortex gives `amplitude`·w·(v × `axis`) + 5·`radial`·û, and "
+        "nothing where t = |p| / `range` is above 1. w is (1 − t)^`decay`, or t^(−`decay`) for a negative "
+        "decay. A global one gives `amplitude` / (1 + |p|³) · (`radial`·p̂ + v × p).";
   }
   Input<VectorField> axis{this, "axis", "[0, 0, 1]", "What a local vortex swirls about."};
   Input<FloatField> amplitude{this, "amplitude", "1", "The strength of the swirl."};

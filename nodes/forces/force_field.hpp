@@ -69,6 +69,7 @@ class RangedField : public ForceField {
       {"position", "shape"}};
 };
 
+void add_apply_force_field(Registry& registry);
 void add_distance_fields(Registry& registry);
 void add_velocity_fields(Registry& registry);
 void add_collection(Registry& registry);

@@ -1,9 +1,6 @@
 #include "nodes/functions/overloads.hpp"
 
-#include "nodes/nodes.hpp"
-
-namespace scree {
-namespace functions {
+namespace scree::functions {
 namespace {
 
 Type widest_type(Arguments arguments) {
@@ -67,16 +64,4 @@ Value per_component(Arguments arguments, field::Op op, std::optional<Type> resul
   return result;
 }
 
-}  // namespace functions
-
-void add_functions(Registry& registry) {
-  functions::add_operators(registry);
-  functions::add_numbers(registry);
-  functions::add_vectors(registry);
-  functions::add_aiming(registry);
-  functions::add_randomness(registry);
-  functions::add_neighbors(registry);
-  functions::add_texts(registry);
-}
-
-}  // namespace scree
+}  // namespace scree::functions

@@ -100,8 +100,7 @@ struct Statistic final : Node {
     details =
         "Vectors and colors are taken component by component, so `min` and `max` of `position` are the "
         "bounds. A bool counts as 0 or 1. Everything is zero when nothing is selected. Sums are made in "
-        "double "
-        "precision and in a fixed order.";
+        "double precision and in a fixed order.";
   }
 
   Input<Geometry> geometry{this, "geometry", required(), "The geometry to read."};

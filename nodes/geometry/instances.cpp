@@ -17,10 +17,8 @@ struct InstanceOnPoints final : Node {
       : Node("instance_on_points", "Gives each point or body a mesh to show, without copying it.") {
     details =
         "An instance follows its point's `position`, `rotation` and `scale`. Each mesh among `instances` is "
-        "one "
-        "choice, and so is each piece. A piece stands on the point as it stood on its own pivot, and brings "
-        "its "
-        "`name`, `color`, `radius` and custom attributes unless the points have their own.";
+        "one choice, and so is each piece. A piece stands on the point as it stood on its own pivot, and "
+        "brings its `name`, `color`, `radius` and custom attributes unless the points have their own.";
   }
 
   Input<Geometry> points{this, "points", required(), "Points, bodies, or a mesh whose points are used."};
@@ -80,8 +78,8 @@ struct RealizeInstances final : Node {
   RealizeInstances() : Node("realize_instances", "Turns the instances of points and bodies into one mesh.") {
     details =
         "The copies follow any mesh that the geometry has, and replace the points and bodies that showed "
-        "them. "
-        "Each point's `name`, `color`, `velocity`, `age` and custom attributes go to the points of its copy.";
+        "them. Each point's `name`, `color`, `velocity`, `age` and custom attributes go to the points of "
+        "its copy.";
     world_role = WorldRole::Drops;
   }
 
@@ -108,8 +106,7 @@ struct InstanceBounds final : Node {
   InstanceBounds() : Node("instance_bounds", "Measures the instance of each point or body.") {
     details =
         "Writes `v@bounds_min` and `v@bounds_max`: the corners of the box round the instance, in its own "
-        "axes "
-        "and before the point's `scale`. Both are zero for a point that shows none.";
+        "axes and before the point's `scale`. Both are zero for a point that shows none.";
   }
 
   Input<Geometry> geometry{this, "geometry", required(), "The geometry with instances."};

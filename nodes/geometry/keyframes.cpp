@@ -44,10 +44,8 @@ struct KeyframesNode final : Node {
       : Node("keyframes", "Gives a value that passes through keys over time, and holds outside them.") {
     details =
         "`smooth` eases out of each key and into the next. Rotations take the shorter way, so keep their "
-        "keys "
-        "less than 180 degrees apart. Bools and strings always step. With a field for `at`, such as `age`, "
-        "this "
-        "is a ramp.";
+        "keys less than 180 degrees apart. Bools and strings always step. With a field for `at`, such as "
+        "`age`, this is a ramp.";
   }
 
   Input<Keyed> keys{this, "keys", required(), "The value at each time: `{0: [0, 0, 1], 1.5: [2, 0, 1]}`."};

@@ -88,9 +88,8 @@ struct ScatterOnMesh final : Node {
     details =
         "Each point gets its face's `normal`, and the mesh's other attributes as they are at its place. "
         "`density` is evaluated on the points, so `normal.z > 0.8` keeps to level ground and a pattern may "
-        "be "
-        "finer than the faces. A higher `count` adds points and moves none. A warning says when fewer fit: "
-        "random places fill up at about 0.6 / `min_distance`² points per square meter.";
+        "be finer than the faces. A higher `count` adds points and moves none. A warning says when fewer "
+        "fit: random places fill up at about 0.6 / `min_distance`² points per square meter.";
   }
 
   Input<Geometry> mesh{this, "mesh", required(), "The surface."};

@@ -42,9 +42,8 @@ struct DuplicatePoints final : Node {
   DuplicatePoints() : Node("duplicate_points", "Puts several copies in place of each point or body.") {
     details =
         "`i@copy` numbers a point's copies from 0. Copy 0 is the point itself: it keeps the id and the "
-        "edges. "
-        "The others get new ids, so random fields tell them apart. A point that is not selected stays "
-        "single.";
+        "edges. The others get new ids, so random fields tell them apart. A point that is not selected "
+        "stays single.";
   }
 
   Input<Geometry> geometry{this, "geometry", required(), "The geometry to edit."};
@@ -116,8 +115,7 @@ struct JoinGeometry final : Node {
   JoinGeometry() : Node("join_geometry", "Puts geometries together, each component in the order given.") {
     details =
         "An attribute that one side lacks gets its default, or zero. Types that differ widen, or are an "
-        "error. "
-        "Bodies that are joined to a world enter it at its next step.";
+        "error. Bodies that are joined to a world enter it at its next step.";
   }
 
   Input<std::vector<Geometry>> geometry{this, "geometry", required(), "The geometries."};

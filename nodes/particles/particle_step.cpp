@@ -2,7 +2,6 @@
 #include "core/field/evaluate.hpp"
 #include "core/field/inputs.hpp"
 #include "core/field/math.hpp"
-#include "nodes/nodes.hpp"
 #include "nodes/particles/particles.hpp"
 
 namespace scree {
@@ -47,25 +46,6 @@ struct ParticleStep final : Node {
 
 }  // namespace
 
-bool particles::has_particles(const Geometry& geometry) {
-  if (geometry.find(ComponentKind::Points) != nullptr) return geometry.size(ComponentKind::Points) > 0;
-  if (geometry.size(ComponentKind::Physics) > 0) {
-    warn("the geometry has bodies but no particles", "time_step moves bodies");
-  } else if (geometry.size(ComponentKind::Mesh) > 0) {
-    warn("the geometry has a mesh but no particles", "make them with mesh_to_points or scatter_on_mesh");
-  }
-  return false;
-}
-
-void particles::check_not_negative(const char* name, const Field<float>& value) {
-  const float known = value.constant().value_or(0);
-  if (known < 0 || !std::isfinite(known)) fail("{} must be finite and 0 or more, not {}", name, known);
-}
-
-void add_particle_nodes(Registry& registry) {
-  registry.add<ParticleStep>();
-  particles::add_collision(registry);
-  particles::add_surface_nodes(registry);
-}
+void particles::add_step(Registry& registry) { registry.add<ParticleStep>(); }
 
 }  // namespace scree

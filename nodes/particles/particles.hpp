@@ -4,6 +4,7 @@
 
 namespace scree::particles {
 
+void add_step(Registry& registry);
 void add_collision(Registry& registry);
 void add_surface_nodes(Registry& registry);
 

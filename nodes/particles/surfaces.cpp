@@ -108,8 +108,7 @@ struct NearestSurface final : SurfaceQuery {
   NearestSurface() : SurfaceQuery("nearest_surface", "Finds the nearest place on a mesh.") {
     details =
         "The outputs are single values if `origin` is. Of two faces at one distance, the first wins. An "
-        "empty "
-        "mesh gives the origin, a zero normal and a distance of 0.";
+        "empty mesh gives the origin, a zero normal and a distance of 0.";
   }
   Output<Field<Vector>> position{this, "position", "The nearest place."};
   Output<Field<Vector>> normal{this, "normal", "The normal of the face there."};
