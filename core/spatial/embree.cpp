@@ -21,7 +21,7 @@ RTCDevice run_device() {
   return device;
 }
 
-void raise(RTCError error) {
+void report(RTCError error) {
   if (error == RTC_ERROR_OUT_OF_MEMORY) fail("out of memory while indexing a mesh");
   if (error != RTC_ERROR_NONE) fail("Embree failed with error {}", int(error));
 }

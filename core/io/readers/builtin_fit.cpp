@@ -29,8 +29,8 @@ std::optional<Array> whole_numbers(const Array& numbers, Type type) {
 Array as_texts(const Array& numbers) {
   std::vector<std::string> texts;
   for (size_t i = 0; i < numbers.size(); ++i) {
-    texts.push_back(numbers.type() == Type::Float ? fmt::to_string(numbers.plane<float>()[i])
-                                                  : fmt::to_string(numbers.ints()[i]));
+    texts.push_back(numbers.type() == Type::Float ? fmt::format("{}", numbers.plane<float>()[i])
+                                                  : fmt::format("{}", numbers.ints()[i]));
   }
   return Array::of(texts);
 }

@@ -1,1 +1,2 @@
-scree_test(spatial scree_spatial hwy::hwy)
+find_package(embree 3 REQUIRED)
+scree_test(spatial scree_spatial hwy::hwy embree)

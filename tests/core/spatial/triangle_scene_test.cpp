@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "core/base/error.hpp"
 #include "core/base/execution.hpp"
 #include "core/base/parallel.hpp"
 #include "core/geometry/builtin.hpp"
