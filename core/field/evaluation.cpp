@@ -161,8 +161,7 @@ void Evaluation::run(std::vector<Id> values, std::span<Word* const> results) {
   parallel_for(size_, executable.grain(), [&](size_t begin, size_t end) {
     executable.run(tape_.streams.data(), results.data(), begin, end, strings_);
   });
-  for (Word* result : results)
-    std::fill(result + size_, result + range_count(size_, Array::padding) * Array::padding, 0);
+  for (Word* result : results) std::fill(result + size_, result + Array::padded(size_), 0);
 }
 
 std::vector<const Word*> Evaluation::on_points(const Component& component, std::span<const Plane> planes) {

@@ -12,8 +12,6 @@ namespace {
 /// Half of a usual first-level cache. The streams pass through the other half.
 constexpr size_t register_words = 4096;
 
-size_t padded(size_t size) { return range_count(size, Array::padding) * Array::padding; }
-
 uint64_t hash_of(const Structure& structure) {
   uint64_t hash = 0;
   const auto add = [&](uint64_t value) { hash = (std::rotl(hash, 23) ^ value) * 0x9E3779B97F4A7C15ULL; };
@@ -110,7 +108,7 @@ size_t Executable::grain() const {
 void Executable::run(const Word* const* streams, Word* const* results, size_t begin, size_t end,
                      Strings& strings) const {
   const Program& program = compiled_->program;
-  const size_t chunk_size = std::min(chunk_size_, padded(end - begin));
+  const size_t chunk_size = std::min(chunk_size_, Array::padded(end - begin));
   const size_t slot_count = program.first_register() + program.register_count;
   Local<Word, register_words + 1024> registers(register_count_ * chunk_size +
                                                (code_ != nullptr ? code_->spill_words : 0));
@@ -124,7 +122,7 @@ void Executable::run(const Word* const* streams, Word* const* results, size_t be
   }
 
   for (; begin < end; begin += chunk_size) {
-    const size_t size = std::min(chunk_size, end - begin), lanes = padded(size);
+    const size_t size = std::min(chunk_size, end - begin), lanes = Array::padded(size);
     for (Slot s = 0; s < program.stream_count; ++s) slots[s] = const_cast<Word*>(streams[s]) + begin;
     for (Slot r = 0; r < program.result_count; ++r) slots[program.stream_count + r] = results[r] + begin;
     for (const Step& step : code_ != nullptr ? code_->steps : program.steps) {

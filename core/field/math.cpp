@@ -125,7 +125,6 @@ FloatField sign(const FloatField& x) {
   return select(x > 0.0F, FloatField(1), select(x < 0.0F, FloatField(-1), 0.0F));
 }
 FloatField floor(const FloatField& x) { return scalar(Op::Floor, x); }
-FloatField ceil(const FloatField& x) { return scalar(Op::Ceil, x); }
 FloatField sqrt(const FloatField& x) { return scalar(Op::Sqrt, x); }
 
 VectorField vec(const FloatField& x, const FloatField& y, const FloatField& z) {

@@ -67,7 +67,6 @@ FloatField tan(const FloatField& x);
 /// Like acos, it takes an argument past 1 or -1 as that bound.
 FloatField asin(const FloatField& x);
 FloatField atan(const FloatField& x);
-FloatField ceil(const FloatField& x);
 /// Division that rounds down, and its remainder, which has the sign of `b`.
 FloatField floor_divide(const FloatField& a, const FloatField& b);
 FloatField modulo(const FloatField& a, const FloatField& b);

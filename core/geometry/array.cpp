@@ -12,7 +12,7 @@ namespace {
 
 /// Planes a multiple of 4 KiB apart would compete for the same cache sets.
 size_t stride_for(size_t size) {
-  const size_t stride = range_count(size, Array::padding) * Array::padding;
+  const size_t stride = Array::padded(size);
   return stride % 1024 == 0 ? stride + 4 * Array::padding : stride;
 }
 
@@ -120,6 +120,13 @@ Word TableBuilder::row_of(std::string_view text) {
   if (text.empty()) return 0;
   const auto found = texts_.find(text);
   return found != texts_.end() ? found->second : row_of(std::make_shared<const Text>(std::string(text)));
+}
+
+Array array_of_rows(Type type, std::span<const Word> rows, Table table) {
+  Array array(type, rows.size());
+  std::ranges::copy(rows, array.edit_plane());
+  array.set_table(std::move(table));
+  return array;
 }
 
 Array gather(const Array& source, std::span<const int32_t> indices) {

@@ -55,6 +55,7 @@ class Array {
  public:
   /// Each plane starts on a 64-byte boundary and may be read or written up to a multiple of this.
   static constexpr size_t padding = 16;
+  static constexpr size_t padded(size_t size) { return (size + padding - 1) / padding * padding; }
 
   Array() = default;
   /// Uninitialized.
@@ -140,6 +141,9 @@ class TableBuilder {
   std::unordered_map<const Object*, Word> objects_;
   std::unordered_map<std::string_view, Word> texts_;
 };
+
+/// An array of strings, instances or materials.
+Array array_of_rows(Type type, std::span<const Word> rows, Table table);
 
 /// out[i] = source[indices[i]]. The indices must be in range.
 Array gather(const Array& source, std::span<const int32_t> indices);

@@ -20,7 +20,8 @@ bool comes_along(std::string_view name) {
 Attributes choices_of_pieces(const Attributes& pieces) {
   const Array instances = read(pieces, builtin::instance), rotations = read(pieces, builtin::rotation),
               scales = read(pieces, builtin::scale);
-  std::vector<int32_t> shown, rows;
+  std::vector<int32_t> shown;
+  std::vector<Word> rows;
   TableBuilder table(Type::Geometry);
   for (size_t i = 0; i < pieces.size(); ++i) {
     ObjectPtr prototype = instances.table()[instances.ints()[i]];
@@ -33,13 +34,10 @@ Attributes choices_of_pieces(const Attributes& pieces) {
       prototype = std::move(posed);
     }
     shown.push_back(static_cast<int32_t>(i));
-    rows.push_back(static_cast<int32_t>(table.row_of(prototype)));
+    rows.push_back(table.row_of(prototype));
   }
   Attributes choices(shown.size());
-  Array prototypes(Type::Geometry, rows.size());
-  std::copy(rows.begin(), rows.end(), prototypes.edit_plane<int32_t>());
-  prototypes.set_table(table.table());
-  choices.set(builtin::instance.name, std::move(prototypes));
+  choices.set(builtin::instance.name, array_of_rows(Type::Geometry, rows, table.table()));
   for (const auto& [name, array] : pieces) {
     if (comes_along(name)) choices.set(name, gather(array, shown));
   }

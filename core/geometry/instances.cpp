@@ -46,7 +46,7 @@ class Realizer {
     for (const Domain domain : all_domains) mesh[domain] = copy(domain);
     place(mesh.points());
     for (const Domain domain : all_domains) turn_normals(mesh[domain], domain);
-    for (const Builtin* reference : {&builtin::point1, &builtin::point2, &builtin::corner_point}) {
+    for (const Builtin* reference : point_references) {
       if (Array* stored = mesh[reference->domain].find(reference->name)) offset(*stored, reference->domain);
     }
     if (carry_attributes) carry(mesh.points());

@@ -5,6 +5,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/execution.hpp"
+#include "core/geometry/builtin.hpp"
 #include "core/geometry/mesh.hpp"
 
 namespace scree {

@@ -6,9 +6,6 @@
 
 namespace scree {
 
-/// The corner attribute that holds texture coordinates, as a vector with z = 0 and v running upwards.
-inline constexpr std::string_view uv_attribute = "uv";
-
 /// `size` is whole edges.
 Component make_box(Vector size);
 /// `segments` go round the axis, and `rings` from pole to pole.

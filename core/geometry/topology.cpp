@@ -10,9 +10,6 @@
 namespace scree {
 namespace {
 
-/// Attributes whose values are point indices.
-constexpr std::array point_references{&builtin::point1, &builtin::point2, &builtin::corner_point};
-
 /// Replaces each reference to a point; -1, the world, stays.
 template <class NewIndex>
 void remap_points(Component& component, NewIndex new_index) {

@@ -218,7 +218,7 @@ class Sampler final : public field::Kernel {
     constexpr size_t usual_slots = 8;
     alignas(Buffer::alignment) std::array<float, usual_slots * block_size> usual;
     std::vector<float> more(slot_count_ > usual_slots ? slot_count_ * block_size : 0);
-    const size_t padded = range_count(size, Array::padding) * Array::padding;
+    const size_t padded = Array::padded(size);
     for (size_t i = 0; i < padded; i += block_size) {
       const Block block{x + i, y + i, z + i, std::min(block_size, padded - i),
                         more.empty() ? usual.data() : more.data()};

@@ -3,7 +3,7 @@
 #include <stb/stb_image.h>
 
 #include "core/base/execution.hpp"
-#include "core/geometry/primitives.hpp"
+#include "core/geometry/builtin.hpp"
 #include "core/io/conventions.hpp"
 #include "core/io/mesh_parts.hpp"
 #include "core/spatial/embree.hpp"

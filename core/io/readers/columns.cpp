@@ -2,7 +2,6 @@
 
 #include "core/base/parallel.hpp"
 #include "core/geometry/builtin.hpp"
-#include "core/geometry/primitives.hpp"
 #include "core/io/conventions.hpp"
 #include "core/io/readers/builtin_fit.hpp"
 #include "core/io/readers/scanning.hpp"

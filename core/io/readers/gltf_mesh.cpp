@@ -2,7 +2,6 @@
 
 #include "core/geometry/builtin.hpp"
 #include "core/geometry/mesh.hpp"
-#include "core/geometry/primitives.hpp"
 #include "core/geometry/topology.hpp"
 #include "core/io/conventions.hpp"
 #include "core/io/readers/builtin_fit.hpp"

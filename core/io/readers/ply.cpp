@@ -3,7 +3,6 @@
 #include "core/base/text.hpp"
 #include "core/geometry/builtin.hpp"
 #include "core/geometry/mesh.hpp"
-#include "core/geometry/primitives.hpp"
 #include "core/io/mesh_parts.hpp"
 #include "core/io/readers/columns.hpp"
 #include "core/io/readers/ply_header.hpp"

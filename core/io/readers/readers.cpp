@@ -28,13 +28,6 @@ Array round_places(std::span<const Place> places, const ReadOptions& options) {
   return positions;
 }
 
-Array array_of_rows(Type type, std::span<const Word> rows, Table table) {
-  Array array(type, rows.size());
-  std::ranges::copy(rows, array.edit_plane());
-  array.set_table(std::move(table));
-  return array;
-}
-
 std::shared_ptr<const Image> checked_image(const Source& source, Image image) {
   if (image.is_png() || image.is_jpeg()) return std::make_shared<const Image>(std::move(image));
   source.warn(fmt::format("the texture '{}' is left out, as it is not a PNG or a JPEG", image.name));

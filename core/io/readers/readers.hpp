@@ -32,9 +32,6 @@ using Place = std::array<double, 3>;
 /// The places as positions, first centered on their bounds if the options ask for that.
 Array round_places(std::span<const Place> places, const ReadOptions& options);
 
-/// An array of strings, instances or materials.
-Array array_of_rows(Type type, std::span<const Word> rows, Table table);
-
 /// The image, or null after a warning if it is not a PNG or JPEG.
 std::shared_ptr<const Image> checked_image(const Source& source, Image image);
 /// The image that `file` refers to, or null after a warning.

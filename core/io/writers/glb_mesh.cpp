@@ -1,7 +1,6 @@
 #include "core/base/text.hpp"
 #include "core/geometry/builtin.hpp"
 #include "core/geometry/mesh.hpp"
-#include "core/geometry/primitives.hpp"
 #include "core/io/conventions.hpp"
 #include "core/io/mesh_parts.hpp"
 #include "core/io/writers/glb_file.hpp"

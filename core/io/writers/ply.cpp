@@ -1,6 +1,5 @@
 #include "core/geometry/builtin.hpp"
 #include "core/geometry/mesh.hpp"
-#include "core/geometry/primitives.hpp"
 #include "core/io/conventions.hpp"
 #include "core/io/mesh_parts.hpp"
 #include "core/io/writers/writers.hpp"

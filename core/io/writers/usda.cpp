@@ -1,7 +1,6 @@
 #include <numbers>
 
 #include "core/geometry/builtin.hpp"
-#include "core/geometry/primitives.hpp"
 #include "core/io/bounds.hpp"
 #include "core/io/conventions.hpp"
 #include "core/io/mesh_parts.hpp"
