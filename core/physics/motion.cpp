@@ -128,19 +128,25 @@ void Bodies::take_loads(const Attributes& attributes) {
     if (!is_finite(value)) fail("the {} of {} is not finite", attribute.name, body_label(attributes, row));
     return value;
   };
-  for (size_t row = 0; row < attributes.size(); ++row) {
-    const Slot slot = mirror_.slots()[row];
-    Body& body = bodies_[slot];
-    const Vector force = load(forces, builtin::force, row), torque = load(torques, builtin::torque, row);
-    if ((force == body.force && torque == body.torque) || !is_dynamic(slot)) continue;
-    if ((body.awake == 0 && body.supported == 0) ||
-        length(force - body.force) > waking_acceleration * mirror_[slot].mass ||
-        length(torque - body.torque) > waking_acceleration * least(body.frame.moments)) {
-      wake(slot);
+  std::vector<std::vector<Slot>> woken(range_count(attributes.size(), bodies_per_task));
+  parallel_for(attributes.size(), bodies_per_task, [&](size_t begin, size_t end) {
+    for (size_t row = begin; row < end; ++row) {
+      const Slot slot = mirror_.slots()[row];
+      Body& body = bodies_[slot];
+      const Vector force = load(forces, builtin::force, row), torque = load(torques, builtin::torque, row);
+      if ((force == body.force && torque == body.torque) || !is_dynamic(slot)) continue;
+      const bool disturbs = (body.awake == 0 && body.supported == 0) ||
+                            length(force - body.force) > waking_acceleration * mirror_[slot].mass ||
+                            length(torque - body.torque) > waking_acceleration * least(body.frame.moments);
+      if (body.awake == 0 && !disturbs) continue;
+      if (body.awake == 0) woken[begin / bodies_per_task].push_back(slot);
+      if (disturbs) body.still_time = 0;
+      body.force = force;
+      body.torque = torque;
     }
-    if (body.awake == 0) continue;
-    body.force = force;
-    body.torque = torque;
+  });
+  for (const std::vector<Slot>& slots : woken) {
+    for (const Slot slot : slots) wake(slot);
   }
 }
 

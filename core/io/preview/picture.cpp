@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/base/error.hpp"
+#include "core/base/execution.hpp"
 #include "core/geometry/math.hpp"
 
 namespace scree::io {
@@ -44,9 +45,12 @@ std::vector<Pixel> make_palette(std::span<const Picture> samples) {
   std::vector<Pixel> pixels;
   for (const Picture& picture : samples) {
     const size_t step = 1 + picture.pixels.size() / 200000;
+    const auto sorted = ptrdiff_t(pixels.size());
     for (size_t i = 0; i < picture.pixels.size(); i += step) pixels.push_back(picture.pixels[i]);
+    check_canceled();
+    std::sort(pixels.begin() + sorted, pixels.end());
+    std::inplace_merge(pixels.begin(), pixels.begin() + sorted, pixels.end());
   }
-  std::ranges::sort(pixels);
   std::vector<Shade> shades;
   for (auto run = pixels.begin(); run != pixels.end();) {
     const auto end = std::upper_bound(run, pixels.end(), *run);
@@ -56,6 +60,7 @@ std::vector<Pixel> make_palette(std::span<const Picture> samples) {
   }
   std::vector<Cluster> clusters{Cluster(shades)};
   while (clusters.size() < unchanged) {
+    check_canceled();
     Cluster& worst = *std::ranges::max_element(clusters, {}, &Cluster::error);
     const Vector spread = worst.spread;
     const int axis = spread.y >= spread.x && spread.y >= spread.z ? 1 : spread.x >= spread.z ? 0 : 2;
@@ -135,6 +140,7 @@ void GifEncoder::add(const Picture& picture, int centiseconds) {
   std::vector<uint8_t> changes(shown_.size(), unchanged);
   int left = picture.width - 1, top = picture.height - 1, right = 0, bottom = 0;
   for (size_t i = 0; i < shown_.size(); ++i) {
+    if (i % 16384 == 0) check_canceled();
     const uint8_t best = nearest(picture.pixels[i]);
     const auto error = [&](uint8_t entry) {
       return difference(as_vector(palette_[entry]), as_vector(picture.pixels[i]));

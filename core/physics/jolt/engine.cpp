@@ -6,6 +6,7 @@
 #include <Jolt/Physics/Collision/CollisionDispatch.h>
 #include <Jolt/Physics/Collision/GroupFilter.h>
 #include <Jolt/Physics/Collision/ShapeCast.h>
+#include <tbb/parallel_for.h>
 
 #include <algorithm>
 #include <bit>
@@ -23,6 +24,19 @@ bool is_plain(const Collider& collider) {
   const Collider::Piece& piece = collider.pieces[0];
   return collider.pieces.size() == 1 && !piece.surface && piece.kind != Shape::Kind::Cylinder &&
          collider.inner_radius >= small_radius;
+}
+
+template <class Visit>
+void for_each_index(size_t size, const Visit& visit) {
+  constexpr size_t grain = 512;
+  const auto visit_range = [&](const tbb::blocked_range<size_t>& range) {
+    for (size_t i = range.begin(); i < range.end(); ++i) visit(i);
+  };
+  if (size <= grain) return visit_range({0, size});
+  tbb::task_group_context context(
+      tbb::task_group_context::isolated,
+      tbb::task_group_context::default_traits | tbb::task_group_context::fp_settings);
+  tbb::parallel_for(tbb::blocked_range<size_t>(0, size, grain), visit_range, context);
 }
 
 /// A body's group is its slot.
@@ -140,13 +154,14 @@ class JoltEngine final : public Engine {
   }
 
   bool step(const Substep& substep, std::span<const Drive> drives, std::vector<Touch>* touches) override {
-    for (const Drive& drive : drives) {
+    for_each_index(drives.size(), [&](size_t i) {
+      const Drive& drive = drives[i];
       JPH::Body& body = *bodies_[drive.slot];
       set_velocities(body, drive.velocity, drive.angular_velocity);
-      if (!body.IsDynamic()) continue;
+      if (!body.IsDynamic()) return;
       body.AddForce(to_jolt(drive.force));
       body.AddTorque(to_jolt(drive.torque));
-    }
+    });
     added_since_update_ = 0;
     if (system_->update(substep, fineness_, touches)) return true;
     const System::Capacity full = system_->capacity;
@@ -160,10 +175,9 @@ class JoltEngine final : public Engine {
   }
 
   void read_awake(std::vector<BodyState>& states) const override {
-    states.clear();
     const JPH::BodyID* ids = (*system_)->GetActiveBodiesUnsafe(JPH::EBodyType::RigidBody);
-    for (const JPH::BodyID id : std::span(ids, (*system_)->GetNumActiveBodies(JPH::EBodyType::RigidBody)))
-      states.push_back(state_of(*bodies_[id.GetIndex()]));
+    states.resize((*system_)->GetNumActiveBodies(JPH::EBodyType::RigidBody));
+    for_each_index(states.size(), [&](size_t i) { states[i] = state_of(*bodies_[ids[i].GetIndex()]); });
   }
 
   void read_joints(std::span<const int32_t> indices, std::span<JointImpulse> impulses) const override {
