@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdint>
 
 namespace scree {
@@ -95,6 +96,10 @@ std::string lower_case(std::string_view text) {
     if (c >= 'A' && c <= 'Z') c = char(c - 'A' + 'a');
   }
   return lower;
+}
+
+size_t character_count(std::string_view text) {
+  return text.size() - std::count_if(text.begin(), text.end(), continues_character);
 }
 
 std::string json_quoted(std::string_view text) {

@@ -13,6 +13,10 @@ std::string_view decode_text(std::string_view bytes, std::string& storage);
 /// Only ASCII letters change, whatever the locale.
 std::string lower_case(std::string_view text);
 
+inline bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80; }
+/// Of UTF-8.
+size_t character_count(std::string_view text);
+
 /// A JSON string, with its quotes. Bytes that are not UTF-8 become U+FFFD.
 std::string json_quoted(std::string_view text);
 

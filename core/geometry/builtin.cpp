@@ -101,4 +101,10 @@ std::string spelling_of(std::string_view name, Type type) {
   return std::string{prefix_of(type), '@'} + std::string(name);
 }
 
+std::pair<std::string, std::optional<Type>> split_spelling(std::string_view spelling) {
+  const std::optional<Type> type =
+      spelling.size() > 2 && spelling[1] == '@' ? type_with_prefix(spelling[0]) : std::nullopt;
+  return {std::string(spelling.substr(type ? 2 : 0)), type};
+}
+
 }  // namespace scree

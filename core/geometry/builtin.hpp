@@ -43,6 +43,8 @@ Array& materialize(Attributes& attributes, const Builtin& attribute);
 
 /// How graphs spell an attribute: `mass`, `f@heat`.
 std::string spelling_of(std::string_view name, Type type);
+/// The reverse: the name, and the type if the spelling has a prefix.
+std::pair<std::string, std::optional<Type>> split_spelling(std::string_view spelling);
 
 namespace builtin {
 

@@ -47,4 +47,7 @@ class Writer {
 /// An unknown extension or a bad option is an Error here, before anything is written.
 std::unique_ptr<Writer> open_writer(const std::string& path, const WriteOptions& options = {});
 
+/// A cell that reads back as this text, and that no spreadsheet takes for a formula.
+std::string csv_cell(std::string_view text);
+
 }  // namespace scree::io

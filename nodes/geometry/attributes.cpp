@@ -78,7 +78,7 @@ struct RemoveAttributes final : Node {
       }
     }
     for (const std::string& spelling : call.get(names)) {
-      const std::string name = spelling.find('@') == 1 ? spelling.substr(2) : spelling;
+      const std::string name = split_spelling(spelling).first;
       const Builtin* known = find_builtin(name);
       if (is_private(name) || (known != nullptr && known->is(Builtin::ReadOnly))) {
         fail("'{}' is read-only, so it cannot be removed", name);

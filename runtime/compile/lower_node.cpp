@@ -302,8 +302,8 @@ void Lowering::lower_many(const Socket& socket, const Yaml& yaml, std::vector<Op
 
 Operand Lowering::lower_attribute(const Yaml::Entry& entry, std::string& name) {
   const Place place = entry.key->place;
-  std::optional<Type> type = name.size() > 2 && name[1] == '@' ? type_with_prefix(name[0]) : std::nullopt;
-  if (type) name.erase(0, 2);
+  std::optional<Type> type;
+  std::tie(name, type) = split_spelling(name);
   const Builtin* builtin = find_builtin(name);
   if (!is_name(name) || (!type && builtin == nullptr)) {
     std::vector<std::string> names;

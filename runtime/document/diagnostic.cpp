@@ -5,16 +5,11 @@
 #include <algorithm>
 #include <tuple>
 
+#include "core/base/text.hpp"
 #include "runtime/document/limits.hpp"
 
 namespace scree {
 namespace {
-
-bool continues_character(char c) { return (static_cast<uint8_t>(c) & 0xC0U) == 0x80; }
-
-size_t characters(std::string_view text) {
-  return text.size() - std::count_if(text.begin(), text.end(), continues_character);
-}
 
 /// A graph's text must not steer the terminal that shows it.
 std::string printable(std::string_view text) {
@@ -52,7 +47,7 @@ Location::Location(Place place) {
   const size_t line_begin = at == 0 ? 0 : text.rfind('\n', at - 1) + 1;
   const size_t line_end = std::min(text.find('\n', at), text.size());
   line = static_cast<int>(std::count(text.begin(), text.begin() + line_begin, '\n')) + 1;
-  column = static_cast<int>(characters(text.substr(line_begin, at - line_begin))) + 1;
+  column = static_cast<int>(character_count(text.substr(line_begin, at - line_begin))) + 1;
 
   constexpr size_t reach = 120;
   size_t begin = at - std::min(at - line_begin, reach), end = std::min(line_end, at + reach);
@@ -61,8 +56,8 @@ Location::Location(Place place) {
   const std::string_view lead = begin > line_begin ? "..." : "";
   excerpt =
       fmt::format("{}{}{}", lead, printable(text.substr(begin, end - begin)), end < line_end ? "..." : "");
-  const size_t width = characters(text.substr(at, std::min<size_t>(place.length, end - at)));
-  marks = std::string(lead.size() + characters(text.substr(begin, at - begin)), ' ') + '^' +
+  const size_t width = character_count(text.substr(at, std::min<size_t>(place.length, end - at)));
+  marks = std::string(lead.size() + character_count(text.substr(begin, at - begin)), ' ') + '^' +
           std::string(std::max<size_t>(width, 1) - 1, '~');
 }
 

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "core/base/error.hpp"
+#include "core/base/text.hpp"
 #include "runtime/document/limits.hpp"
 
 namespace scree {
@@ -167,7 +168,7 @@ class Parser {
     const auto* habit = std::find_if(std::begin(habits), std::end(habits),
                                      [&](const auto& known) { return rest().starts_with(known.first); });
     size_t length = std::max<size_t>(name_length(rest()), 1);
-    while (length < rest().size() && (static_cast<uint8_t>(rest()[length]) & 0xC0U) == 0x80) ++length;
+    while (length < rest().size() && continues_character(rest()[length])) ++length;
     fault(at_, at_ + length, fmt::format("expected {}, not '{}'", wanted, rest().substr(0, length)),
           habit != std::end(habits) ? habit->second : "");
   }

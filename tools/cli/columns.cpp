@@ -4,15 +4,9 @@
 
 #include <algorithm>
 
+#include "core/base/text.hpp"
+
 namespace scree::cli {
-namespace {
-
-size_t width_of(const std::string& text) {
-  return std::count_if(text.begin(), text.end(),
-                       [](char c) { return (static_cast<uint8_t>(c) & 0xC0U) != 0x80; });
-}
-
-}  // namespace
 
 std::string number_text(Type type, Word word) {
   if (type == Type::Bool) return word != 0 ? "true" : "false";
@@ -24,12 +18,12 @@ std::string in_columns(const std::vector<std::vector<std::string>>& rows, std::s
   std::vector<size_t> widths;
   for (const auto& row : rows) {
     widths.resize(std::max(widths.size(), row.size()));
-    for (size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], width_of(row[i]));
+    for (size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], character_count(row[i]));
   }
   std::string text;
   for (const auto& row : rows) {
     for (size_t i = 0; i < row.size(); ++i) {
-      const std::string padding(widths[i] - width_of(row[i]), ' ');
+      const std::string padding(widths[i] - character_count(row[i]), ' ');
       text += alignment[std::min(i, alignment.size() - 1)] == 'r' ? padding + row[i] : row[i] + padding;
       text += "  ";
     }

@@ -8,6 +8,7 @@
 #include "core/geometry/mesh.hpp"
 #include "core/geometry/neighbors.hpp"
 #include "core/io/read.hpp"
+#include "core/io/write.hpp"
 #include "runtime/api/listing.hpp"
 #include "tools/cli/columns.hpp"
 #include "tools/cli/progress.hpp"
@@ -18,15 +19,6 @@ namespace scree::cli {
 namespace {
 
 using Row = std::vector<std::string>;
-
-/// A cell that a spreadsheet shows as text, whatever the text starts with.
-std::string csv_cell(std::string_view text) {
-  const bool is_formula = text.find_first_of("=+-@\t\r") == 0;
-  if (!is_formula && text.find_first_of(",;\"\n\r") == std::string_view::npos) return std::string(text);
-  std::string cell = is_formula ? "\"'" : "\"";
-  for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
-  return cell + '"';
-}
 
 std::string joined(std::span<const int32_t> indices) {
   std::string text;
@@ -55,7 +47,7 @@ class Sheets {
 
  private:
   std::string text_cell(std::string_view text) const {
-    if (arguments_.csv) return csv_cell(text);
+    if (arguments_.csv) return io::csv_cell(text);
     const std::string quoted = json_quoted(text);
     return quoted.substr(1, quoted.size() - 2);
   }

@@ -66,8 +66,7 @@ std::vector<bool> static_flags(const Component& component) {
   return flags;
 }
 
-Coloring::Coloring(std::string_view attribute)
-    : name_(attribute.substr(attribute.size() > 2 && attribute[1] == '@' ? 2 : 0)) {}
+Coloring::Coloring(std::string_view attribute) : name_(split_spelling(attribute).first) {}
 
 std::optional<Array> Coloring::values_on(const Component& component) const {
   const Array* stored = component.points().find(name_);

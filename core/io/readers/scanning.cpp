@@ -6,6 +6,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/execution.hpp"
+#include "core/base/text.hpp"
 
 namespace scree::io {
 namespace {
@@ -77,7 +78,7 @@ std::string_view take_word(std::string_view& text) {
 
 std::string excerpt(std::string_view text) {
   size_t end = std::min<size_t>(text.size(), 40);
-  while (end > 0 && end < text.size() && (static_cast<uint8_t>(text[end]) & 0xC0U) == 0x80) --end;
+  while (end > 0 && end < text.size() && continues_character(text[end])) --end;
   std::string shown(text.substr(0, end));
   std::ranges::replace_if(shown, [](char c) { return static_cast<uint8_t>(c) < 0x20; }, '?');
   return "'" + shown + (end < text.size() ? "...'" : "'");

@@ -285,12 +285,10 @@ class TableReader {
     for (size_t c = 0; c < surveys_.size(); ++c) {
       const std::string& heading = start_.columns[c].name;
       if (heading.empty() && surveys_[c].is_blank()) continue;
-      const std::string name = heading.substr(heading.size() > 2 && heading[1] == '@' ? 2 : 0);
-      const bool is_apart =
-          name != heading && std::string_view("bifs").find(heading[0]) != std::string_view::npos;
-      const Type type = heading.starts_with("s@") ? Type::String : type_of_column(c, name, is_apart);
-      columns.push_back(
-          {name, heading.starts_with("f@") && type == Type::Int ? Type::Float : type, 0, is_apart});
+      const auto [name, stated] = split_spelling(heading);
+      const bool is_apart = stated && plane_count(*stated) == 1;
+      const Type type = stated == Type::String ? Type::String : type_of_column(c, name, is_apart);
+      columns.push_back({name, stated == Type::Float && type == Type::Int ? Type::Float : type, 0, is_apart});
       kept_.push_back(c);
     }
     start_.columns = std::move(columns);

@@ -7,22 +7,10 @@
 namespace scree::io {
 namespace {
 
-void append_text(TextBuffer& row, std::string_view text) {
-  const bool quoted = text.find_first_of(",;|\"\t\r\n#") != std::string_view::npos || text != trim(text) ||
-                      text.starts_with("//");
-  if (quoted) row.push_back('"');
-  if (needs_guard(text)) row.push_back('\'');
-  for (const char c : text) {
-    if (c == '"') row.push_back('"');
-    row.push_back(c);
-  }
-  if (quoted) row.push_back('"');
-}
-
 void append_cell(TextBuffer& row, const FlatColumn& column, size_t i) {
   const Type type = column.array.type();
   if (type == Type::String) {
-    append_text(row, column.array.text(i));
+    append(row, csv_cell(column.array.text(i)));
   } else if (type == Type::Bool) {
     append(row, column.word(i) != 0 ? "true" : "false");
   } else if (type == Type::Int) {
@@ -84,6 +72,14 @@ Attributes rows_of(const Component& component, const std::string& instance_headi
 
 }  // namespace
 
+std::string csv_cell(std::string_view text) {
+  std::string cell = needs_guard(text) ? "'" : "";
+  for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
+  const bool needs_quotes = text.find_first_of(",;|\"\t\r\n#") != std::string_view::npos ||
+                            text != trim(text) || text.starts_with("//");
+  return needs_quotes ? '"' + cell + '"' : cell;
+}
+
 void write_csv(const Geometry& geometry, const std::string& /*path*/, OutputFile& file, Export& output) {
   std::vector<Attributes> parts;
   for (const ComponentKind kind : {ComponentKind::Physics, ComponentKind::Points, ComponentKind::Mesh}) {
@@ -116,7 +112,7 @@ void write_csv(const Geometry& geometry, const std::string& /*path*/, OutputFile
   write_rows(file, rows.size() + 1, [&](TextBuffer& row, size_t line) {
     for (const FlatColumn& column : columns) {
       if (line == 0) {
-        append_text(row, heading_of(column));
+        append(row, csv_cell(heading_of(column)));
       } else {
         append_cell(row, column, line - 1);
       }

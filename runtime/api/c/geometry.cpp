@@ -57,9 +57,8 @@ class Elements {
 
 /// An attribute's name, and the type that its prefix or its being built in gives it.
 struct Spelling {
-  explicit Spelling(const char* text) : name(given(text, "name")) {
-    if (name.size() > 2 && name[1] == '@') type = type_with_prefix(name[0]);
-    if (type) name.erase(0, 2);
+  explicit Spelling(const char* text) {
+    std::tie(name, type) = split_spelling(given(text, "name"));
     known = find_builtin(name);
     for (const Builtin* each : {&builtin::instance, &builtin::corner_count, &builtin::corner_point}) {
       if (each->name == name) known = each;

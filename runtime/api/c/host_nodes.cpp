@@ -72,7 +72,7 @@ class HostKernel final : public field::Kernel {
                              reinterpret_cast<void* const*>(chunk.outputs));
     });
     // The host leaves the padding alone, and C takes any number but zero for true.
-    const size_t padded = (chunk.size + Array::padding - 1) / Array::padding * Array::padding;
+    const size_t padded = Array::padded(chunk.size);
     Word* const* plane = chunk.outputs;
     for (const Type type : outputs) {
       for (int p = 0; p < plane_count(type); ++p, ++plane) {

@@ -27,6 +27,9 @@ TEST(Buffer, IsAlignedAndCountsItsUsers) {
 }
 
 TEST(Buffer, AFreedBlockServesTheNextRequestWithANewVersion) {
+#ifdef SCREE_SANITIZE
+  GTEST_SKIP() << "blocks are not reused under the sanitizers";
+#endif
   Execution execution;
   execution.run([] {
     Buffer buffer(mebibyte);
