@@ -59,7 +59,7 @@ std::string fuzz(const std::string& target, std::string_view bytes) {
   } catch (const Error& problem) {
     return problem.what();
   } catch (const GraphError& problem) {
-    if (std::string_view(problem.what()).find(": internal error: ") != std::string_view::npos) throw;
+    if (problem.diagnostics[0].hint.starts_with("this is a fault in Scree")) throw;
     return problem.what();
   }
   return {};
