@@ -48,6 +48,7 @@ Array Array::filled(Type type, size_t size, Words value) {
   return array;
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): once for a whole array.
 Array Array::filled(Type type, size_t size, ObjectPtr object) {
   TableBuilder rows(type);
   Array array = filled(type, size, Words{rows.row_of(object)});

@@ -266,7 +266,8 @@ BodySettings Bodies::settings_of(Slot slot) const {
 }
 
 void Bodies::exclude_pair(Slot a, Slot b, int change) {
-  if ((excluded_[pair_key(a, b)] += change) == 0) excluded_.erase(pair_key(a, b));
+  const auto count = excluded_[pair_key(a, b)] += change;
+  if (count == 0) excluded_.erase(pair_key(a, b));
   filters_[a].excluded_pairs += change;
   filters_[b].excluded_pairs += change;
 }

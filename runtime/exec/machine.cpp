@@ -87,7 +87,7 @@ Value Machine::fetch(const Code::Read& read) {
     if (read.world == ir::WorldUse::Drop) {
       value.edit_geometry().world.reset();
     } else if (!read.move) {
-      source.edit_geometry().world.reset();
+      slots_[read.slot].edit_geometry().world.reset();
     }
   }
   return value;

@@ -195,8 +195,9 @@ ColumnTable::ColumnTable(const Source& source, std::span<const Column> columns, 
         std::fill_n(group.array.edit_plane(p), rows, 0);
         continue;
       }
+      const bool holds_floats = has_float_planes(group.texts ? columns[group.columns[p]].type : group.type);
       targets_[group.columns[p]] = {.words = group.array.edit_plane(p),
-                                    .type = has_float_planes(group.type) ? Type::Float : group.type,
+                                    .type = holds_floats ? Type::Float : group.type,
                                     .default_word = group.texts ? 0 : unset.words(0)[p],
                                     .places = precise ? places_.data() : nullptr,
                                     .axis = p,

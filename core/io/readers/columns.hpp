@@ -46,14 +46,14 @@ class ColumnTable {
     void set(size_t row, double value) const {
       if (places != nullptr) places[row][axis] = value;
       if (words == nullptr) return;
-      if (from_byte != nullptr) value = from_byte[int(std::clamp(value, 0.0, 255.0))];
+      if (from_byte != nullptr) value = from_byte[value > 0 ? int(std::min(value, 255.0)) : 0];
       words[row] = type == Type::Float  ? std::bit_cast<Word>(float(value))
                    : type == Type::Bool ? Word(value != 0)
-                                        : Word(int64_t(value));
+                                        : Word(int64_t(std::abs(value) <= UINT32_MAX ? value : 0));
     }
 
     Word* words = nullptr;
-    /// Of the words. It may be wider than the column's, or String for a name that looks like a number.
+    /// Of the words. It may be wider than the column's, or String for a name that is a whole number.
     Type type = Type::Float;
     Word default_word = 0;
     /// For positions that are to be centered before they are rounded.

@@ -21,7 +21,7 @@ Array as_array(const Values& values, Type type, size_t first = 0) {
     const ColumnTable::Target target{array.edit_plane(p), has_float_planes(type) ? Type::Float : type};
     for (size_t i = 0; i < values.count; ++i) {
       const double value = first + p < values.width ? values.numbers[i * values.width + first + p] : 0;
-      target.set(i, type == Type::Int && !(std::abs(value) <= UINT32_MAX) ? 0 : value);
+      target.set(i, value);
     }
   }
   return array;

@@ -216,7 +216,9 @@ class PlyReader {
     std::vector<Word> rows;
     for (const std::string& text : property.texts) rows.push_back(target.texts->row_of(text));
     for (Word& word : std::span(target.words, element_->count)) {
-      word = word < rows.size() ? rows[word] : target.texts->row_of(std::to_string(int32_t(word)));
+      word = target.type == Type::Float ? target.texts->row_of(fmt::format("{}", std::bit_cast<float>(word)))
+             : word < rows.size()       ? rows[word]
+                                        : target.texts->row_of(std::to_string(int32_t(word)));
     }
   }
 

@@ -82,7 +82,7 @@ TEST_F(Preview, PlanesTriggersAndStraysNeitherSpoilTheFramingNorHideTheAction) {
   trigger.points().set("trigger", Array::filled(1, true));
   const int alone = red_in(action).area;
   EXPECT_NEAR(red_in(join(std::array{action, Geometry(planes), Geometry(bodies_at({{900, 0, 0}}))})).area,
-              alone, alone / 10);
+              alone, alone / 10.0);
   EXPECT_GT(red_in(join(std::array{action, Geometry(trigger)})).area, alone / 12);
 }
 

@@ -209,6 +209,13 @@ TEST_F(Ply, ReadsBigEndianDoublesAndDataThatLooksLikeALineEnd) {
   EXPECT_EQ(attribute<int32_t>(points, "n")[0], '\n');
 }
 
+TEST_F(Ply, ANameThatIsAFloatKeepsItsDigits) {
+  const std::string text =
+      "ply\nformat ascii 1.0\nelement vertex 2\nproperty float x\nproperty float y\n"
+      "property float z\nproperty float name\nend_header\n0 0 0 1.5\n0 0 0 nan\n";
+  EXPECT_EQ(attribute<std::string>(parse("a.ply", text), "name"), (Strings{"1.5", "nan"}));
+}
+
 TEST_F(Ply, FaultsNameTheirPlace) {
   EXPECT_TRUE(mentions(refusal("a.ply", replaced(text_ply, "3 0 1 2", "3 0 1 3")),
                        "line 13: face 1 of 1: the index 3 is out of range"));

@@ -207,7 +207,8 @@ TEST_P(Worlds, RefuseWhatCannotBeSimulated) {
   EXPECT_TRUE(says(stepping(joined("to: -1, kind: hinge, min_limit: 2, max_limit: 1")),
                    {"min_limit", "constraint 0"}));
   EXPECT_TRUE(says(stepping(joined("to: -1, break_force: -1")), {"break_force", "negative"}));
-  EXPECT_TRUE(says(stepping(joined("to: -1, kind: hinge, motor_speed: exp(1000)")), {"motor_speed", "not finite"}));
+  EXPECT_TRUE(
+      says(stepping(joined("to: -1, kind: hinge, motor_speed: exp(1000)")), {"motor_speed", "not finite"}));
   EXPECT_TRUE(says(stepping(joined("to: -1, swing_limit: 3")), {"cone_twist"}));
   for (const char* sockets :
        {"delta_time: -1", "delta_time: 1e30", "substeps: 0", "solver_iterations: -1", "gravity: exp(1000)"}) {

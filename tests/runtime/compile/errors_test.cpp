@@ -33,7 +33,7 @@ TEST(Errors, InAGroupsFileOutlastAZoneWhoseStateWidens) {
 nodes:
   z: {type: repeat, iterations: 2, state: {x: 0}, nodes: {g: {type: ./g.yaml}}, next: {x: $x + 0.5}, outputs: {y: $g}}
 outputs: {y: $z.y})";
-  for (const std::string group : {"{scree: 1, outputs: {a: [}", "{scree: 1, nods: {}, outputs: {a: 1}}"}) {
+  for (const char* group : {"{scree: 1, outputs: {a: [}", "{scree: 1, nods: {}, outputs: {a: 1}}"}) {
     const FileResolver resolver = [&](const std::string&) { return group; };
     std::string message;
     Execution({.resolver = resolver}).run([&] { message = failure(graph); });
