@@ -89,6 +89,11 @@ std::string path_beside(const std::string& file, const std::string& path) {
   return (differs ? joined : tidy).string();
 }
 
+std::string whole_path(const std::string& path) {
+  std::error_code ignored;
+  return (std::filesystem::current_path(ignored) / path).lexically_normal();
+}
+
 std::string extension_of(const std::string& path) {
   const std::string extension = lower_case(std::filesystem::path(path).extension().string());
   return extension.empty() ? extension : extension.substr(1);

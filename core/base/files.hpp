@@ -38,6 +38,9 @@ FileContents read_file(const std::string& path, size_t size_limit = SIZE_MAX);
 /// `path` as seen from the folder of `file`.
 std::string path_beside(const std::string& file, const std::string& path);
 
+/// From the root, and without `.` or `..`. Links are not followed.
+std::string whole_path(const std::string& path);
+
 /// The extension without its dot, in lower case.
 std::string extension_of(const std::string& path);
 

@@ -25,9 +25,8 @@ const Component* only_component(const Geometry& geometry, Domain domain) {
               fmt::format("choose one, as in `component: {}`", names[0]));
 }
 
-Input<ComponentKind> component_socket(Node* node) {
-  return {node, "component", omissible(), "The component to work on, where the geometry has several.",
-          names_of(all_components)};
+Input<ComponentKind> component_socket(Node* node, Default fallback, const char* description) {
+  return {node, "component", std::move(fallback), description, names_of(all_components)};
 }
 
 ElementSockets::ElementSockets(Node* node, bool with_domain)

@@ -11,7 +11,9 @@ namespace scree {
 const Component* only_component(const Geometry& geometry, Domain domain);
 
 /// For a node that has no other use for ElementSockets.
-Input<ComponentKind> component_socket(Node* node);
+Input<ComponentKind> component_socket(
+    Node* node, Default fallback = omissible(),
+    const char* description = "The component to work on, where the geometry has several.");
 
 /// A member of a node, declared where the sockets should be listed.
 struct ElementSockets {

@@ -1,10 +1,8 @@
 #include <algorithm>
 
 #include "core/field/checked.hpp"
-#include "core/field/evaluate.hpp"
 #include "core/field/expression.hpp"
 #include "core/field/inputs.hpp"
-#include "core/field/kernel.hpp"
 #include "core/field/math.hpp"
 #include "core/geometry/running_sum.hpp"
 #include "core/node/elements.hpp"
@@ -12,25 +10,6 @@
 
 namespace scree {
 namespace {
-
-/// Takes an index, and gives the sum there, and whether the index is past the last.
-class SumKernel final : public field::Kernel {
- public:
-  explicit SumKernel(Array sums) : sums_(std::move(sums)) {}
-
-  void run(const field::Chunk& chunk) const override {
-    const int planes = plane_count(sums_.type());
-    for (size_t i = 0; i < chunk.size; ++i) {
-      const auto at = static_cast<size_t>(chunk.in<int32_t>(0)[i]);
-      const bool past = at >= sums_.size();
-      for (int p = 0; p < planes; ++p) chunk.out<Word>(p)[i] = past ? 0 : sums_.plane(p)[at];
-      chunk.out<Word>(planes)[i] = past ? 1 : 0;
-    }
-  }
-
- private:
-  Array sums_;
-};
 
 struct Accumulate final : Node {
   Accumulate() : Node("accumulate", "Gives each element the sum of a value over the elements up to itself.") {
@@ -61,15 +40,17 @@ struct Accumulate final : Node {
   void run(Call& call) const override {
     const Geometry source = call.get(geometry);
     const Type type = call.get(value).type;
-    const AnyField added = field::select(call.get(elements.selection), call.get(value), AnyField(type, {}));
     const Component* component = elements.to_read(call, source);
-    const Array sums = component != nullptr
-                           ? running_sum(field::evaluate(*component, elements.domain(call), added))
-                           : Array(type, 0);
+    const Array sums =
+        component != nullptr
+            ? running_sum(evaluate_selected(*component, elements.domain(call), {call.get(value)},
+                                            call.get(elements.selection))[0])
+            : Array(type, 0);
     const size_t count = sums.size();
-    const std::vector<AnyField> found =
-        field::call(std::make_shared<SumKernel>(sums), {field::index()}, {type, Type::Bool});
-    call.set(sum, field::checked(found[0], BoolField(found[1]), field::index(), [count](int32_t index) {
+    const IntField at = field::index(), end(static_cast<int32_t>(count));
+    const BoolField is_past =
+        field::from_plane<bool>(field::operation(field::Op::LessEqualInt, end.planes[0], at.planes[0]));
+    call.set(sum, field::checked(element_at(sums, at), is_past, at, [count](int32_t index) {
                throw Error(fmt::format("index {} is out of range: {} elements were summed", index, count),
                            "use the sum on the geometry and domain that accumulate was given");
              }));

@@ -1,6 +1,7 @@
 // Each file here adds its nodes.
 #pragma once
 
+#include "core/node/elements.hpp"
 #include "core/node/registry.hpp"
 
 namespace scree {
@@ -18,10 +19,8 @@ void add_edge_neighbors_node(Registry& registry);
 void add_accumulate_node(Registry& registry);
 void add_warning_node(Registry& registry);
 
-/// The `component` socket of a node that takes no selection.
-inline Input<ComponentKind> component_socket(Node* node, Default fallback, const char* description) {
-  return {node, "component", std::move(fallback), description, {"points", "mesh", "physics"}};
-}
+/// That element of an array, or zero if there is none.
+AnyField element_at(Array values, const AnyField& index);
 
 /// The component that the socket names, or else each one. Those without points are left out.
 std::vector<ComponentKind> chosen_components(const Call& call, const Input<ComponentKind>& socket,

@@ -15,38 +15,6 @@
 namespace scree {
 namespace {
 
-/// Takes an index, and gives that element of an array, or zero if there is none.
-class ElementKernel final : public field::Kernel {
- public:
-  static AnyField call(Array values, const AnyField& index) {
-    const Type type = values.type();
-    return field::call(std::make_shared<ElementKernel>(std::move(values)), {index}, {type})[0];
-  }
-
-  explicit ElementKernel(Array values) : values_(std::move(values)) {}
-
-  void run(const field::Chunk& chunk) const override {
-    const auto* indices = chunk.in<int32_t>(0);
-    const auto size = static_cast<int32_t>(values_.size());
-    const bool is_text = values_.type() == Type::String;
-    for (int p = 0; p < plane_count(values_.type()); ++p) {
-      const Word* from = values_.plane(p);
-      Word* to = chunk.out<Word>(p);
-      for (size_t i = 0; i < chunk.size; ++i) {
-        const int32_t at = indices[i] < size ? indices[i] : -1;
-        if (is_text) {
-          to[i] = chunk.strings.word(at < 0 ? "" : values_.text(at));
-        } else {
-          to[i] = at < 0 ? zero_of(values_.type())[p] : from[at];
-        }
-      }
-    }
-  }
-
- private:
-  Array values_;
-};
-
 /// Takes an id, and gives its index or -1, and whether it was found.
 class IdKernel final : public field::Kernel {
  public:
@@ -115,12 +83,12 @@ struct SampleIndex final : Node {
     const int32_t last = static_cast<int32_t>(values[0].size()) - 1;
     const IntField asked = call.get(index), nearest = clamped(asked, last);
     const BoolField fails = last < 0 || (!call.get(clamp) && !field::equal(asked, nearest));
-    call.set(
-        result, field::checked(ElementKernel::call(values[0], nearest), fails, asked, [last](int32_t wrong) {
-          if (last < 0) fail("index {} is out of range: there are no elements to sample", wrong);
-          throw Error(fmt::format("index {} is out of range: the elements run from 0 to {}", wrong, last),
-                      "`clamp: true` takes the nearest one");
-        }));
+    call.set(result, field::checked(element_at(values[0], nearest), fails, asked, [last](int32_t wrong) {
+               if (last < 0) fail("index {} is out of range: there are no elements to sample", wrong);
+               throw Error(
+                   fmt::format("index {} is out of range: the elements run from 0 to {}", wrong, last),
+                   "`clamp: true` takes the nearest one");
+             }));
   }
 };
 
@@ -158,7 +126,7 @@ struct SampleId final : Node {
     const std::vector<AnyField> match =
         field::call(std::make_shared<IdKernel>(arrays[1]), {call.get(id)}, {Type::Int, Type::Bool});
     const Field<bool> has_match(match[1]);
-    const AnyField sampled = ElementKernel::call(arrays[0], match[0]);
+    const AnyField sampled = element_at(arrays[0], match[0]);
     call.set(result, call.has(fallback) ? field::select(has_match, sampled, call.get(fallback)) : sampled);
     call.set(found, has_match);
   }

@@ -1,17 +1,12 @@
 #include "runtime/api/destinations.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
+#include "core/base/files.hpp"
 #include "runtime/compile/builder.hpp"
 
 namespace scree {
 namespace {
-
-std::filesystem::path whole_path(const std::string& path) {
-  std::error_code ignored;
-  return std::filesystem::absolute(path, ignored).lexically_normal();
-}
 
 std::string main_geometry_output(const Program& program, const std::string& path) {
   std::vector<std::string> names;

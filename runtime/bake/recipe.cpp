@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include "core/base/execution.hpp"
+#include "core/base/files.hpp"
 #include "runtime/document/expression.hpp"
 
 namespace scree::bake {
@@ -287,11 +288,8 @@ std::string lasting_label(const Graph& graph, EntryId entry) {
 
 std::string path_from_graph(const Program& program, const std::string& path) {
   namespace fs = std::filesystem;
-  std::error_code ignored;
-  const auto whole = [&](const std::string& part) {
-    return (fs::current_path(ignored) / part).lexically_normal();
-  };
-  const fs::path relative = whole(path).lexically_relative(whole(program.path).parent_path());
+  const fs::path relative =
+      fs::path(whole_path(path)).lexically_relative(fs::path(whole_path(program.path)).parent_path());
   return relative.empty() || path.empty() ? path : relative.generic_string();
 }
 
