@@ -14,6 +14,7 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 include(cmake/layers.cmake)
+include(cmake/private_libraries.cmake)
 # What a host needs at run time, unless a rule says otherwise.
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME scree_runtime)
 

@@ -7,16 +7,12 @@ set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/scree)
 set(doc_folder ${CMAKE_INSTALL_DATADIR}/doc/scree)
 
 install(TARGETS scree scree_plugin EXPORT scree LIBRARY NAMELINK_COMPONENT scree_development)
+install(DIRECTORY ${scree_private_folder}/ DESTINATION ${CMAKE_INSTALL_LIBDIR}/scree
+  FILES_MATCHING PATTERN libscree-*)
 install(DIRECTORY graphs/ DESTINATION ${CMAKE_INSTALL_DATADIR}/scree/graphs)
 install(FILES LICENSE DESTINATION ${doc_folder})
 if(TARGET scree_jolt)
   install(FILES cmake/LICENSE.Jolt DESTINATION ${doc_folder})
-  # CMake strips only what it built, and Jolt's debugging information is many times its code.
-  install(CODE "
-    set(jolt \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${CMAKE_INSTALL_LIBDIR}/scree/libJolt.so\")
-    if(CMAKE_INSTALL_DO_STRIP AND EXISTS \"\${jolt}\")
-      execute_process(COMMAND \"${CMAKE_STRIP}\" \"\${jolt}\" COMMAND_ERROR_IS_FATAL ANY)
-    endif()")
 endif()
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME scree_development)

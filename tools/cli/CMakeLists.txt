@@ -5,6 +5,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(scree_cli ${sources})
 target_link_libraries(scree_cli PRIVATE scree_api scree_io scree_physics CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_target_properties(scree_cli PROPERTIES OUTPUT_NAME scree)
+scree_use_private_libraries(scree_cli ${CMAKE_INSTALL_BINDIR})
 # These spend their time being compiled, not being run.
 set_source_files_properties(main.cpp catalog_json.cpp PROPERTIES COMPILE_OPTIONS -O0)
 

@@ -39,16 +39,11 @@ target_link_libraries(scree_jolt PRIVATE scree_settings Jolt::Jolt TBB::tbb)
 # Jolt has no type information for the classes that the module derives from.
 target_compile_options(scree_jolt PRIVATE -fno-rtti)
 target_link_options(scree_jolt PRIVATE ${scree_no_undefined})
-set_target_properties(scree_jolt PROPERTIES
-  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/scree INSTALL_RPATH "$ORIGIN")
+set_target_properties(scree_jolt PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${scree_private_folder})
+scree_use_private_libraries(scree_jolt ${CMAKE_INSTALL_LIBDIR}/scree)
 add_dependencies(scree_physics scree_jolt)
 
-include(GNUInstallDirs)
 install(TARGETS scree_jolt LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/scree)
-get_target_property(kind Jolt::Jolt TYPE)
-if(kind STREQUAL "SHARED_LIBRARY")
-  install(IMPORTED_RUNTIME_ARTIFACTS Jolt::Jolt LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/scree)
-endif()
 
 set(facts SCREE_JOLT_VERSION="${version}" SCREE_JOLT_MODULE="$<TARGET_FILE_NAME:scree_jolt>"
   SCREE_JOLT_BUILD_FOLDER="$<TARGET_FILE_DIR:scree_jolt>" SCREE_LIBRARY_FOLDER="${CMAKE_INSTALL_LIBDIR}")

@@ -22,3 +22,4 @@ target_link_options(scree PRIVATE
 set_target_properties(scree PROPERTIES SOVERSION 1
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+scree_use_private_libraries(scree ${CMAKE_INSTALL_LIBDIR})

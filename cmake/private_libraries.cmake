@@ -1,0 +1,17 @@
+# Third-party libraries are loaded from private copies in lib/scree. private_libraries.py says why.
+
+include(GNUInstallDirs)
+find_program(SCREE_PATCHELF patchelf REQUIRED)
+find_program(SCREE_PYTHON python3 REQUIRED)
+set(scree_private_folder ${PROJECT_BINARY_DIR}/lib/scree)
+
+# scree_use_private_libraries(target folder): for a binary that is installed into that folder of the prefix.
+function(scree_use_private_libraries target folder)
+  set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/private_libraries.py)
+  cmake_path(ABSOLUTE_PATH folder BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX})
+  file(RELATIVE_PATH way ${folder} ${CMAKE_INSTALL_FULL_LIBDIR}/scree)
+  set_target_properties(${target} PROPERTIES BUILD_RPATH ${scree_private_folder} INSTALL_RPATH "$ORIGIN/${way}")
+  set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS ${script})
+  add_custom_command(TARGET ${target} POST_BUILD VERBATIM
+    COMMAND ${SCREE_PYTHON} -B ${script} ${SCREE_PATCHELF} ${scree_private_folder} $<TARGET_FILE:${target}>)
+endfunction()
