@@ -1,19 +1,15 @@
 #include "core/base/buffer.hpp"
 
-#include <sys/mman.h>
-#include <sys/resource.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
-#include <fstream>
 #include <map>
 #include <mutex>
 #include <vector>
 
 #include "core/base/error.hpp"
 #include "core/base/execution.hpp"
+#include "core/platform/memory.hpp"
 
 namespace scree {
 namespace {
@@ -27,35 +23,11 @@ constexpr bool reuses_blocks = false;
 constexpr bool reuses_blocks = true;
 #endif
 
-size_t available_memory() {
-  size_t bytes = static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * static_cast<size_t>(sysconf(_SC_PAGESIZE));
-  for (const char* path : {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
-    size_t allowed = 0;
-    if (std::ifstream(path) >> allowed) bytes = std::min(bytes, allowed);
-  }
-  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
-    rlimit allowed{};
-    if (getrlimit(resource, &allowed) == 0) bytes = std::min<size_t>(bytes, allowed.rlim_cur);
-  }
-  return bytes;
-}
-
 /// Rounds up to one of sixteen sizes per doubling, so that arrays which grow slowly reuse blocks.
 size_t size_class(size_t bytes) {
   if (!reuses_blocks) return bytes;
   const size_t step = std::max(std::bit_floor(bytes) / 16, Buffer::alignment * 2);
   return (bytes + step - 1) / step * step;
-}
-
-void* allocate_block(size_t bytes) {
-  constexpr size_t huge_page = 2 * mebibyte;
-  const bool huge = bytes >= 2 * huge_page;
-  void* block = nullptr;
-  if (posix_memalign(&block, huge ? huge_page : Buffer::alignment, bytes) != 0) return nullptr;
-#ifdef MADV_HUGEPAGE
-  if (huge) madvise(block, bytes, MADV_HUGEPAGE);
-#endif
-  return block;
 }
 
 }  // namespace
@@ -88,7 +60,7 @@ class Pool {
       const size_t needed = used_ + capacity;
       const size_t peak = std::max<size_t>(peak_, needed);
       trim(std::min(limit_, peak + peak / 4 + 8 * mebibyte) - needed);
-      block = allocate_block(capacity);
+      block = platform::allocate_block(capacity, Buffer::alignment);
       if (block == nullptr) throw std::bad_alloc();
     }
     used_ += capacity;
@@ -128,7 +100,7 @@ class Pool {
 };
 
 std::shared_ptr<Pool> make_pool(size_t limit) {
-  return std::make_shared<Pool>(limit != 0 ? limit : available_memory() / 4 * 3);
+  return std::make_shared<Pool>(limit != 0 ? limit : platform::available_memory() / 4 * 3);
 }
 
 size_t peak_bytes(const Pool& pool) { return pool.peak(); }

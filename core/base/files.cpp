@@ -1,11 +1,6 @@
 #include "core/base/files.hpp"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <cerrno>
-#include <cstring>
 #include <filesystem>
 #include <system_error>
 
@@ -13,11 +8,11 @@
 #include "core/base/execution.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
+#include "core/platform/draft.hpp"
+#include "core/platform/file.hpp"
 
 namespace scree {
 namespace {
-
-std::string last_error() { return std::generic_category().message(errno); }
 
 /// The system would stop reading the path at the zero, and so reach another file.
 void check_path(const std::string& path) {
@@ -28,19 +23,10 @@ void check_size(const std::string& path, size_t size, size_t limit) {
   if (size > limit) fail("cannot read '{}': it is larger than the limit of {} MiB", path, limit >> 20U);
 }
 
-FileContents read_from_disk(const std::string& path, size_t size_limit) {
-  // Without O_NONBLOCK, opening a pipe that nobody writes would wait for ever.
-  const struct Descriptor {
-    int number;
-    ~Descriptor() {
-      if (number >= 0) close(number);
-    }
-  } file{open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
-  struct stat status{};
-  if (file.number < 0 || fstat(file.number, &status) != 0) throw Unreadable(path, last_error());
-  if (S_ISDIR(status.st_mode)) throw Unreadable(path, "it is a folder");
-  if (!S_ISREG(status.st_mode)) throw Unreadable(path, "it is not a regular file");
-  const auto size = static_cast<size_t>(status.st_size);
+FileContents read_from_disk(const std::string& path, size_t size_limit) try {
+  const platform::File file = platform::File::open_to_read(path);
+  const auto [is_regular, is_folder, size] = file.status();
+  if (!is_regular) throw Unreadable(path, is_folder ? "it is a folder" : "it is not a regular file");
   check_size(path, size, size_limit);
   try {
     require_memory(size);
@@ -50,15 +36,12 @@ FileContents read_from_disk(const std::string& path, size_t size_limit) {
 
   FileContents contents(size);
   parallel_for(size, size_t{8} << 20U, [&](size_t begin, size_t end) {
-    while (begin < end) {
-      const ssize_t count =
-          pread(file.number, contents.data() + begin, end - begin, static_cast<off_t>(begin));
-      if (count == 0) throw Unreadable(path, "it became shorter while it was read");
-      if (count < 0 && errno != EINTR) throw Unreadable(path, last_error());
-      if (count > 0) begin += count;
-    }
+    if (!file.read_at(begin, {contents.data() + begin, end - begin}))
+      throw Unreadable(path, "it became shorter while it was read");
   });
   return contents;
+} catch (const std::system_error& problem) {
+  throw Unreadable(path, problem.code().message());
 }
 
 }  // namespace
@@ -103,15 +86,15 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
   check_path(path_);
   const std::filesystem::path folder = std::filesystem::path(path_).parent_path();
   std::error_code problem;
-  if (std::filesystem::is_directory(path_, problem)) fail("cannot write '{}': it is a folder", path_);
-  problem.clear();
-  if (!folder.empty()) std::filesystem::create_directories(folder, problem);
-  if (problem) fail("cannot write '{}': {}", path_, problem.message());
-  do {
-    temporary_path_ = (folder / fmt::format(".scree-{}-{}.tmp", getpid(), unique_stamp())).string();
-    stream_ = std::fopen(temporary_path_.c_str(), "wbxe");
-  } while (stream_ == nullptr && errno == EEXIST);
-  if (stream_ == nullptr) report();
+  const std::filesystem::file_status status = std::filesystem::status(path_, problem);
+  if (is_directory(status)) fail("cannot write '{}': it is a folder", path_);
+  if (is_other(status)) fail("cannot write '{}': it is not a regular file", path_);
+  try {
+    if (!folder.empty()) std::filesystem::create_directories(folder);
+    stream_ = platform::open_draft(path_, temporary_path_);
+  } catch (const std::system_error& failure) {
+    fail("cannot write '{}': {}", path_, failure.code().message());
+  }
 }
 
 OutputFile::~OutputFile() {
@@ -124,11 +107,15 @@ void OutputFile::write(std::string_view bytes) {
 }
 
 void OutputFile::commit() {
-  if (std::fclose(std::exchange(stream_, nullptr)) != 0) report();
-  if (std::rename(temporary_path_.c_str(), path_.c_str()) != 0) report();
-  temporary_path_.clear();
+  try {
+    platform::publish_draft(std::exchange(stream_, nullptr), path_, temporary_path_);
+  } catch (const std::system_error& failure) {
+    fail("cannot write '{}': {}", path_, failure.code().message());
+  }
 }
 
-void OutputFile::report() const { fail("cannot write '{}': {}", path_, last_error()); }
+void OutputFile::report() const {
+  fail("cannot write '{}': {}", path_, std::generic_category().message(errno));
+}
 
 }  // namespace scree

@@ -1,9 +1,5 @@
 #include "core/io/spool.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
-
-#include <cerrno>
 #include <filesystem>
 
 #include "core/base/error.hpp"
@@ -11,38 +7,26 @@
 
 namespace scree::io {
 
-Spool::~Spool() {
-  if (descriptor_ >= 0) close(descriptor_);
-}
-
-Spool::Extent Spool::append(const void* bytes, size_t size) {
-  if (descriptor_ < 0) {
+Spool::Extent Spool::append(const void* bytes, size_t size) try {
+  if (!file_.is_open()) {
     std::filesystem::path folder = std::filesystem::path(path_).parent_path();
     // A folder for each frame does not exist yet.
     for (std::error_code ignored; folder.has_relative_path() && !exists(folder, ignored);)
       folder = folder.parent_path();
-    std::string name = (folder / ".scree-XXXXXX").string();
-    descriptor_ = mkostemp(name.data(), O_CLOEXEC);
-    if (descriptor_ < 0) report();
-    unlink(name.c_str());
+    file_ = platform::File::open_unnamed(folder);
   }
-  for (size_t done = 0; done < size;) {
-    const ssize_t count =
-        pwrite(descriptor_, static_cast<const char*>(bytes) + done, size - done, off_t(size_ + done));
-    if (count < 0 && errno != EINTR) report();
-    if (count > 0) done += count;
-  }
+  file_.write_at(size_, {static_cast<const char*>(bytes), size});
   size_ += size;
   return {size_ - size, size};
+} catch (const std::system_error& problem) {
+  fail("cannot write '{}': {}", path_, problem.code().message());
 }
 
-void Spool::read(Extent extent, void* bytes) const {
-  for (size_t done = 0; done < extent.size;) {
-    const ssize_t count =
-        pread(descriptor_, static_cast<char*>(bytes) + done, extent.size - done, off_t(extent.offset + done));
-    if (count == 0 || (count < 0 && errno != EINTR)) report();
-    if (count > 0) done += count;
-  }
+void Spool::read(Extent extent, void* bytes) const try {
+  if (!file_.read_at(extent.offset, {static_cast<char*>(bytes), extent.size}))
+    fail("cannot write '{}': the frames that were put aside for it are cut short", path_);
+} catch (const std::system_error& problem) {
+  fail("cannot write '{}': {}", path_, problem.code().message());
 }
 
 void Spool::copy(Extent extent, OutputFile& file) const {
@@ -54,7 +38,5 @@ void Spool::copy(Extent extent, OutputFile& file) const {
     file.write(block.data(), size);
   }
 }
-
-void Spool::report() const { fail("cannot write '{}': {}", path_, std::generic_category().message(errno)); }
 
 }  // namespace scree::io

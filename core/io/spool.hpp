@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "core/base/files.hpp"
+#include "core/platform/file.hpp"
 
 namespace scree::io {
 
@@ -18,9 +19,6 @@ class Spool {
   };
 
   explicit Spool(std::string output_path) : path_(std::move(output_path)) {}
-  ~Spool();
-  Spool(const Spool&) = delete;
-  Spool& operator=(const Spool&) = delete;
 
   Extent append(const void* bytes, size_t size);
   Extent append(std::string_view bytes) { return append(bytes.data(), bytes.size()); }
@@ -30,10 +28,8 @@ class Spool {
   void copy(Extent extent, OutputFile& file) const;
 
  private:
-  [[noreturn]] void report() const;
-
   std::string path_;
-  int descriptor_ = -1;
+  platform::File file_;
   size_t size_ = 0;
 };
 

@@ -1,9 +1,5 @@
 #include "runtime/bake/frame_files.hpp"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <charconv>
 #include <filesystem>
@@ -230,7 +226,8 @@ size_t FrameFiles::write_worlds(int frame, const Digest& state, const Worlds& wo
 }
 
 bool FrameFiles::has_saved_worlds(int frame) const {
-  return access(path_of(frame, "world").c_str(), F_OK) == 0;
+  std::error_code ignored;
+  return fs::exists(path_of(frame, "world"), ignored);
 }
 
 void FrameFiles::remove(int frame) {
@@ -250,16 +247,14 @@ WriteLock::WriteLock(const std::string& folder) {
   std::error_code problem;
   fs::create_directories(folder, problem);
   if (problem) fail("cannot make the bake's folder '{}': {}", folder, problem.message());
-  file_ = ::open((folder + "/.lock").c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-  if (file_ >= 0 && flock(file_, LOCK_EX | LOCK_NB) == 0) return;
-  const int cause = errno;
-  if (file_ >= 0) close(file_);
-  if (cause != EWOULDBLOCK)
-    fail("cannot write in the bake '{}': {}", folder, std::generic_category().message(cause));
+  try {
+    file_ = platform::File::open_to_lock(folder + "/.lock");
+    if (file_.try_lock()) return;
+  } catch (const std::system_error& failure) {
+    fail("cannot write in the bake '{}': {}", folder, failure.code().message());
+  }
   throw Error(fmt::format("another run is writing the bake '{}'", folder),
               "wait for it, ask only for frames that it has finished, or bake into another folder");
 }
-
-WriteLock::~WriteLock() { close(file_); }
 
 }  // namespace scree::bake

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "core/platform/file.hpp"
 #include "runtime/bake/inputs.hpp"
 #include "runtime/bake/worlds.hpp"
 
@@ -74,12 +75,9 @@ class WriteLock {
  public:
   /// Makes the folder. Throws Error if another has the right.
   explicit WriteLock(const std::string& folder);
-  ~WriteLock();
-  WriteLock(const WriteLock&) = delete;
-  WriteLock& operator=(const WriteLock&) = delete;
 
  private:
-  int file_;
+  platform::File file_;
 };
 
 }  // namespace scree::bake

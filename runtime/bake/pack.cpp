@@ -1,16 +1,14 @@
 #include "runtime/bake/pack.hpp"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 #include <xxhash.h>
 #include <zstd.h>
 
-#include <cerrno>
+#include <filesystem>
 #include <system_error>
 
 #include "core/base/buffer.hpp"
 #include "core/base/parallel.hpp"
+#include "core/platform/file.hpp"
 
 namespace scree::bake {
 namespace {
@@ -19,10 +17,6 @@ constexpr std::string_view magic = "SCREEBAK";
 constexpr size_t prefix_size = magic.size() + sizeof(uint32_t) + sizeof(uint64_t);
 /// A block of zstd holds at most 128 KiB, in at least four bytes.
 constexpr uint64_t best_ratio = 32768;
-
-[[noreturn]] void fail_reading(const std::string& path) {
-  fail("cannot read '{}': {}", path, std::generic_category().message(errno));
-}
 
 void split_words(const char* from, size_t count, char* to) {
   for (size_t i = 0; i < count; ++i) {
@@ -77,15 +71,16 @@ void write_pack(std::string_view record, std::span<const Block> blocks,
 }
 
 std::optional<Pack> Pack::open(const std::string& path) {
-  struct stat status{};
-  if (stat(path.c_str(), &status) != 0) {
-    if (errno == ENOENT || errno == ENOTDIR) return std::nullopt;
-    fail_reading(path);
-  }
-  if (!S_ISREG(status.st_mode)) fail("cannot read '{}': it is not a regular file", path);
+  std::error_code problem;
+  const std::filesystem::file_status status = std::filesystem::status(path, problem);
+  if (is_directory(status) || is_other(status)) fail("cannot read '{}': it is not a regular file", path);
+  const uintmax_t size = std::filesystem::file_size(path, problem);
+  if (problem == std::errc::no_such_file_or_directory || problem == std::errc::not_a_directory)
+    return std::nullopt;
+  if (problem) fail("cannot read '{}': {}", path, problem.message());
   Pack pack;
   pack.path_ = path;
-  pack.read_head(status.st_size);
+  pack.read_head(size);
   return pack;
 }
 
@@ -130,17 +125,15 @@ std::string Pack::fetch(uint64_t offset, size_t size) const {
   if (path_.empty()) return std::string(bytes_.substr(offset, size));
   std::string bytes(size, '\0');
   // Opened anew each time, since a frame may draw on more files than a process can keep open.
-  const int file = ::open(path_.c_str(), O_RDONLY | O_CLOEXEC);
-  require(file >= 0 || errno != ENOENT, "it was removed");
-  if (file < 0) fail_reading(path_);
-  size_t done = 0;
-  while (done < size) {
-    const ssize_t count = pread(file, bytes.data() + done, size - done, static_cast<off_t>(offset + done));
-    if (count == 0 || (count < 0 && errno != EINTR)) break;
-    if (count > 0) done += count;
+  platform::File file;
+  try {
+    file = platform::File::open_to_read(path_);
+    require(file.read_at(offset, bytes), "not all of it can be read");
+  } catch (const std::system_error& problem) {
+    require(problem.code() != std::errc::no_such_file_or_directory, "it was removed");
+    require(!file.is_open(), "not all of it can be read");
+    fail("cannot read '{}': {}", path_, problem.code().message());
   }
-  close(file);
-  require(done == size, "not all of it can be read");
   return bytes;
 }
 

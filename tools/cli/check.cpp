@@ -1,29 +1,26 @@
 // scree check
-#include "core/base/text.hpp"
+#include <nlohmann/json.hpp>
+
 #include "tools/cli/session.hpp"
 
 namespace scree::cli {
 namespace {
 
-template <class Item>
-std::string json_list(const std::vector<Item>& items, std::string (*to_json)(const Item&)) {
-  std::string text;
-  for (const Item& item : items) text += (text.empty() ? "" : ", ") + to_json(item);
-  return "[" + text + "]";
+using Json = nlohmann::ordered_json;
+
+Json message_at(const Location& at, const std::string& message) {
+  return {{"file", at.file}, {"line", at.line}, {"column", at.column}, {"message", message}};
 }
 
-std::string json_message(const Location& at, const std::string& message) {
-  return fmt::format(R"("file": {}, "line": {}, "column": {}, "message": {})", json_quoted(at.file), at.line,
-                     at.column, json_quoted(message));
-}
-
-std::string json_note(const Diagnostic::Note& note) {
-  return "{" + json_message(note.location, note.message) + "}";
-}
-
-std::string json_error(const Diagnostic& error) {
-  return fmt::format(R"({{{}, "hint": {}, "notes": {}}})", json_message(error.location, error.message),
-                     json_quoted(error.hint), json_list(error.notes, json_note));
+std::string json_report(const std::vector<Diagnostic>& errors) {
+  Json report{{"valid", errors.empty()}, {"errors", Json::array()}};
+  for (const Diagnostic& error : errors) {
+    Json& entry = report["errors"].emplace_back(message_at(error.location, error.message));
+    entry["hint"] = error.hint;
+    entry["notes"] = Json::array();
+    for (const auto& note : error.notes) entry["notes"].push_back(message_at(note.location, note.message));
+  }
+  return report.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
 }  // namespace
@@ -40,9 +37,7 @@ Status check(const Arguments& arguments) {
       if (!arguments.json) throw;
       errors = {{{}, problem.what(), problem.hint()}};
     }
-    print(arguments.json ? fmt::format("{{\"valid\": {}, \"errors\": {}}}\n", errors.empty(),
-                                       json_list(errors, json_error))
-                         : arguments.file + ": no errors\n");
+    print(arguments.json ? json_report(errors) : arguments.file + ": no errors\n");
   });
   return errors.empty() ? status : invalid;
 }

@@ -1,13 +1,9 @@
 // scree diagram
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <cstdio>
 #include <map>
 #include <set>
 
 #include "core/base/files.hpp"
+#include "tools/cli/graphviz.hpp"
 #include "tools/cli/session.hpp"
 
 namespace scree::cli {
@@ -136,35 +132,6 @@ class Drawing {
   std::set<std::pair<ir::ValueId, EntryId>> world_readers_;
   std::string text_;
 };
-
-/// With no shell in between, and through unnamed files, so that no pipe can fill up.
-std::string run_graphviz(const std::string& dot, const std::string& format) {
-  using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
-  const File input(std::tmpfile(), std::fclose), output(std::tmpfile(), std::fclose);
-  if (!input || !output || std::fwrite(dot.data(), 1, dot.size(), input.get()) != dot.size() ||
-      std::fseek(input.get(), 0, SEEK_SET) != 0) {
-    fail("cannot write a temporary file for Graphviz");
-  }
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, fileno(input.get()), STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, fileno(output.get()), STDOUT_FILENO);
-  std::string program = "dot", option = "-T" + format;
-  const std::array<char*, 3> words{program.data(), option.data(), nullptr};
-  pid_t child = 0;
-  const int problem = posix_spawnp(&child, program.c_str(), &actions, nullptr, words.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (problem != 0)
-    throw Error("cannot start Graphviz's program dot", "install the package graphviz, or write a .dot file");
-  int status = 0;
-  const bool succeeded = waitpid(child, &status, 0) == child && status == 0;
-  check_canceled();
-  if (!succeeded || std::fseek(output.get(), 0, SEEK_END) != 0) fail("Graphviz could not draw the diagram");
-  std::string picture(std::ftell(output.get()), '\0');
-  if (pread(fileno(output.get()), picture.data(), picture.size(), 0) != ssize_t(picture.size()))
-    fail("cannot read Graphviz's picture");
-  return picture;
-}
 
 }  // namespace
 

@@ -1,6 +1,4 @@
 // scree inspect
-#include <unistd.h>
-
 #include <algorithm>
 
 #include "core/base/text.hpp"
@@ -9,6 +7,7 @@
 #include "core/geometry/neighbors.hpp"
 #include "core/io/read.hpp"
 #include "core/io/write.hpp"
+#include "core/platform/process.hpp"
 #include "runtime/api/listing.hpp"
 #include "tools/cli/columns.hpp"
 #include "tools/cli/progress.hpp"
@@ -134,9 +133,9 @@ class Sheets {
 
   void show_table(const std::string& heading, const Row& titles, size_t size, FunctionRef<Row(size_t)> row) {
     constexpr size_t rows_on_a_terminal = 20;
-    const size_t shown = std::min(
-        size,
-        arguments_.rows.value_or(!arguments_.csv && isatty(STDOUT_FILENO) != 0 ? rows_on_a_terminal : size));
+    const size_t shown =
+        std::min(size, arguments_.rows.value_or(
+                           !arguments_.csv && platform::is_terminal(stdout) ? rows_on_a_terminal : size));
     if (arguments_.csv) {
       for (size_t i = 0; i <= shown; ++i) {
         const char* separator = "";

@@ -1,9 +1,8 @@
 #include "tools/cli/progress.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 
+#include "core/platform/process.hpp"
 #include "tools/cli/session.hpp"
 
 namespace scree::cli {
@@ -12,7 +11,7 @@ Progress::Progress(Instance& instance, int first_frame, int last_frame)
     : instance_(instance),
       first_frame_(first_frame),
       last_frame_(last_frame),
-      on_terminal_(isatty(STDERR_FILENO) != 0) {
+      on_terminal_(platform::is_terminal(stderr)) {
   instance_.on_frame = [this](int frame) { update(frame); };
 }
 

@@ -1,9 +1,9 @@
 #include "tools/cli/session.hpp"
 
-#include <csignal>
 #include <cstdio>
 #include <system_error>
 
+#include "core/platform/process.hpp"
 #include "runtime/api/c/host_nodes.hpp"
 
 namespace scree::cli {
@@ -70,14 +70,8 @@ Interruptible::Interruptible(Execution& execution) {
 Interruptible::~Interruptible() { running = nullptr; }
 
 void catch_interrupts() {
-  struct sigaction action{};
-  action.sa_handler = on_interrupt;
-  // A second Ctrl-C ends the program at once.
-  action.sa_flags = SA_RESETHAND | SA_RESTART;
-  sigaction(SIGINT, &action, nullptr);
-  sigaction(SIGTERM, &action, nullptr);
-  // So that a file past `ulimit -f` is an error like any other full disk.
-  std::signal(SIGXFSZ, SIG_IGN);
+  platform::on_first_interrupt(on_interrupt);
+  platform::survive_file_size_limit();
 }
 
 bool was_interrupted() { return interrupt_seen; }

@@ -3,9 +3,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <filesystem>
+#include <fstream>
+#include <map>
 
 #include "core/base/execution.hpp"
+#include "core/platform/draft.hpp"
+#include "core/platform/file.hpp"
 #include "tests/support/errors.hpp"
 
 namespace scree::test {
@@ -27,7 +32,7 @@ class Files : public testing::Test {
   }
 
  private:
-  fs::path folder_ = fs::temp_directory_path() / ("scree-files-" + std::to_string(getpid()));
+  fs::path folder_ = fs::temp_directory_path() / fmt::format("scree-files-{}-{}", getpid(), unique_stamp());
 };
 
 TEST_F(Files, WhatIsWrittenIsReadBack) {
@@ -46,6 +51,71 @@ TEST_F(Files, AWriteThatIsDroppedLeavesTheOldFileAlone) {
   OutputFile(path("kept.txt")).write("new");
   EXPECT_EQ(read_file(path("kept.txt")).view(), "old");
   EXPECT_EQ(entry_count(), 1);
+}
+
+TEST_F(Files, WritingGoesThroughLinksAndKeepsTheMode) {
+  write("store/real", "old");
+  fs::permissions(path("store/real"), fs::perms(0640));
+  fs::create_symlink("real", path("store/near"));
+  fs::create_symlink("store/near", path("far"));
+  write("far", "new");
+  EXPECT_TRUE(fs::is_symlink(path("far")) && fs::is_symlink(path("store/near")));
+  EXPECT_EQ(read_file(path("store/real")).view(), "new");
+  EXPECT_EQ(fs::status(path("store/real")).permissions(), fs::perms(0640));
+
+  fs::create_symlink("store/later", path("dangling"));
+  const mode_t mask = umask(027);
+  write("dangling", "made");
+  umask(mask);
+  EXPECT_EQ(read_file(path("store/later")).view(), "made");
+  EXPECT_EQ(fs::status(path("store/later")).permissions(), fs::perms(0640));
+}
+
+TEST_F(Files, OnlyARegularFileIsReplaced) {
+  ASSERT_EQ(mkfifo(path("pipe").c_str(), 0600), 0);
+  fs::create_symlink("pipe", path("link"));
+  fs::create_symlink("loop", path("loop"));
+  EXPECT_TRUE(mentions(error_of([&] { write("link", ""); }), "not a regular file"));
+  EXPECT_TRUE(mentions(error_of([&] { write("loop", ""); }), "symbolic links"));
+  EXPECT_TRUE(fs::is_fifo(path("pipe")));
+}
+
+TEST_F(Files, AKilledWriterLeavesNothingOnceTheFolderIsWrittenAgain) {
+  const auto die_writing = [&] {
+    OutputFile file(path("big"));
+    file.write(std::string(100000, 'x'));
+    std::raise(SIGKILL);
+  };
+  EXPECT_EXIT(die_writing(), testing::KilledBySignal(SIGKILL), "");
+  write("big", "whole");
+  EXPECT_EQ(entry_count(), 1);
+}
+
+TEST_F(Files, NamedDraftsGoOnlyOnceTheirWritersHave) {
+  const std::string ours = platform::draft_prefix();
+  const std::map<std::string, bool> stays{{ours + "dead.tmp", false},
+                                          {ours + "live.tmp", true},
+                                          {".scree-12-fresh.tmp", true},
+                                          {".scree-12-old.tmp", false},
+                                          {"users-old.tmp", true}};
+  for (const auto& [name, _] : stays) {
+    std::ofstream(path(name)) << "half";
+    if (name.ends_with("old.tmp"))
+      fs::last_write_time(path(name), fs::file_time_type::clock::now() - std::chrono::days(8));
+  }
+  const platform::File live = platform::File::open_to_lock(path(ours + "live.tmp"));
+  ASSERT_TRUE(live.try_lock());
+  write("out", "");
+  for (const auto& [name, expected] : stays) EXPECT_EQ(fs::exists(path(name)), expected) << name;
+}
+
+TEST_F(Files, ALockExcludesAnotherInTheSameProcess) {
+  std::optional first = platform::File::open_to_lock(path("lock"));
+  const platform::File second = platform::File::open_to_lock(path("lock"));
+  EXPECT_TRUE(first->try_lock());
+  EXPECT_FALSE(second.try_lock());
+  first.reset();
+  EXPECT_TRUE(second.try_lock());
 }
 
 TEST_F(Files, ErrorsNameThePathAndTheCause) {

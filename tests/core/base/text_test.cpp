@@ -37,6 +37,8 @@ TEST(DecodeText, EveryUnicodeFormGivesTheSameText) {
 TEST(DecodeText, OtherBytesAreWindows1252) {
   EXPECT_EQ(decoded("H\xF6he \x80 \x9F"), "Höhe € Ÿ");
   EXPECT_EQ(decoded("\xC0\xAF"), "À¯");
+  EXPECT_EQ(decoded("\x81\x8D\x8F\x90\x9Dz"), "\u0081\u008D\u008F\u0090\u009Dz");
+  EXPECT_EQ(decoded(std::string(50000, '\x80')).size(), 150000U);
   EXPECT_EQ(decoded("cut \xE7"), "cut ç");
 }
 
@@ -44,10 +46,13 @@ TEST(DecodeText, SurvivesShortAndBrokenInput) {
   EXPECT_EQ(decoded(""), "");
   EXPECT_EQ(decoded("\xFF\xFE"), "");
   EXPECT_EQ(decoded("\xFF\xFE\x3D\xD8z\0"s), "\uFFFDz");
+  EXPECT_EQ(decoded("\xFF\xFEz\0\x3D\xD8"s), "z\uFFFD");
+  EXPECT_EQ(decoded("\xFF\xFEz\0y"s), "z");
+  EXPECT_EQ(decoded("\xFF\xFE\0\0\0\0\x11\0z\0\0\0"s), "\uFFFDz");
 }
 
 TEST(JsonQuoted, EscapesWhatJsonForbids) {
-  EXPECT_EQ(json_quoted("a\"b\\c\n\t\0é"s), R"("a\"b\\c\n\u0009\u0000é")");
+  EXPECT_EQ(json_quoted("a\"b\\c\n\t\0é"s), R"("a\"b\\c\n\t\u0000é")");
   EXPECT_EQ(json_quoted("\xFFx\xED\xA0\x80"), "\"\uFFFDx\uFFFD\uFFFD\uFFFD\"");
 }
 

@@ -1,0 +1,3 @@
+find_package(Iconv REQUIRED)
+
+scree_layer(platform PRIVATE Iconv::Iconv)

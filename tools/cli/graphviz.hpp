@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string>
+
+namespace scree::cli {
+
+/// The picture that Graphviz draws of a graph in its language. The format is an extension, such as "svg".
+std::string run_graphviz(const std::string& dot, const std::string& format);
+
+}  // namespace scree::cli
