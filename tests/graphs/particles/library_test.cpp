@@ -39,6 +39,29 @@ TEST(Emit, CarriesFractionsOverAndSpacesAStreamEvenly) {
   }
 }
 
+TEST(Emit, CountsASteadyRateExactlyThroughALongRun) {
+  for (const auto& [rate, fps, substeps] :
+       {std::tuple(0.7, 24.0, 4), {0.013, 25.0, 3}, {100.0, 24.0, 1}, {33.3, 29.97, 2}, {1000.0, 30.0, 1}}) {
+    constexpr int frames = 30000;
+    const test::Result result = test::run(fmt::format(R"(
+frames: {{end: {}, fps: {}}}
+nodes:
+  sim:
+    type: simulation
+    substeps: {}
+    state: {{born: 0, most: 0}}
+    nodes: {{new: {{type: statistic, geometry: {{type: emit, rate: {}}}}}}}
+    next: {{born: $born + $new.count, most: "max($most, $new.count)"
+  }
+}
+outputs: {{born: $sim.born, most: $sim.most}}
+)",
+                                                      frames + 1, fps, substeps, rate));
+EXPECT_EQ(result.get<int32_t>("born"), int32_t(rate* frames / fps + 1e-6)) << rate;
+EXPECT_EQ(result.get<int32_t>("most"), int32_t(std::ceil(rate / fps / substeps))) << rate;
+}
+}
+
 TEST(Emit, IntegratesARateThatChangesThroughItsCarry) {
   // The sum of 30.3 t dt over 96 steps of 1/48 s is 61.2.
   EXPECT_EQ(stream("rate: 30.3 * time, carry: $carry").component("p").points().size(), 61);
