@@ -35,6 +35,63 @@ def test_one_failure_stops_nothing_and_a_second_call_does_what_is_missing(projec
     assert "4 done, 0 done before" in project.sweep(*good)
 
 
+@pytest.mark.parametrize("has_sizes", [True, False])
+def test_a_run_whose_file_is_empty_or_cut_off_is_done_again(project, has_sizes):
+    kinds = ["ply", "glb", "csv", "usda", "obj"]
+    words = ["--vary", "seed=0..6", "--workers", 1, "--frames", "2..3", "-o", "out/{seed}_#.csv"]
+    words += [word for kind in kinds for word in ("-o", "out/{seed}." + kind)]
+    project.sweep(*words)
+    whole = {path: path.read_bytes() for path in project.folder.glob("out/[0-9]*")}
+    if not has_sizes:
+        runs = [{name: run[name] for name in run if name != "sizes"} for run in project.runs()]
+        (project.folder / "out/manifest.json").write_text(json.dumps({"scree_sweep": 1, "runs": runs}))
+    for seed, kind in enumerate(kinds):
+        path = project.folder / f"out/{seed}.{kind}"
+        path.write_bytes(whole[path][:-3])
+    (project.folder / "out/5_3.csv").write_bytes(b"")
+    assert "6 done, 1 done before" in project.sweep(*words)
+    assert {path: path.read_bytes() for path in whole} == whole
+    assert all(run["sizes"] for run in project.runs())
+
+
+def test_the_local_cluster_serves_only_those_who_have_its_key(project):
+    (project.folder / "script.py").write_text("""
+import contextlib, socket, ssl, psutil
+from scree._sweep_cluster import connect
+
+def is_served(port, wrap):
+    with contextlib.suppress(ssl.SSLError, ConnectionError):
+        with wrap(socket.create_connection(("127.0.0.1", port), timeout=60)) as link:
+            link.sendall(b"GET /health HTTP/1.0\\r\\n\\r\\n")
+            reply = link.recv(100)
+            return bool(reply) and reply[0] != 21  # The first byte of an alert of TLS.
+    return False
+
+if __name__ == "__main__":
+    keyless = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    keyless.check_hostname, keyless.verify_mode = False, ssl.CERT_NONE
+    with connect(None, 1) as client:
+        ours = [psutil.Process(), *psutil.Process().children(recursive=True)]
+        ports = [each.laddr.port for one in ours for each in one.connections() if each.status == "LISTEN"]
+        served = [port for port in ports for wrap in (lambda plain: plain, keyless.wrap_socket)
+                  if is_served(port, wrap)]
+        print(len(ports), served, client.submit(abs, -7).result())
+""")
+    out, errors = project.start("script.py").communicate(timeout=500)
+    # Those of the scheduler, the worker and its nanny.
+    assert out == "3 [] 7\n", errors
+
+
+def test_a_manifest_keeps_its_link_and_its_mode(project):
+    real, link = project.folder / "real.json", project.folder / "manifest.json"
+    real.write_text('{"scree_sweep": 1, "runs": []}')
+    real.chmod(0o640)
+    link.symlink_to(real)
+    with Manifest(link) as manifest:
+        manifest.add(Run({"seed": 2}, [], ""))
+    assert link.is_symlink() and real.stat().st_mode & 0o777 == 0o640 and len(project.runs("real.json")) == 1
+
+
 def test_the_function_takes_python_values_and_keeps_them_inside_the_folder(project):
     (project.folder / "script.py").write_text("""
 import json

@@ -31,22 +31,38 @@ def core_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _ignore_interrupts() -> None:
-    """Ctrl-C reaches the local workers too, but it is for the sweep to stop them."""
+def _prepare_worker(dask_worker: Any) -> None:
+    dask_worker.http_server.stop()
+    # Ctrl-C reaches the local workers too, but it is for the sweep to stop them.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
-def _local_cluster(workers: int, folder: str) -> Any:
+def _new_key() -> Any:
+    """Any user of the machine can reach its loopback, and Dask runs whatever code it is sent."""
+    try:
+        return _distributed().Security.temporary()
+    except ImportError:
+        raise RunError("error: a local cluster needs the package 'cryptography' to keep other users out\n"
+                       "hint: install python3-cryptography, or scree[sweep] with pip") from None
+
+
+def _local_cluster(workers: int, folder: str, key: Any) -> Any:
     # Not LocalCluster, whose workers serve HTTP on all interfaces unless they are given a dashboard.
     distributed = _distributed()
-    private = {"host": LOOPBACK, "port": 0, "dashboard": False, "dashboard_address": f"{LOOPBACK}:0"}
+    private = {"host": LOOPBACK, "port": 0, "dashboard": False, "dashboard_address": f"{LOOPBACK}:0",
+               "protocol": "tls://", "security": key}
     # Dask's memory limit kills workers, where Scree's own fails just the run.
     worker = {**private, "nthreads": 1, "memory_limit": 0, "local_directory": folder,
               "silence_logs": logging.CRITICAL}
-    return distributed.SpecCluster(
-        scheduler={"cls": distributed.Scheduler, "options": private},
-        workers={i: {"cls": distributed.Nanny, "options": worker} for i in range(workers)},
-        silence_logs=logging.CRITICAL)
+    # Dask's HTTP servers ask for no key and cannot be left out, so they get no pages and are then stopped.
+    no_pages: dict[str, Any] = {f"distributed.{part}.http.routes": [] for part in ("scheduler", "worker")}
+    with import_module("dask").config.set(no_pages):
+        cluster = distributed.SpecCluster(
+            scheduler={"cls": distributed.Scheduler, "options": private},
+            workers={i: {"cls": distributed.Nanny, "options": worker} for i in range(workers)},
+            security=key, silence_logs=logging.CRITICAL)
+    cluster.loop.add_callback(cluster.scheduler.http_server.stop)
+    return cluster
 
 
 @contextmanager
@@ -54,15 +70,18 @@ def connect(scheduler: str | None, workers: int) -> Iterator[Any]:
     """A client of that scheduler, or of a cluster on this machine that ends with it."""
     distributed = _distributed()
     with ExitStack() as stack:
-        address = scheduler or stack.enter_context(
-            _local_cluster(workers, stack.enter_context(tempfile.TemporaryDirectory(prefix="scree-sweep-"))))
+        address, key = scheduler, None
+        if not scheduler:
+            key = _new_key()
+            folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="scree-sweep-"))
+            address = stack.enter_context(_local_cluster(workers, folder, key))
         try:
-            client = distributed.Client(address, set_as_default=False)
+            client = distributed.Client(address, security=key, set_as_default=False)
         except (OSError, ValueError) as problem:
             raise RunError(f"error: cannot reach the scheduler '{scheduler}': {problem}") from None
         stack.enter_context(client)
         if not scheduler:
-            client.register_worker_callbacks(_ignore_interrupts)
+            client.register_worker_callbacks(_prepare_worker)
         yield client
 
 

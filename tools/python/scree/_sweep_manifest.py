@@ -5,6 +5,7 @@ from __future__ import annotations
 import fcntl
 import json
 import os
+import shutil
 import time
 from dataclasses import dataclass, field, fields
 from pathlib import Path
@@ -29,6 +30,8 @@ class Run:
     warnings: list[str] = field(default_factory=list)
     #: The digests of the graph and of the files that it read, by path.
     sources: dict[str, str | None] = field(default_factory=dict)
+    #: The bytes in each of `files`, over all its frames. None in the manifests of Scree 0.1.
+    sizes: list[int] | None = None
 
 
 def key_of(parameters: dict[str, Any]) -> str:
@@ -40,6 +43,7 @@ class Manifest:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._target = Path(os.path.realpath(path))
         self.folder = os.path.abspath(path.parent)
         self.runs: dict[str, Run] = {}
         #: By run, the fields that a later release wrote.
@@ -66,7 +70,7 @@ class Manifest:
             self.write()
 
     def _beside(self, extension: str) -> Path:
-        return self.path.with_name(f".{self.path.name}.{extension}")
+        return self._target.with_name(f".{self._target.name}.{extension}")
 
     def _read(self) -> None:
         try:
@@ -124,7 +128,9 @@ class Manifest:
                 file.write(f'{{"scree_sweep": {VERSION}, "runs": [\n{lines}\n]}}\n')
                 file.flush()
                 os.fsync(file.fileno())
-            os.replace(temporary, self.path)
+            if self._target.exists():
+                shutil.copymode(self._target, temporary)
+            os.replace(temporary, self._target)
         finally:
             temporary.unlink(missing_ok=True)
         self._changed = False

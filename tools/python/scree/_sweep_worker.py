@@ -14,6 +14,7 @@ import numpy as np
 from ._errors import Error
 from ._instance import Instance
 from ._program import Program
+from ._sweep_files import size_of
 from ._values import Transform
 
 SINGLE_TYPES = ("bool", "int", "float", "vector", "rotation", "color", "string", "path", "transform")
@@ -77,6 +78,7 @@ def perform(job: Job) -> dict[str, Any]:
         with Instance(program, inputs, outputs=wanted, **job.options) as instance:
             if job.files:
                 instance.write(*job.files, frames=job.frames)
+            result["sizes"] = [size_of(path, job.frames) for _, path in job.files]
             instance.evaluate(job.frames[-1])
             result["outputs"] = {name: as_json(instance[name]) for name in singles}
             result["warnings"] = [warning.text.rstrip() for warning in instance.warnings]

@@ -23,6 +23,7 @@ from ._instance import Instance
 from ._library import AnyPath
 from ._program import Program
 from ._sweep_cluster import connect, core_count, run_jobs
+from ._sweep_files import looks_whole, size_of
 from ._sweep_manifest import Manifest, Run, key_of
 from ._sweep_plan import FILE_TYPES, Template, as_text, combinations, values_of
 from ._sweep_worker import Job, as_json, digest_of
@@ -92,10 +93,12 @@ def _refuse_clashes(runs: Iterable[Run]) -> None:
                 raise invalid(f"several runs would write '{path}': put {{{name}}} in the path")
 
 
-def _is_written(path: str, frames: range) -> bool:
-    hashes = re.compile("##+|#(?!.*/)")
-    return all(os.path.exists(hashes.sub(lambda run: f"{frame:0{len(run[0])}}", path))
-               for frame in (frames if hashes.search(path) else frames[:1]))
+def _is_written(run: Run, manifest: Manifest, frames: range) -> bool:
+    paths = [manifest.absolute(path) for path in run.files]
+    sizes = [size_of(path, frames) for path in paths]
+    if run.sizes is None and all(looks_whole(path, frames) for path in paths):
+        run.sizes = sizes
+    return all(sizes) and sizes == run.sizes
 
 
 def sweep(graph: AnyPath, vary: Mapping[str, Iterable[Any]], *files: AnyPath,
@@ -136,7 +139,7 @@ def sweep(graph: AnyPath, vary: Mapping[str, Iterable[Any]], *files: AnyPath,
         known = record.runs.get(key_of(run.parameters))
         return (known is not None and known.error is None and known.request == run.request
                 and all(digest_now(path) == digest for path, digest in known.sources.items())
-                and all(_is_written(record.absolute(path), span) for path in run.files))
+                and _is_written(known, record, span))
 
     def finish(index: int, result: dict[str, Any]) -> None:
         nonlocal done

@@ -1,0 +1,50 @@
+"""Whether the files of a sweep's run are whole."""
+
+from __future__ import annotations
+
+import os
+import re
+from typing import Iterator
+
+from ._errors import Error
+from ._instance import Instance
+from ._program import Program
+
+_HASHES = re.compile("##+|#(?!.*/)")
+_ENDINGS = {".png": b"IEND\xae\x42\x60\x82", ".gif": b"\x00;", ".usda": b"\n}\n"}
+_READER = "{scree: 1, inputs: {file: {type: geometry}}, outputs: {geometry: $file}}"
+
+
+def _paths(path: str, frames: range) -> Iterator[str]:
+    for frame in frames if _HASHES.search(path) else frames[:1]:
+        yield _HASHES.sub(lambda run: f"{frame:0{len(run[0])}}", path)
+
+
+def size_of(path: str, frames: range) -> int:
+    """Of the file, or of those of all the frames. 0 if any is missing or empty."""
+    try:
+        sizes = [os.path.getsize(each) for each in _paths(path, frames)]
+    except OSError:
+        return 0
+    return sum(sizes) if all(sizes) else 0
+
+
+def _ends_well(path: str) -> bool:
+    extension = os.path.splitext(path)[1].lower()
+    if extension == ".ply":
+        Instance(Program(text=_READER), {"file": path}, threads=1).evaluate()
+        return True
+    ending = _ENDINGS.get(extension, b"\n")
+    with open(path, "rb") as file:
+        if extension == ".glb":
+            return int.from_bytes(file.read(12)[8:], "little") == os.path.getsize(path)
+        file.seek(-len(ending), os.SEEK_END)
+        return file.read() == ending
+
+
+def looks_whole(path: str, frames: range) -> bool:
+    """For a file whose size was not recorded: whether it ends as its format does."""
+    try:
+        return size_of(path, frames) > 0 and all(map(_ends_well, _paths(path, frames)))
+    except (OSError, Error):
+        return False
