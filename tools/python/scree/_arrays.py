@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import ctypes
-from typing import TYPE_CHECKING, Any, Sequence
+import warnings
+from typing import Any, Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from ._errors import invalid
 from ._library import PARTS, TYPES, CArray, decode, encode
-
-if TYPE_CHECKING:
-    from numpy.typing import ArrayLike, NDArray
 
 
 class _Memory:
@@ -71,6 +70,21 @@ def _type_of(array: NDArray[Any], what: str) -> str:
     if array.ndim != 1:
         raise invalid(f"{what} has the shape {array.shape}, and needs (n,), (n, 3) or (n, 4)")
     return {"b": "bool", "i": "int", "u": "int", "U": "string", "O": "string"}.get(array.dtype.kind, "float")
+
+
+def check_rotations(array: NDArray[Any], name: str, is_declared: bool) -> None:
+    """The library normalizes quaternions, which would ruin tangents, planes or colors with an alpha."""
+    if array.ndim != 2 or array.shape[1] != 4 or array.dtype.kind not in "biuf":
+        return
+    lengths = np.linalg.norm(array.astype(np.float64), axis=1)
+    wrong = np.flatnonzero(~(abs(lengths - 1) <= 0.01))
+    if len(wrong) == 0:
+        return
+    fault = f"row {wrong[0]} of '{name}' has the length {lengths[wrong[0]]:.4g}"
+    if not is_declared:
+        raise invalid(f"an array of the shape (n, 4) holds rotations, but {fault}: store other values as an "
+                      f"(n, 3) and an (n,) array, or name it 'r@{name}' to have it normalized")
+    warnings.warn(f"{fault}, and is normalized to make it a rotation", RuntimeWarning, stacklevel=3)
 
 
 def to_c(values: ArrayLike, what: str, wanted: str = "") -> Any:

@@ -107,6 +107,8 @@ class Instance:
         self._outputs = [outputs] if isinstance(outputs, str) else list(outputs)
         self._progress = progress
         self._relays: list[_Relay] = []
+        self._options: dict[str, Any] = dict(threads=threads, max_memory=max_memory, timeout=timeout,
+                                             engine=engine, profile=profile)
         options = CInstanceOptions(
             ctypes.sizeof(CInstanceOptions), int32(threads), profile, max_memory, timeout, encode(engine),
             terminated(ctypes.c_char_p, map(encode, self._outputs)), encode(bake), replace_stale)
@@ -117,6 +119,15 @@ class Instance:
         check(library.scree_instance_new(program._handle, ctypes.byref(options), self._handle.out))
         for name, value in (inputs or {}).items():
             self.set(name, value)
+
+    def __copy__(self) -> Instance:
+        """Another instance with the same inputs, at the same frame. It has no bake: one has one writer."""
+        twin = Instance(self.program, outputs=self._outputs, progress=self._progress, **self._options)
+        twin.restore(self.save())
+        return twin
+
+    def __deepcopy__(self, _memo: object) -> Instance:
+        return self.__copy__()
 
     def __enter__(self) -> Instance:
         return self

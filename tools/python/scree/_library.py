@@ -10,9 +10,12 @@ from ctypes import CFUNCTYPE, POINTER, Structure
 from ctypes import c_char_p, c_double, c_float, c_int32, c_size_t, c_ssize_t, c_uint64, c_void_p
 from itertools import count, takewhile
 from pathlib import Path
-from typing import Any, Iterable, Union
+from typing import TYPE_CHECKING, Any, Iterable, Union
 
-AnyPath = Union[str, "os.PathLike[str]"]
+if TYPE_CHECKING:
+    AnyPath = Union[str, os.PathLike[str]]
+else:  # Python 3.8 cannot subscript it, and get_type_hints would look up a quoted name in the wrong module.
+    AnyPath = Union[str, os.PathLike]
 
 SONAME = "libscree.so.1"
 OK, INVALID, CANCELED = 0, 2, 3

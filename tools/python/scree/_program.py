@@ -83,6 +83,9 @@ class Program:
         self.inputs: Mapping[str, Parameter] = _parameters(info.contents.inputs)
         self.outputs: Mapping[str, Parameter] = _parameters(info.contents.outputs)
 
+    def __deepcopy__(self, _memo: object) -> Program:
+        return self
+
     def parse(self, input: str, text: str) -> Any:
         """The value that `--set input=text` would give."""
         value = new_handle()

@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
+import copy
 import ctypes
 import os
 from ctypes import byref, c_char_p, c_float, c_int32, c_size_t
-from typing import TYPE_CHECKING, Any, Iterator, Mapping, NamedTuple, Sequence, TypeVar
+from typing import Any, Iterator, Mapping, NamedTuple, Sequence, TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from . import _arrays
 from ._errors import Callbacks, Diagnostic, InvalidError, UnknownName, check, diagnostics_of, invalid
 from ._library import PARTS, TYPES, AnyPath, CArray, CDiagnostic, CNeighbors, CWriteOptions, Handle
 from ._library import decode, encode, entries, int32, library
-
-if TYPE_CHECKING:
-    from numpy.typing import ArrayLike, NDArray
 
 _Value = TypeVar("_Value", bound="Opaque")
 
@@ -33,9 +32,9 @@ def new_handle(keep: Callbacks | None = None) -> Handle:
 
 
 def copy_of(value: Any, keep: Callbacks | None = None) -> Handle:
-    copy = new_handle(keep)
-    check(library.scree_value_copy(value, copy.out))
-    return copy
+    handle = new_handle(keep)
+    check(library.scree_value_copy(value, handle.out))
+    return handle
 
 
 def _made(type: str, data: Any) -> Handle:
@@ -60,6 +59,10 @@ class Opaque:
 
     def _adopt(self, handle: Handle) -> None:
         self._handle = handle
+
+    def __deepcopy__(self: _Value, _memo: object) -> _Value:
+        # What a handle holds never changes, as an edit makes a new one. So a shallow copy is as good.
+        return copy.copy(self)
 
 
 class Shape(Opaque):
@@ -165,10 +168,18 @@ class Attributes(Mapping[str, "NDArray[Any]"]):
     def __setitem__(self, name: str, values: ArrayLike) -> None:
         array = np.asarray(values)
         # With no elements, only a prefix or a built-in name gives a type.
-        wanted = Attributes(Geometry(), None, "point")._type_of(name)
+        wanted = by_name = Attributes(Geometry(), None, "point")._type_of(name)
         if not wanted and (array.ndim == 2 or (array.size == 0 and not isinstance(values, np.ndarray))):
             wanted = self._type_of(name)
+        if by_name in ("", "rotation"):
+            _arrays.check_rotations(array, name, wanted == "rotation")
         self._set(name, _arrays.to_c(array, f"'{name}'", wanted))
+
+    def __copy__(self) -> Attributes:
+        """Of a geometry of its own, so that assigning to one leaves the other alone."""
+        twin = Attributes(copy.copy(self._geometry), None, "point")
+        twin._where = self._where
+        return twin
 
     def evaluate(self, field: Any) -> NDArray[Any]:
         """A field's value on each element. A single value is repeated."""
