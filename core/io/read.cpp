@@ -1,5 +1,6 @@
 #include "core/io/read.hpp"
 
+#include <atomic>
 #include <filesystem>
 
 #include "core/base/error.hpp"
@@ -116,6 +117,28 @@ void measure_pieces(Attributes& pieces) {
   pieces.set(builtin::radius.name, std::move(radii));
 }
 
+/// Depth cameras and scanners write nan where they saw nothing.
+void warn_of_holes(const Geometry& geometry, const Source& source) {
+  std::atomic<size_t> holes = 0;
+  size_t total = 0;
+  for (const ComponentKind kind : all_components) {
+    if (geometry.size(kind) == 0) continue;
+    const Array positions = read(geometry.find(kind)->points(), builtin::position);
+    const View<Vector> places = positions.view<Vector>();
+    total += positions.size();
+    parallel_for(positions.size(), light_grain, [&](size_t begin, size_t end) {
+      // Zero times a number is zero, unless the number is not finite.
+      size_t count = 0;
+      for (size_t i = begin; i < end; ++i)
+        count += size_t(std::isnan(places[i].x * 0 + places[i].y * 0 + places[i].z * 0));
+      holes += count;
+    });
+  }
+  if (holes == 0) return;
+  source.warn(fmt::format("the position is nan or infinite for {} of its {} points", holes.load(), total),
+              "the tool clean_points removes them, as does delete with `selection: position * 0 != 0`");
+}
+
 Geometry parse(const Format& format, const std::string& path, const ReadOptions& options) {
   const FileContents contents = read_file(path);
   try {
@@ -126,7 +149,10 @@ Geometry parse(const Format& format, const std::string& path, const ReadOptions&
     if (contents.view().starts_with("\x1F\x8B") || contents.view().starts_with("PK\3\4")) {
       throw Error("it is a compressed archive or a workbook", "unpack it, or export it as plain text");
     }
-    return format.read({path, contents.view(), options});
+    const Source source{path, contents.view(), options};
+    Geometry geometry = format.read(source);
+    if (!options.exact) warn_of_holes(geometry, source);
+    return geometry;
   } catch (const Error& error) {
     throw Error(fmt::format("cannot read '{}': {}", path, error.what()), error.hint());
   }

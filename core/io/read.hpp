@@ -17,6 +17,8 @@ struct ReadOptions {
   bool recenter = false;
   /// Gives a point for each of the file's objects, which shows that object as its instance.
   bool pieces = false;
+  /// Keeps the columns of a table, or of a PLY's vertices, to be written as they came. See kept.hpp.
+  bool exact = false;
 };
 
 /// Picks the format by the extension. Errors name the file and the place in it.

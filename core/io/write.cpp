@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/io/writers/writers.hpp"
+#include "core/io/writers/tables.hpp"
 
 namespace scree::io {
 namespace {
@@ -52,15 +52,37 @@ class FilePerFrameWriter final : public Writer {
   ExportPtr output_;
 };
 
+/// For a format that cannot hold what reading with `exact` kept.
+class RoundingWriter final : public Writer {
+ public:
+  RoundingWriter(std::unique_ptr<Writer> writer, ExportPtr output)
+      : writer_(std::move(writer)), output_(std::move(output)) {}
+
+  void write(const Geometry& geometry, int frame) override {
+    if (std::exchange(is_first_, false)) warn_of_rounded_columns(geometry, *output_);
+    writer_->write(geometry, frame);
+  }
+  void finish() override { writer_->finish(); }
+  bool wants_every_frame() const override { return writer_->wants_every_frame(); }
+
+ private:
+  std::unique_ptr<Writer> writer_;
+  ExportPtr output_;
+  bool is_first_ = true;
+};
+
 struct Format {
   std::string_view extension;
   Open open;
+  bool holds_kept_columns = false;
 };
 constexpr Format formats[] = {{"glb", open_glb},
                               {"usda", open_usda},
-                              {"ply", LastFrameWriter<write_ply>::open},
+                              {"ply", LastFrameWriter<write_ply>::open, true},
                               {"obj", LastFrameWriter<write_obj>::open},
-                              {"csv", LastFrameWriter<write_csv>::open},
+                              {"csv", LastFrameWriter<write_csv>::open, true},
+                              {"tsv", LastFrameWriter<write_tsv>::open, true},
+                              {"xyz", LastFrameWriter<write_xyz>::open, true},
                               {"png", open_preview},
                               {"gif", open_preview}};
 
@@ -77,8 +99,12 @@ std::unique_ptr<Writer> open_writer(const std::string& path, const WriteOptions&
   if (!(options.fps >= 1e-6 && options.fps <= 1e9))
     fail("cannot write '{}' at {} frames a second", path, options.fps);
   const auto output = std::make_shared<Export>(path, options);
-  if (!is_numbered(path) || format->open == open_preview) return format->open(path, output);
-  return std::make_unique<FilePerFrameWriter>(format->open, output);
+  if (format->open == open_preview) return open_preview(path, output);
+  std::unique_ptr<Writer> writer = is_numbered(path)
+                                       ? std::make_unique<FilePerFrameWriter>(format->open, output)
+                                       : format->open(path, output);
+  if (format->holds_kept_columns) return writer;
+  return std::make_unique<RoundingWriter>(std::move(writer), output);
 }
 
 }  // namespace scree::io

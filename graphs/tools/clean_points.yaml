@@ -1,10 +1,11 @@
 scree: 1
 description: >-
-  Removes a scan's stray points: those with too few neighbors. The rest keep their order and attributes.
+  Removes a scan's stray points: those with too few neighbors, or with nan for a position. The rest keep their
+  order, and are written with the columns and digits that they came with.
   Run it with --set scan=FILE -o clean.ply.
 
 inputs:
-  scan: {type: geometry, default: ../data/noisy_scan.ply, description: The points to clean.}
+  scan: {type: geometry, default: ../data/noisy_scan.ply, exact: true, description: The points to clean.}
   min_neighbors:
     type: int
     default: 6
@@ -24,12 +25,18 @@ inputs:
 nodes:
   all: {type: statistic, geometry: $scan}
 
+  # Zero times a number is zero, unless the number is nan or infinite.
+  seen: {type: delete, geometry: $scan, selection: position * 0 != 0}
+  searched: {type: statistic, geometry: $seen}
+  # Far from the origin, as on a map, 32 bits cannot tell neighbors apart.
+  centered: {type: transform_geometry, geometry: $seen, recenter: true}
+
   # How far about a thousand points each have to look for their neighbors. The geometric mean is little
   # moved by the strays among them.
-  probes: {type: delete, geometry: $scan, selection: "random(0, $all.count, 1) > 1000"}
+  probes: {type: delete, geometry: $centered, selection: "random(0, $searched.count, 1) > 1000"}
   nearest:
     type: particle_collision
-    geometry: $scan
+    geometry: $centered
     query: $probes
     radius: 1e18
     max_collisions: $min_neighbors + 1
@@ -40,17 +47,17 @@ nodes:
 
   near:
     type: particle_collision
-    geometry: $scan
+    geometry: $centered
     radius: $used_radius
     max_collisions: $min_neighbors
     include_self: false
     sort: false
     warn: false
   stray: neighbor_count($near.neighbors) < $min_neighbors
-  strays: {type: statistic, geometry: $scan, selection: $stray}
+  strays: {type: statistic, geometry: $centered, selection: $stray}
 
 outputs:
-  points: {type: delete, geometry: $scan, selection: $stray}
-  removed: $strays.count
-  kept: $all.count - $strays.count
+  points: {type: delete, geometry: $seen, selection: $stray}
+  removed: $all.count - $searched.count + $strays.count
+  kept: $searched.count - $strays.count
   radius: $used_radius

@@ -18,6 +18,9 @@ struct ReadGeometry final : Node {
   Input<bool> pieces{
       this, "pieces", "false",
       "Gives one named instance for each object, at its own pivot and with its bounding `radius`."};
+  Input<bool> exact{
+      this, "exact", "false",
+      "Keeps every digit of a table's or a PLY's columns, so that they are written as they came."};
   Output<Geometry> geometry{this, "geometry", "A mesh, or points for a file without faces."};
 
   ReadGeometry() : Node("read_geometry", "Reads a mesh, a scene or a table of points from a file.") {
@@ -25,8 +28,9 @@ struct ReadGeometry final : Node {
   }
 
   void run(Call& call) const override {
-    call.set(geometry, io::read_geometry(call.get(path).text, {call.get(up), call.get(scale),
-                                                               call.get(recenter), call.get(pieces)}));
+    call.set(geometry,
+             io::read_geometry(call.get(path).text, {call.get(up), call.get(scale), call.get(recenter),
+                                                     call.get(pieces), call.get(exact)}));
   }
 };
 

@@ -1,5 +1,6 @@
 // The nodes that make and apply transforms.
 #include "core/geometry/transform.hpp"
+#include "core/io/kept.hpp"
 #include "core/physics/anchors.hpp"
 #include "nodes/geometry/families.hpp"
 
@@ -34,6 +35,16 @@ struct MakeTransform final : Node {
   void run(Call& call) const override { call.set(result, parts.get(call)); }
 };
 
+void center_on_median(Geometry& geometry) {
+  const auto median = io::median_place(geometry);
+  const Transform move{-Vector{float(median[0]), float(median[1]), float(median[2])}};
+  for (const ComponentKind kind : all_components) {
+    if (geometry.size(kind) == 0) continue;
+    if (kind == ComponentKind::Physics) transform_anchors(geometry.edit(kind), move);
+    io::move_to_origin(geometry.edit(kind), median);
+  }
+}
+
 struct TransformGeometry final : Node {
   TransformGeometry() : Node("transform_geometry", "Scales, then turns, then moves a whole geometry.") {
     details =
@@ -46,6 +57,10 @@ struct TransformGeometry final : Node {
   Input<Geometry> geometry{this, "geometry", required(), "The geometry to move."};
   TransformSockets parts{this};
   Input<Transform> transform{this, "transform", omissible(), "In place of the three above."};
+  Input<bool> recenter{
+      this, "recenter", "false",
+      "First moves the median of the points to the origin, with the digits that reading with "
+      "`exact` kept."};
   Output<Geometry> result{this, "geometry", "The moved geometry."};
 
   void check(Check& check) const override {
@@ -57,6 +72,7 @@ struct TransformGeometry final : Node {
   void run(Call& call) const override {
     const Transform applied = call.has(transform) ? call.get(transform) : parts.get(call);
     Geometry edited = call.take(geometry);
+    if (call.get(recenter)) center_on_median(edited);
     for (const ComponentKind kind : all_components) {
       if (edited.size(kind) == 0) continue;
       if (kind == ComponentKind::Physics) transform_anchors(edited.edit(kind), applied);

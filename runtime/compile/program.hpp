@@ -26,7 +26,7 @@ struct Frames {
 /// The names of the types that an input may have.
 std::vector<std::string> input_types();
 /// The sockets of read_geometry that a geometry input may set for its file.
-inline constexpr std::array reading_keys{"up", "scale", "recenter", "pieces"};
+inline constexpr std::array reading_keys{"up", "scale", "recenter", "pieces", "exact"};
 
 struct InputInfo {
   /// The value as this input's type. Throws Error if it has another type or is out of range. A geometry

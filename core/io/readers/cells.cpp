@@ -48,13 +48,40 @@ std::optional<double> parse_local(std::string text, char decimal_mark) {
   return parse_number(whole + text.substr(whole_length));
 }
 
+/// Those of Excel and Sheets in English, and the translations of #N/A, which have no mark at their end.
+bool is_common_error(std::string_view text) {
+  constexpr std::string_view errors[] = {"#N/A",    "#DIV/0!",   "#REF!",   "#VALUE!",       "#NAME?",
+                                         "#NUM!",   "#NULL!",    "#SPILL!", "#CALC!",        "#ERROR!",
+                                         "#FIELD!", "#BLOCKED!", "#BUSY!",  "#GETTING_DATA", "#NV",
+                                         "#N/D",    "#N/B",      "#I/T",    "#YOK",          "#Н/Д"};
+  return std::ranges::count(errors, text) > 0;
+}
+
+/// A comment may shout too, as in `#NOTE! heights are in feet`, so a rarer error counts only before a
+/// separator that is no space.
+bool starts_with_error(std::string_view line, char separator) {
+  if (separator == ' ') return is_common_error(take_word(line));
+  const size_t end = line.find(separator);
+  const std::string_view first = trim(line.substr(0, end));
+  return is_common_error(first) || (end != std::string_view::npos && is_spreadsheet_error(first));
+}
+
 }  // namespace
+
+bool is_spreadsheet_error(std::string_view text) {
+  if (text.starts_with("Err:")) return text.size() == 7 && parse_integer(text.substr(4));
+  if (!text.starts_with('#') || text.size() < 4 || text.size() > 32) return false;
+  const bool is_shouted =
+      std::ranges::none_of(text, [](char c) { return c == ' ' || (c >= 'a' && c <= 'z'); });
+  return is_common_error(text) || (is_shouted && (text.ends_with('!') || text.ends_with('?')));
+}
 
 bool Rows::next() {
   while (lines_.next(line_)) {
     std::string_view line = line_;
     const std::string_view start = trim(line);
-    is_comment_ = start.starts_with('#') || start.starts_with("//");
+    is_comment_ =
+        (start.starts_with('#') && !starts_with_error(start, separator_)) || start.starts_with("//");
     if (is_comment_) line = trim(start.substr(std::min(start.find_first_not_of("#/"), start.size())));
     split(line);
     if (std::ranges::any_of(cells_, [](std::string_view cell) { return !cell.empty(); })) return true;
@@ -117,7 +144,7 @@ Cell::Cell(std::string_view text) {
   if (text.size() > 64) return;
   const std::string lower = lower_case(text);
   constexpr std::string_view missing[] = {"", "-", "na", "n/a", "#n/a", "null", "none"};
-  if (std::ranges::count(missing, lower) > 0) {
+  if (std::ranges::count(missing, lower) > 0 || is_spreadsheet_error(text)) {
     kind = Kind::Missing;
   } else if (lower == "true" || lower == "false") {
     kind = Kind::Bool;

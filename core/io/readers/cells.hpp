@@ -17,7 +17,8 @@ class Rows {
   /// Moves to the next row that has anything in it. Its cells stay valid until the next call.
   bool next();
   const std::vector<std::string_view>& cells() const { return cells_; }
-  /// Whether the row starts with `#` or `//`. Its cells are then those after the mark.
+  /// Whether the row starts with `#` or `//`, and not with a spreadsheet's error. Its cells are then those
+  /// after the mark.
   bool is_comment() const { return is_comment_; }
   /// Whether a quote was still open at the end of the text.
   bool is_unclosed() const { return is_unclosed_; }
@@ -37,6 +38,9 @@ class Rows {
   std::vector<std::string_view> cells_;
   std::deque<std::string> unquoted_;
 };
+
+/// What a spreadsheet shows for a formula that failed: `#N/A`, `#DIV/0!` and their like, in any language.
+bool is_spreadsheet_error(std::string_view text);
 
 /// What a cell holds, as far as the cell alone tells.
 struct Cell {

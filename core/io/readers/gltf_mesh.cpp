@@ -5,7 +5,7 @@
 #include "core/geometry/topology.hpp"
 #include "core/io/conventions.hpp"
 #include "core/io/readers/builtin_fit.hpp"
-#include "core/io/readers/columns.hpp"
+#include "core/io/readers/column_table.hpp"
 #include "core/io/readers/gltf_file.hpp"
 #include "core/io/readers/scanning.hpp"
 

@@ -3,8 +3,10 @@
 #include "core/base/text.hpp"
 #include "core/geometry/builtin.hpp"
 #include "core/geometry/mesh.hpp"
+#include "core/geometry/topology.hpp"
 #include "core/io/mesh_parts.hpp"
-#include "core/io/readers/columns.hpp"
+#include "core/io/readers/column_table.hpp"
+#include "core/io/readers/ply_faces.hpp"
 #include "core/io/readers/ply_header.hpp"
 
 namespace scree::io {
@@ -12,8 +14,12 @@ namespace {
 
 constexpr const char* cut_short = "the file may have been cut short";
 
-Column column_for(const PlyElement& element, const PlyProperty& property) {
-  Column column{property.name, property.scalar >= Scalar::Float32 ? Type::Float : Type::Int};
+Column column_for(const PlyElement& element, const PlyProperty& property, bool is_text) {
+  Column column{.name = property.name,
+                .type = is_whole(property.scalar) ? Type::Int : Type::Float,
+                .heading = property.name,
+                .scalar = property.scalar,
+                .is_wide = is_text || (size_of(property.scalar) >= 4 && property.scalar != Scalar::Float32)};
   if (property.scalar == Scalar::Uint8) column.full_channel = 255;
   if (property.scalar == Scalar::Uint16) column.full_channel = 65535;
   if (property.is_bool) column.type = Type::Bool;
@@ -22,6 +28,7 @@ Column column_for(const PlyElement& element, const PlyProperty& property) {
   if (element.name == "edge" && column.name == "vertex2") column.name = builtin::point2.name;
   column.is_apart = !property.attribute.empty();
   if (column.is_apart) column.name = property.attribute;
+  if (column.is_apart) column.heading = spelling_of(column.name, column.type);
   return column;
 }
 
@@ -33,13 +40,13 @@ void copy_column(const char* first, size_t stride, bool big_endian, const Column
 #pragma GCC unroll 4
     for (size_t i = begin; i < end; ++i, at += stride) out[i] = std::bit_cast<Word>(convert());
   };
-  if (const float* table = target.from_byte) {
+  const bool is_plain = target.words != nullptr && target.doubles == nullptr && !big_endian;
+  if (const float* table = target.from_byte; table != nullptr && is_plain) {
     fill([&] { return table[load<uint8_t>(at)]; });
-  } else if (target.type == Type::Float && target.words != nullptr && target.places == nullptr &&
-             !big_endian) {
+  } else if (target.type == Type::Float && is_plain) {
     fill([&] { return float(load<T>(at)); });
   } else {
-    for (size_t i = begin; i < end; ++i, at += stride) target.set(i, load<T>(at, big_endian));
+    for (size_t i = begin; i < end; ++i, at += stride) target.set(i, double(load<T>(at, big_endian)));
   }
 }
 
@@ -60,20 +67,27 @@ class PlyReader {
     for (const PlyElement& element : header_.elements) {
       if (element.name == "vertex" && !points) {
         points = read_element(element, Domain::Point);
-      } else if (element.name == "face" && faces.size() == 0) {
-        faces = read_element(element, Domain::Face);
+      } else if (element.name == "face" || element.name == "tristrips") {
+        add_faces(faces, read_element(element, Domain::Face));
       } else if (element.name == "edge" && edges.size() == 0) {
         edges = read_element(element, Domain::Edge);
       } else if (read_element(element, Domain::Corner).size() > 0) {
         source_.warn(fmt::format("the element {} is left out", excerpt(element.name)));
       }
     }
+    if (first_long_line_ > 0) {
+      source_.warn(fmt::format("values that the header does not announce are left out, first on line {}",
+                               first_long_line_));
+    }
     if (!trim(is_text() ? lines_.rest() : rest_).empty()) {
       source_.warn("it holds more data than its header announces, and the rest is left out");
     }
     if (!points || points->size() != point_count_) fail("it must have one element 'vertex'");
     if (points->find(builtin::position.name) == nullptr) fail("its vertices have no properties x, y and z");
-    if (corner_counts_.size() != faces.size()) fail("its faces must have one list 'vertex_indices'");
+    if (faces_.too_small > 0) {
+      source_.warn(fmt::format("faces with fewer than 3 corners are left out: {} in all, first number {}",
+                               faces_.too_small, faces_.first_too_small + 1));
+    }
     check_edges(edges);
     Component component = faces.size() > 0 ? make_surface(*points, faces) : Component(ComponentKind::Points);
     component.points() = *std::move(points);
@@ -83,7 +97,7 @@ class PlyReader {
   }
 
  private:
-  enum class ListUse : uint8_t { None, Corners, Uvs };
+  enum class ListUse : uint8_t { None, Corners, Strips, Uvs };
 
   bool is_text() const { return header_.encoding == PlyHeader::Encoding::Text; }
   bool is_big_endian() const { return header_.encoding == PlyHeader::Encoding::BigEndian; }
@@ -98,8 +112,9 @@ class PlyReader {
   double take(Scalar scalar) {
     if (is_text()) {
       const double value = lines_.take_number(line_);
-      if (scalar < Scalar::Float32 && !(std::abs(value) <= UINT32_MAX && value == std::floor(value))) {
-        fail_here(fmt::format("{} is not a whole number of 32 bits, as the header promises", value));
+      const double limit = size_of(scalar) == 8 ? 0x1p64 : UINT32_MAX;
+      if (is_whole(scalar) && !(std::abs(value) <= limit && value == std::floor(value))) {
+        fail_here(fmt::format("{} is not a whole number of the size that the header promises", value));
       }
       return value;
     }
@@ -114,37 +129,56 @@ class PlyReader {
     if (!(length >= 0 && length <= double(is_text() ? line_.size() : rest_.size()))) {
       fail_here(fmt::format("a list of {} values does not fit in what is left", length), cut_short);
     }
-    if (use == ListUse::Corners) {
-      if (length < 3) fail_here(fmt::format("it has {} corners, and needs at least 3", length));
-      check_element_count(double(corner_points_.size()) + length);
-      corner_counts_.push_back(int32_t(length));
-    }
+    check_element_count(double(faces_.corner_points.size()) + length * (use == ListUse::Strips ? 3 : 1));
+    indices_.clear();
     for (size_t i = 0; i < size_t(length); ++i) {
       const double value = take(property.scalar);
       if (use == ListUse::Uvs) uvs_.push_back(float(value));
-      if (use != ListUse::Corners) continue;
-      if (!(value >= 0 && value < double(point_count_))) {
+      if (use != ListUse::Corners && use != ListUse::Strips) continue;
+      const bool restarts = use == ListUse::Strips && (value == -1 || value == UINT32_MAX);
+      if (!restarts && !(value >= 0 && value < double(point_count_))) {
         fail_here(fmt::format("the index {} is out of range, as there are {} vertices", value, point_count_));
       }
-      corner_points_.push_back(int32_t(value));
+      indices_.push_back(restarts ? -1 : int32_t(value));
     }
+    if (use == ListUse::Corners) faces_.add_polygon(row_, indices_);
+    if (use == ListUse::Strips) faces_.add_strips(row_, indices_);
+  }
+
+  /// Gives the faces that the last element made the attributes of their rows.
+  void add_faces(Attributes& faces, Attributes rows) {
+    const std::vector<int32_t> sources = std::exchange(faces_.rows, {});
+    if (element_->name == "tristrips" || sources.size() != rows.size()) rows = gather(rows, sources);
+    faces = faces.size() == 0 ? rows : concatenate(std::array{faces, rows});
+  }
+
+  static bool is_blank_or_comment(std::string_view line) {
+    line = trim(line);
+    return line.empty() || line.starts_with('#') || line.starts_with("comment");
   }
 
   void read_rows(const ColumnTable& table, std::span<const ListUse> uses) {
     for (row_ = 0; row_ < element_->count; ++row_) {
       if (row_ % 65536 == 0) check_canceled();
-      while (is_text() && trim(line_).empty()) {
+      while (is_text() && is_blank_or_comment(line_)) {
         if (!lines_.next(line_)) fail_here("the file ends before it", cut_short);
       }
       size_t column = 0, list = 0;
+      const size_t uv_count = uvs_.size(), too_small = faces_.too_small;
       for (const PlyProperty& property : element_->properties) {
         if (property.list) {
           read_list(property, uses[list++]);
         } else {
-          table[column++].set(row_, take(property.scalar));
+          table[column++].put(row_, take(property.scalar));
         }
       }
-      if (!trim(line_).empty()) fail_here("it has more values than the header announces");
+      if (faces_.too_small > too_small) uvs_.resize(uv_count);
+      if (is_blank_or_comment(line_)) continue;
+      // A list says how long it is, so what follows it cannot have shifted what was read.
+      if (element_->properties.size() > 1 || uses.empty())
+        fail_here("it has more values than the header announces");
+      if (first_long_line_ == 0) first_long_line_ = lines_.number();
+      line_ = {};
     }
   }
 
@@ -163,13 +197,21 @@ class PlyReader {
         }
       }
     });
+    const char* first = rest_.data();
+    for (size_t column = 0; const PlyProperty& property : element_->properties) {
+      visit_scalar(property.scalar, [&, rounding = table[column++].rounding](auto zero) {
+        for (size_t i = 0; rounding != nullptr && i < element_->count; ++i)
+          rounding->add(double(load<decltype(zero)>(first + i * stride, is_big_endian())));
+        first += sizeof zero;
+      });
+    }
     rest_.remove_prefix(element_->count * stride);
   }
 
   ListUse use_of(const PlyProperty& list, Domain domain) const {
     const std::string name = lower_case(list.name);
-    if (domain == Domain::Face && (name == "vertex_indices" || name == "vertex_index"))
-      return ListUse::Corners;
+    if (domain == Domain::Face && &list == corner_list_of(*element_))
+      return element_->name == "tristrips" ? ListUse::Strips : ListUse::Corners;
     if (domain == Domain::Face && name == "texcoord") return ListUse::Uvs;
     if (domain != Domain::Corner) source_.warn(fmt::format("the list {} is left out", excerpt(list.name)));
     return ListUse::None;
@@ -178,6 +220,8 @@ class PlyReader {
   Attributes read_element(const PlyElement& element, Domain domain) {
     element_ = &element;
     if (element.properties.empty()) return Attributes();
+    if (domain == Domain::Face && element.count > 0 && corner_list_of(element) == nullptr)
+      fail("its faces must have one list 'vertex_indices'");
     std::vector<Column> columns;
     std::vector<const PlyProperty*> scalars;
     std::vector<ListUse> uses;
@@ -187,7 +231,7 @@ class PlyReader {
       if (property.list) {
         uses.push_back(use_of(property, domain));
       } else {
-        columns.push_back(column_for(element, property));
+        columns.push_back(column_for(element, property, is_text()));
         scalars.push_back(&property);
       }
     }
@@ -208,17 +252,32 @@ class PlyReader {
     }
     for (size_t c = 0; c < columns.size(); ++c) {
       if (table[c].texts != nullptr) resolve_texts(table[c], *scalars[c]);
+      if (source_.options.exact) check_digits(table[c], *scalars[c]);
     }
     return table.finish();
+  }
+
+  /// What is kept is a double, which does not hold every whole number of 64 bits.
+  void check_digits(const ColumnTable::Target& target, const PlyProperty& property) const {
+    if (target.doubles == nullptr || !is_whole(property.scalar)) return;
+    const auto is_large = [](double value) { return std::abs(value) >= 0x1p53; };
+    if (std::any_of(target.doubles, target.doubles + element_->count, is_large))
+      source_.warn(fmt::format("{} keeps only the first 15 digits of its numbers", excerpt(property.name)));
   }
 
   void resolve_texts(const ColumnTable::Target& target, const PlyProperty& property) const {
     std::vector<Word> rows;
     for (const std::string& text : property.texts) rows.push_back(target.texts->row_of(text));
-    for (Word& word : std::span(target.words, element_->count)) {
-      word = target.type == Type::Float ? target.texts->row_of(fmt::format("{}", std::bit_cast<float>(word)))
-             : word < rows.size()       ? rows[word]
-                                        : target.texts->row_of(std::to_string(int32_t(word)));
+    for (size_t i = 0; i < element_->count; ++i) {
+      Word& word = target.words[i];
+      if (target.type != Type::Float && word < rows.size()) {
+        word = rows[word];
+      } else if (target.type != Type::Float) {
+        word = target.texts->row_of(
+            fmt::format("{:.0f}", target.doubles != nullptr ? target.doubles[i] : double(int32_t(word))));
+      } else {
+        word = target.texts->row_of(fmt::format("{}", std::bit_cast<float>(word)));
+      }
     }
   }
 
@@ -235,10 +294,10 @@ class PlyReader {
   }
 
   Component make_surface(const Attributes& points, const Attributes& faces) const {
-    Component mesh = make_mesh(scree::read(points, builtin::position), Array::of(corner_counts_),
-                               Array::of(corner_points_));
+    Component mesh = make_mesh(scree::read(points, builtin::position), Array::of(faces_.corner_counts),
+                               Array::of(faces_.corner_points));
     for (const auto& [name, array] : faces) mesh[Domain::Face].set(name, array);
-    if (uvs_.size() == 2 * corner_points_.size()) {
+    if (uvs_.size() == 2 * faces_.corner_points.size()) {
       std::vector<Vector> uvs;
       for (size_t i = 0; i < uvs_.size(); i += 2) uvs.push_back({uvs_[i], uvs_[i + 1], 0});
       mesh[Domain::Corner].set(uv_attribute, Array::of(uvs));
@@ -263,7 +322,9 @@ class PlyReader {
   const PlyElement* element_ = nullptr;
   size_t row_ = 0;
   size_t point_count_ = 0;
-  std::vector<int32_t> corner_counts_, corner_points_;
+  std::vector<int32_t> indices_;
+  PlyFaces faces_;
+  size_t first_long_line_ = 0;
   std::vector<float> uvs_;
 };
 

@@ -13,6 +13,8 @@ Scalar scalar_named(std::string_view word, const Lines& lines) {
   constexpr std::string_view names[] = {"char",  "uchar",  "short",   "ushort", "int",   "uint",
                                         "float", "double", "int8",    "uint8",  "int16", "uint16",
                                         "int32", "uint32", "float32", "float64"};
+  if (lower_case(word) == "int64") return Scalar::Int64;
+  if (lower_case(word) == "uint64") return Scalar::Uint64;
   const auto* found = std::ranges::find(names, lower_case(word));
   if (found == std::end(names)) lines.fail(excerpt(word) + " is not a PLY type");
   return Scalar((found - names) % 8);
@@ -77,7 +79,9 @@ PlyHeader::PlyHeader(Lines& lines) {
       if (name == "binary_big_endian") encoding = Encoding::BigEndian;
       if (encoding == Encoding::Unknown) lines.fail("the format " + excerpt(name) + " is unknown");
     } else if (keyword == "element") {
-      const std::string name = lower_case(take_word(line));
+      std::string name = lower_case(take_word(line));
+      if (name == "vertices") name = "vertex";
+      if (name == "faces" || name == "edges") name.pop_back();
       const auto count = parse_integer(trim(line));
       if (!count || *count < 0 || size_t(*count) > max_elements) {
         lines.fail(fmt::format("the count {} is not a whole number from 0 to the limit of {}",
@@ -89,7 +93,7 @@ PlyHeader::PlyHeader(Lines& lines) {
       elements.back().properties.push_back(parse_property(line, lines));
     } else if (keyword == "comment") {
       parse_comment(*this, line);
-    } else if (keyword == "end_header") {
+    } else if (keyword == "end_header" || (keyword == "end" && lower_case(trim(line)) == "header")) {
       if (encoding == Encoding::Unknown) lines.fail("the header has no 'format' line");
       body = lines.rest();
       // What looked like the second half of a line end is then the first byte of the data.

@@ -7,6 +7,20 @@
 #include "core/base/files.hpp"
 
 namespace scree::io {
+namespace {
+
+double center_of(std::span<const Place> places, int axis, const ReadOptions& options) {
+  if (!options.recenter) return 0;
+  double low = std::numeric_limits<double>::infinity(), high = -low;
+  for (const Place& place : places) {
+    if (!std::isfinite(place[axis])) continue;
+    low = std::min(low, place[axis]);
+    high = std::max(high, place[axis]);
+  }
+  return low <= high ? low / 2 + high / 2 : 0;
+}
+
+}  // namespace
 
 void Source::warn(const std::string& message, const std::string& hint) const {
   scree::warn(fmt::format("'{}': {}", path, message), hint);
@@ -15,17 +29,33 @@ void Source::warn(const std::string& message, const std::string& hint) const {
 Array round_places(std::span<const Place> places, const ReadOptions& options) {
   Array positions(Type::Vector, places.size());
   for (int axis = 0; axis < 3; ++axis) {
-    double low = std::numeric_limits<double>::infinity(), high = -low;
-    for (const Place& place : places) {
-      if (!options.recenter || !std::isfinite(place[axis])) continue;
-      low = std::min(low, place[axis]);
-      high = std::max(high, place[axis]);
-    }
-    const double center = low <= high ? low / 2 + high / 2 : 0;
+    const double center = center_of(places, axis, options);
     auto* out = positions.edit_plane<float>(axis);
     for (const Place& place : places) *out++ = float(place[axis] - center);
   }
   return positions;
+}
+
+void warn_of_rounding(const Source& source, std::span<const Place> places) {
+  std::array<Rounding, 3> axes;
+  for (int axis = 0; axis < 3; ++axis) {
+    const double center = center_of(places, axis, source.options);
+    for (const Place& place : places) axes[axis].add(place[axis] - center);
+  }
+  warn_of_rounding(source, axes);
+}
+
+void warn_of_rounding(const Source& source, std::span<const Rounding> axes) {
+  const Rounding* worst = Rounding::worst_of(axes);
+  if (worst == nullptr) return;
+  if (source.options.recenter) {
+    source.warn("its points lie too far apart for 32 bits, even about their center: " + worst->example(),
+                "if a few strays are the cause, remove them with the tool clean_points");
+  } else {
+    source.warn(
+        "its positions lose detail in 32 bits, which `recenter: true` would keep: " + worst->example(),
+        "set that where it is read; for a table or PLY, `exact: true` writes it again as it came");
+  }
 }
 
 std::shared_ptr<const Image> checked_image(const Source& source, Image image) {

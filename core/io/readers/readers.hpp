@@ -8,6 +8,7 @@
 #include "core/base/error.hpp"
 #include "core/geometry/material.hpp"
 #include "core/io/read.hpp"
+#include "core/io/rounding.hpp"
 
 namespace scree::io {
 
@@ -31,6 +32,10 @@ using Place = std::array<double, 3>;
 
 /// The places as positions, first centered on their bounds if the options ask for that.
 Array round_places(std::span<const Place> places, const ReadOptions& options);
+/// Warns if round_places costs them their detail.
+void warn_of_rounding(const Source& source, std::span<const Place> places);
+/// The same, for a reader that rounds positions as it goes.
+void warn_of_rounding(const Source& source, std::span<const Rounding> axes);
 
 /// The image, or null after a warning if it is not a PNG or JPEG.
 std::shared_ptr<const Image> checked_image(const Source& source, Image image);

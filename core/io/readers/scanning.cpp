@@ -3,6 +3,7 @@
 #include <fast_float/fast_float.h>
 
 #include <charconv>
+#include <cmath>
 
 #include "core/base/error.hpp"
 #include "core/base/execution.hpp"
@@ -27,6 +28,20 @@ std::string_view skip_spaces(std::string_view text) {
 
 std::string_view without_plus(std::string_view text) {
   return text.size() > 1 && text[0] == '+' && text[1] != '-' ? text.substr(1) : text;
+}
+
+/// As older Microsoft C prints what is not finite (-1.#IND00), and Fortran a double (1.5D+03).
+std::optional<double> parse_dated_number(std::string_view text) {
+  const size_t point = text.find('.');
+  if (point == std::string_view::npos) return std::nullopt;
+  const std::string_view whole = text.substr(0, point), rest = text.substr(point + 1);
+  if (whole == "1" || whole == "-1") {
+    if (rest.starts_with("#INF")) return whole == "1" ? HUGE_VAL : -HUGE_VAL;
+    if (rest.starts_with("#IND") || rest.starts_with("#QNAN") || rest.starts_with("#SNAN")) return NAN;
+  }
+  const size_t mark = std::min(text.find("D+", point), text.find("D-", point));
+  if (mark == std::string_view::npos) return std::nullopt;
+  return parse_number(std::string(text).replace(mark, 1, "e"));
 }
 
 }  // namespace
@@ -88,7 +103,10 @@ std::optional<double> parse_number(std::string_view text) {
   text = without_plus(text);
   double value = 0;
   const auto [end, problem] = fast_float::from_chars(text.data(), text.data() + text.size(), value);
-  return problem == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
+  if (problem != std::errc()) return std::nullopt;
+  return end == text.data() + text.size() ? value
+         : text.size() < 40               ? parse_dated_number(text)
+                                          : std::nullopt;
 }
 
 std::optional<int64_t> parse_integer(std::string_view text) {

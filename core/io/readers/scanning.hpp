@@ -54,7 +54,9 @@ T load(const char* bytes, bool big_endian = false) {
   return std::bit_cast<T>(copy);
 }
 
-enum class Scalar : uint8_t { Int8, Uint8, Int16, Uint16, Int32, Uint32, Float32, Float64 };
+enum class Scalar : uint8_t { Int8, Uint8, Int16, Uint16, Int32, Uint32, Float32, Float64, Int64, Uint64 };
+
+inline bool is_whole(Scalar scalar) { return scalar != Scalar::Float32 && scalar != Scalar::Float64; }
 
 /// Calls `visitor` with a zero of the scalar's C++ type.
 template <class Visitor>
@@ -67,6 +69,8 @@ auto visit_scalar(Scalar scalar, Visitor visitor) {
     case Scalar::Int32: return visitor(int32_t{});
     case Scalar::Uint32: return visitor(uint32_t{});
     case Scalar::Float32: return visitor(float{});
+    case Scalar::Int64: return visitor(int64_t{});
+    case Scalar::Uint64: return visitor(uint64_t{});
     default: return visitor(double{});
   }
 }

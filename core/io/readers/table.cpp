@@ -4,7 +4,7 @@
 #include "core/base/text.hpp"
 #include "core/geometry/builtin.hpp"
 #include "core/io/readers/cells.hpp"
-#include "core/io/readers/columns.hpp"
+#include "core/io/readers/column_table.hpp"
 
 namespace scree::io {
 namespace {
@@ -21,11 +21,14 @@ struct Start {
   Rows rows;
   std::vector<Column> columns;
   bool has_header = false;
+  /// The number of points, where a line of its own gives that above them.
+  std::optional<int64_t> count;
 };
 
 std::vector<Column> as_columns(const Rows& rows) {
   std::vector<Column> columns;
-  for (const std::string_view cell : rows.cells()) columns.push_back({std::string(cell)});
+  for (const std::string_view cell : rows.cells())
+    columns.push_back({.name = std::string(cell), .heading = std::string(cell)});
   return columns;
 }
 
@@ -33,8 +36,19 @@ size_t count_numbers(std::span<const std::string_view> cells) {
   return std::ranges::count_if(cells, [](std::string_view cell) { return Cell(cell).is_number(); });
 }
 
+/// Numbers, and the errors of formulas that should have given numbers.
+size_t count_values(std::span<const std::string_view> cells) {
+  return count_numbers(cells) + std::ranges::count_if(cells, is_spreadsheet_error);
+}
+
 size_t count_filled(std::span<const std::string_view> cells) {
   return cells.size() - std::ranges::count(cells, std::string_view());
+}
+
+std::optional<int64_t> lone_count(const Rows& rows) {
+  if (rows.is_comment() || rows.cells().size() != 1) return std::nullopt;
+  const auto count = parse_integer(rows.cells()[0]);
+  return count >= 0 && count <= int64_t(max_elements) ? count : std::nullopt;
 }
 
 /// The header that names the positions. A title may name them too, so the next row must suit it.
@@ -44,6 +58,9 @@ std::optional<Start> find_header(Rows rows) {
     std::vector<Column> columns = as_columns(rows);
     if (!position_columns(columns).empty()) {
       found = {rows, std::move(columns), true};
+    } else if (Rows after = rows; found && !found->count && lone_count(rows) && after.next()) {
+      found->rows = rows;
+      found->count = lone_count(rows);
     } else if (found && !rows.is_comment() && count_numbers(rows.cells()) > 0) {
       const std::vector<size_t> position = position_columns(found->columns);
       if (rows.cells().size() > std::ranges::max(position)) break;
@@ -56,19 +73,21 @@ std::optional<Start> find_header(Rows rows) {
 /// The first row of three numbers, unless what stands above it is a header or a damaged row.
 std::optional<Start> find_bare_numbers(Rows rows) {
   size_t headings = 0;
+  std::optional<int64_t> count;
   for (int i = 0; i < max_preamble; ++i) {
     const Rows before = rows;
     if (!rows.next()) break;
     if (rows.is_comment()) continue;
     const std::span cells(rows.cells());
-    if (cells.size() >= 3 && count_numbers(cells.first(3)) == 3) {
+    if (cells.size() >= 3 && count_values(cells.first(3)) == 3) {
       if (headings == count_filled(cells) && rows.separator() != ' ') break;
-      Start start{before, std::vector<Column>(cells.size())};
+      Start start{before, std::vector<Column>(cells.size()), false, count};
       for (size_t axis = 0; axis < 3; ++axis) start.columns[axis].name = char('x' + axis);
       return start;
     }
     if (count_numbers(cells) >= 2 && count_numbers(cells.first(1)) == 1) break;
     headings = count_filled(cells);
+    count = lone_count(rows);
   }
   return std::nullopt;
 }
@@ -101,6 +120,21 @@ Start find_start(std::string_view text) {
   report_no_positions(text, separators);
 }
 
+/// See KeptColumn::spellings. Decimal commas and grouping are not kept, as tables are written without them.
+std::string spelling_to_keep(std::string_view text, const Cell& cell) {
+  if (!cell.is_number()) return '=' + std::string(trim(text));
+  if (text.find_first_not_of("+-.0123456789") != std::string_view::npos || !parse_number(text))
+    return cell.kind == Kind::Whole ? "0" : "";
+  const size_t point = text.find('.'),
+               decimals = point == std::string_view::npos ? 0 : text.size() - point - 1;
+  // A double holds any 15 digits, but no padding.
+  const bool is_plain =
+      text.size() <= 15 && (text[0] != '0' || point == 1) && text[0] != '+' && !text.ends_with('.');
+  if (is_plain || (decimals < 100 && fmt::format("{:.{}f}", cell.value, decimals) == text))
+    return std::to_string(decimals);
+  return '=' + std::string(text);
+}
+
 class TableReader {
  public:
   TableReader(const Source& source, Start start)
@@ -112,7 +146,12 @@ class TableReader {
   Geometry read() {
     skip_units();
     size_t count = 0;
-    for (Rows rows = start_.rows; next_row(rows) && !is_total(rows); ++count) survey(rows);
+    int64_t announced = start_.count.value_or(0);
+    for (Rows rows = start_.rows; next_row(rows, &announced) && !is_total(rows); ++count) survey(rows);
+    if (start_.count && announced != int64_t(count)) {
+      source_.warn(fmt::format("it announces {} points, and has {}", announced, count),
+                   announced > int64_t(count) ? "it may have been cut short" : "");
+    }
     if (doubtful_comment_ > 0) {
       source_.warn(fmt::format("line {} is left out, as it starts with #", doubtful_comment_),
                    "if it is a row, put its first cell in quotes");
@@ -160,9 +199,14 @@ class TableReader {
     return position_[0] > 0 && line.starts_with('#') && !line.starts_with("# ") && has_positions(rows);
   }
 
-  /// Skips comments, and the header where files that were joined repeat it.
-  bool next_row(Rows& rows) {
+  /// Skips comments, and the header where files that were joined repeat it. A file that starts with a count
+  /// may have one above each of several scans; those are added to `announced`.
+  bool next_row(Rows& rows, int64_t* announced = nullptr) {
     while (rows.next()) {
+      if (start_.count && lone_count(rows) && !trim(rows.lines().rest()).empty()) {
+        if (announced != nullptr) *announced += *lone_count(rows);
+        continue;
+      }
       if (rows.is_comment()) {
         if (doubtful_comment_ == 0 && may_be_data(rows)) doubtful_comment_ = rows.lines().number();
         continue;
@@ -175,7 +219,7 @@ class TableReader {
   /// A row without any number, straight after the header.
   void skip_units() {
     Rows rows = start_.rows;
-    if (next_row(rows) && rows.cells().size() > 1 && count_numbers(rows.cells()) == 0) start_.rows = rows;
+    if (next_row(rows) && rows.cells().size() > 1 && count_values(rows.cells()) == 0) start_.rows = rows;
   }
 
   /// A last row that is labeled as a total, and has the sum of x or no number there.
@@ -191,6 +235,11 @@ class TableReader {
     return true;
   }
 
+  /// Where a scanner saw nothing, it may write only the position.
+  bool is_hole(const Rows& rows) const {
+    return std::ranges::all_of(position_, [&](size_t c) { return std::isnan(Cell(cell_at(rows, c)).value); });
+  }
+
   void survey(const Rows& rows) {
     const Lines& lines = rows.lines();
     const std::span cells(rows.cells());
@@ -201,7 +250,8 @@ class TableReader {
       lines.fail(fmt::format("it has {} cells, where the first row has {}", cells.size(), width),
                  "put quotes around text, or numbers with a decimal comma, that hold the separator");
     }
-    if (cells.size() < width && (!start_.has_header || !start_.columns[cells.size()].name.empty())) {
+    if (cells.size() < width && !is_hole(rows) &&
+        (!start_.has_header || !start_.columns[cells.size()].name.empty())) {
       // Some programs leave out the empty cells at the end of a row.
       const bool is_last =
           lines.rest().empty() && lines.rest().data() == rows.line().data() + rows.line().size();
@@ -215,14 +265,16 @@ class TableReader {
       if (!cell.is_number() && std::ranges::count(position_, c) > 0) {
         lines.fail(fmt::format("the column {} holds {}, which is not a number",
                                excerpt(start_.columns[c].name), excerpt(cell_at(rows, c))),
-                   "start the line with # to skip it");
+                   is_spreadsheet_error(cell_at(rows, c))
+                       ? "mend the formula, or start the line with # and a space to skip it"
+                       : "start the line with # to skip it");
       }
       Survey& column = surveys_[c];
       if (!column.has(cell.kind)) column.first_line[size_t(cell.kind)] = lines.number();
       column.largest = std::max(column.largest, std::abs(cell.value));
 
       if (cell.kind == Kind::Real) column.fraction_marks.insert(cell.mark);
-      if (c == position_[0]) sum_of_x_ += cell.value;
+      if (c == position_[0] && std::isfinite(cell.value)) sum_of_x_ += cell.value;
 
       if (!std::exchange(column.marks[size_t(cell.mark)], true) && cell.mark == Mark::CommaOrGroup) {
         column.doubtful = fmt::format("line {}: the comma in {}", lines.number(), excerpt(cells[c]));
@@ -271,12 +323,7 @@ class TableReader {
     if (seen.has(Kind::Bool)) return Type::Bool;
     if (std::ranges::any_of(seen.fraction_marks, [&](Mark mark) { return mark != grouping_; }))
       return Type::Float;
-    if (seen.largest <= INT32_MAX) return Type::Int;
-    if (std::ranges::count(position_, c) == 0) {
-      source_.warn(title + " is rounded to floats, as its numbers are too large for an int",
-                   "to keep every digit, read it as text: start its heading with s@");
-    }
-    return Type::Float;
+    return seen.largest <= INT32_MAX ? Type::Int : Type::Float;
   }
 
   /// Also drops the nameless, empty columns that trailing separators make.
@@ -288,22 +335,34 @@ class TableReader {
       const auto [name, stated] = split_spelling(heading);
       const bool is_apart = stated && plane_count(*stated) == 1;
       const Type type = stated == Type::String ? Type::String : type_of_column(c, name, is_apart);
-      columns.push_back({name, stated == Type::Float && type == Type::Int ? Type::Float : type, 0, is_apart});
+      const bool is_float = type == Type::Float || (stated == Type::Float && type == Type::Int);
+      columns.push_back({.name = name,
+                         .type = is_float ? Type::Float : type,
+                         .is_apart = is_apart,
+                         .heading = start_.columns[c].heading,
+                         .is_wide = is_float || (type == Type::Int && surveys_[c].largest > 1 << 24)});
       kept_.push_back(c);
     }
     start_.columns = std::move(columns);
   }
 
   void store(const ColumnTable::Target& target, size_t row, std::string_view text) const {
-    if (target.words == nullptr) return;
     if (target.texts != nullptr) {
       target.words[row] =
           target.texts->row_of(text.substr(text.starts_with('\'') && needs_guard(text) ? 1 : 0));
-    } else if (const Cell cell(text); cell.kind == Kind::Missing) {
-      target.words[row] = target.default_word;
-    } else {
-      target.set(row, cell.mark == grouping_ ? std::round(cell.value * 1000) : cell.value);
+      return;
     }
+    Cell cell(text);
+    const bool is_grouped = cell.mark == grouping_;
+    if (is_grouped) cell.value = std::round(cell.value * 1000);
+    if (cell.kind != Kind::Missing) {
+      target.put(row, cell.value);
+    } else {
+      if (target.words != nullptr) target.words[row] = target.default_word;
+      if (target.doubles != nullptr) target.doubles[row] = NAN;
+    }
+    if (target.spellings != nullptr)
+      target.spellings[row] = target.spelling_texts->row_of(is_grouped ? "0" : spelling_to_keep(text, cell));
   }
 
   const Source& source_;
