@@ -138,7 +138,9 @@ class TextReader {
   void skip_values() {
     for (std::string_view rest = line_;; line_ = rest) {
       const std::string word = lower_case(take_word(rest));
-      if (word.empty() || word.starts_with("outer") || word == "vertex" || word == "facet") return;
+      if (word.empty() || word.starts_with("outer") || word.starts_with("end") || word == "vertex" ||
+          word == "facet")
+        return;
     }
   }
 
@@ -211,10 +213,11 @@ Geometry read_stl(const Source& source) {
   const bool size_fits =
       bytes.size() >= header_size && bytes.size() == header_size + load<uint32_t>(&bytes[80]) * record_size;
   std::string_view text = size_fits ? "" : decode_text(bytes, storage);
-  // Some programs pad a text with zero bytes. A binary file has its first within the header.
-  if (const size_t end = text.find('\0');
-      end > header_size && text.find_first_not_of('\0', end) > text.size())
-    text = text.substr(0, end);
+  // Some programs pad a text with zero bytes.
+  if (const std::string_view start = text.substr(0, text.find_last_not_of('\0') + 1);
+      start.size() < text.size() && lower_case(start.substr(0, 1024)).find("vertex") != std::string::npos) {
+    text = start;
+  }
   if (is_text_stl(text)) {
     TextReader(source, text, welder).read();
   } else {

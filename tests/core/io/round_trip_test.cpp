@@ -173,7 +173,7 @@ TEST_F(Writing, HashesNumberTheFramesAndOtherwiseTheLastCounts) {
   EXPECT_EQ(contents("a_001.csv"), "x,y,z\n1.0,0.0,0.0\n");
   EXPECT_EQ(contents("last.csv"), contents("a_002.csv"));
   EXPECT_TRUE(mentions(error_of([&] { io::open_writer(path("a.abc")); }),
-                       ".glb, .usda, .ply, .obj, .csv, .png and .gif"));
+                       ".glb, .usda, .ply, .obj, .csv, .tsv, .xyz, .png and .gif"));
   EXPECT_TRUE(mentions(error_of([&] { io::open_writer(path("last.csv/a.glb")); }), "cannot write"));
 }
 

@@ -51,15 +51,13 @@ nodes:
     substeps: {}
     state: {{born: 0, most: 0}}
     nodes: {{new: {{type: statistic, geometry: {{type: emit, rate: {}}}}}}}
-    next: {{born: $born + $new.count, most: "max($most, $new.count)"
-  }
-}
+    next: {{born: $born + $new.count, most: 'max($most, $new.count)'}}
 outputs: {{born: $sim.born, most: $sim.most}}
 )",
                                                       frames + 1, fps, substeps, rate));
-EXPECT_EQ(result.get<int32_t>("born"), int32_t(rate* frames / fps + 1e-6)) << rate;
-EXPECT_EQ(result.get<int32_t>("most"), int32_t(std::ceil(rate / fps / substeps))) << rate;
-}
+    EXPECT_EQ(result.get<int32_t>("born"), int32_t(rate * frames / fps + 1e-6)) << rate;
+    EXPECT_EQ(result.get<int32_t>("most"), int32_t(std::ceil(rate / fps / substeps))) << rate;
+  }
 }
 
 TEST(Emit, IntegratesARateThatChangesThroughItsCarry) {
