@@ -184,22 +184,48 @@ ObjectPtr Decoder::read_shape(ByteReader& in) {
   return std::make_shared<const Shape>(std::move(parts));
 }
 
+std::shared_ptr<const Image> Decoder::read_image(ByteReader& in) {
+  const auto digest = in.get<Digest>();
+  std::shared_ptr<const Image>& image = images_[digest];
+  if (!image) {
+    const std::string bytes = source_.block(digest);
+    ByteReader file(bytes);
+    image = std::make_shared<const Image>(Image{file.text(), read_bytes(file)});
+  }
+  return image;
+}
+
+void Decoder::read_texture_record(std::string_view part, ByteReader& in, Texture& texture) {
+  Texture::Placement& at = texture.placement;
+  if (part == "image") texture.image = read_image(in);
+  if (part == "uv_set") in.into(texture.uv_set);
+  if (part == "sampler") {
+    texture.sampler = {texture_wraps.read(in), texture_wraps.read(in), texture_filters.read(in),
+                       texture_filters.read(in), texture_filters.read(in)};
+  }
+  if (part == "placement") in.into(at.scale_u, at.scale_v, at.rotation, at.offset_u, at.offset_v);
+  if (part == "strength") in.into(texture.strength);
+  if (part == "channel") texture.channel = texture_channels.read(in);
+  require(texture.uv_set >= 0 && texture.uv_set < Texture::max_uv_sets);
+}
+
 ObjectPtr Decoder::read_material(ByteReader& in) {
   auto material = std::make_shared<Material>();
   material->name = in.text();
   material->alpha_mode = alpha_modes.read(in);
   in.into(material->base_color, material->alpha, material->alpha_cutoff, material->metallic,
           material->roughness, material->emission, material->double_sided);
-  for (const auto texture : textures) {
-    if (!in.get<bool>()) continue;
-    const auto digest = in.get<Digest>();
-    std::shared_ptr<const Image>& image = images_[digest];
-    if (!image) {
-      const std::string bytes = source_.block(digest);
-      ByteReader file(bytes);
-      image = std::make_shared<const Image>(Image{file.text(), read_bytes(file)});
-    }
-    (*material).*texture = image;
+  for (const auto member : fixed_textures) {
+    if (in.get<bool>()) ((*material).*member).image = read_image(in);
+  }
+  for (size_t left = in.rest().empty() ? 0 : in.count(2 * sizeof(uint64_t)); left > 0; --left) {
+    const std::string name = in.text();
+    ByteReader record(in.take(in.count(1)));
+    if (name == "unlit") record.into(material->unlit);
+    const size_t dot = name.find('.');
+    const auto* slot = std::ranges::find(texture_slots, name.substr(0, dot), &TextureSlot::name);
+    if (slot != texture_slots.end())
+      read_texture_record(name.substr(dot + 1), record, (*material).*slot->member);
   }
   return material;
 }

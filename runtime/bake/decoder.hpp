@@ -54,6 +54,8 @@ class Decoder {
   Component read_component(const Digest& digest);
   uint64_t read_order(ByteReader& in);
   ObjectPtr read_shape(ByteReader& in);
+  std::shared_ptr<const Image> read_image(ByteReader& in);
+  void read_texture_record(std::string_view part, ByteReader& in, Texture& texture);
   ObjectPtr read_material(ByteReader& in);
   ObjectPtr read_neighbors(ByteReader& in);
 

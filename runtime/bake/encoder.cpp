@@ -176,21 +176,53 @@ void Encoder::add_shape(ByteWriter& out, const Shape& shape) {
   }
 }
 
+void Encoder::add_image(ByteWriter& out, const std::shared_ptr<const Image>& image) {
+  remember(out, {0, image.get()}, image, 1, [&] {
+    ByteWriter file;
+    file.text(image->name);
+    add_bytes(file, image->bytes);
+    add_block(std::move(file.bytes));
+  });
+}
+
 void Encoder::add_material(ByteWriter& out, const Material& material) {
   out.text(material.name);
   out.text(alpha_modes.of(material.alpha_mode));
   out.put(material.base_color, material.alpha, material.alpha_cutoff, material.metallic, material.roughness,
           material.emission, material.double_sided);
-  for (const auto texture : textures) {
-    const std::shared_ptr<const Image>& image = material.*texture;
-    out.put(image != nullptr);
-    if (!image) continue;
-    remember(out, {0, image.get()}, image, 1, [&] {
-      ByteWriter file;
-      file.text(image->name);
-      add_bytes(file, image->bytes);
-      add_block(std::move(file.bytes));
-    });
+  for (const auto member : fixed_textures) {
+    out.put(bool(material.*member));
+    if (material.*member) add_image(out, (material.*member).image);
+  }
+  // Nothing computed depends on the records, and an input must be known again from a bake that had none.
+  if (likeness_) return;
+  std::map<std::string, ByteWriter> records;
+  if (material.unlit) records["unlit"].put(true);
+  for (const TextureSlot& slot : texture_slots) {
+    const Texture& texture = material.*slot.member;
+    if (!texture) continue;
+    const auto record = [&](std::string_view part) -> ByteWriter& {
+      return records[fmt::format("{}.{}", slot.name, part)];
+    };
+    if (std::ranges::count(fixed_textures, slot.member) == 0) add_image(record("image"), texture.image);
+    if (texture.uv_set != 0) record("uv_set").put(texture.uv_set);
+    if (const Texture::Sampler& sampler = texture.sampler; sampler != Texture::Sampler()) {
+      for (const auto wrap : {sampler.wrap_u, sampler.wrap_v}) record("sampler").text(texture_wraps.of(wrap));
+      for (const auto filter : {sampler.magnify, sampler.minify, sampler.mipmap})
+        record("sampler").text(texture_filters.of(filter));
+    }
+    if (const Texture::Placement& at = texture.placement; at != Texture::Placement())
+      record("placement").put(at.scale_u, at.scale_v, at.rotation, at.offset_u, at.offset_v);
+    if (texture.strength != 1) record("strength").put(texture.strength);
+    if (texture.channel != Texture::Channel::Auto)
+      record("channel").text(texture_channels.of(texture.channel));
+  }
+  // Without even a count, such a material has the digest that it had in version 1.
+  if (records.empty()) return;
+  out.count(records.size());
+  for (const auto& [name, record] : records) {
+    out.text(name);
+    out.text(record.bytes);
   }
 }
 

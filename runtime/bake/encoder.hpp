@@ -14,6 +14,7 @@ struct Image;
 struct Material;
 struct Neighbors;
 struct Shape;
+struct Texture;
 }  // namespace scree
 
 namespace scree::bake {
@@ -64,6 +65,7 @@ class Encoder {
   Digest add_component(const Component& component);
   void add_order(ByteWriter& out, uint64_t order);
   void add_shape(ByteWriter& out, const Shape& shape);
+  void add_image(ByteWriter& out, const std::shared_ptr<const Image>& image);
   void add_material(ByteWriter& out, const Material& material);
   void add_neighbors(ByteWriter& out, const Neighbors& list);
 

@@ -99,9 +99,9 @@ void Pack::read_head(uint64_t total_size) {
   ByteReader whole(bytes);
   const std::string_view checked = whole.take(prefix_size + head_size);
   require(whole.get<Digest>() == digest_of(checked), "its checksum is wrong");
-  if (version != format_version) {
+  if (version < 1 || version > format_version) {
     throw Error(
-        fmt::format("{} version {} of the bake format, and this release reads version {}",
+        fmt::format("{} version {} of the bake format, and this release reads versions 1 to {}",
                     path_.empty() ? "the bytes are in" : "'" + path_ + "' is in", version, format_version),
         "use a newer Scree");
   }

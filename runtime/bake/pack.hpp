@@ -11,7 +11,7 @@
 
 namespace scree::bake {
 
-inline constexpr uint32_t format_version = 1;
+inline constexpr uint32_t format_version = 2;
 /// Long arrays and files are cut into blocks of this many bytes, which are packed side by side.
 inline constexpr size_t piece_size = size_t{1} << 20U;
 

@@ -47,10 +47,24 @@ inline constexpr Spellings<Material::AlphaMode, 3> alpha_modes{{{{Material::Alph
                                                                  {Material::AlphaMode::Mask, "mask"},
                                                                  {Material::AlphaMode::Blend, "blend"}}}};
 
-/// In the order in which they are stored.
-inline constexpr std::array textures{&Material::base_color_texture, &Material::metallic_roughness_texture,
-                                     &Material::normal_texture, &Material::occlusion_texture,
-                                     &Material::emission_texture};
+inline constexpr Spellings<Texture::Wrap, 3> texture_wraps{{{{Texture::Wrap::Repeat, "repeat"},
+                                                             {Texture::Wrap::Clamp, "clamp"},
+                                                             {Texture::Wrap::Mirror, "mirror"}}}};
+
+inline constexpr Spellings<Texture::Filter, 3> texture_filters{{{{Texture::Filter::Unset, ""},
+                                                                 {Texture::Filter::Nearest, "nearest"},
+                                                                 {Texture::Filter::Linear, "linear"}}}};
+
+inline constexpr Spellings<Texture::Channel, 5> texture_channels{{{{Texture::Channel::Auto, ""},
+                                                                   {Texture::Channel::Red, "red"},
+                                                                   {Texture::Channel::Green, "green"},
+                                                                   {Texture::Channel::Blue, "blue"},
+                                                                   {Texture::Channel::Alpha, "alpha"}}}};
+
+/// The images that have a place in every material, in the order in which they are stored. Others are records.
+inline constexpr std::array fixed_textures{&Material::base_color_texture,
+                                           &Material::metallic_roughness_texture, &Material::normal_texture,
+                                           &Material::occlusion_texture, &Material::emission_texture};
 
 /// How deep instances may lie within instances.
 inline constexpr int deepest_instance = 64;

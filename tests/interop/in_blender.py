@@ -19,6 +19,8 @@ def describe(thing):
         "matrix": [list(row) for row in evaluated.matrix_world],
         "count": len(vertices),
         "points": [list(evaluated.matrix_world @ vertex.co) for vertex in vertices[:3000]],
+        "metallic": [node.inputs["Metallic"].default_value for tree in trees if tree for node in tree.nodes
+                     if node.type == "BSDF_PRINCIPLED"],
         "textures": [image.name for image in images if image.size[0]],
     }
 

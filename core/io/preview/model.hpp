@@ -1,32 +1,14 @@
 // A mesh made ready for rays: its tree, and what its surface looks like.
 #pragma once
 
-#include <map>
 #include <optional>
 
-#include "core/geometry/material.hpp"
 #include "core/geometry/mesh.hpp"
+#include "core/io/preview/paint.hpp"
 
 struct RTCSceneTy;
 
 namespace scree::io {
-
-/// Decodes each texture once.
-class Textures {
- public:
-  struct Decoded {
-    /// Linear, and repeating.
-    Color at(Vector uv) const;
-
-    int width = 0, height = 0;
-    std::shared_ptr<uint8_t> texels;
-  };
-  /// Null if there is no image, or it cannot be decoded.
-  const Decoded* find(const std::shared_ptr<const Image>& image);
-
- private:
-  std::map<std::shared_ptr<const Image>, Decoded> decoded_;
-};
 
 class Model {
  public:
@@ -46,12 +28,10 @@ class Model {
  private:
   std::vector<Triangle> triangles_;
   Array positions_, normals_;
-  std::optional<Array> colors_, uvs_, materials_;
-  /// For each row of the materials' table.
-  std::vector<const Textures::Decoded*> textures_;
+  std::optional<Array> colors_;
+  /// Null without materials. The scene refers to it.
+  std::unique_ptr<Paint> paint_;
   std::shared_ptr<RTCSceneTy> scene_;
 };
-
-inline Color operator*(Color a, Color b) { return {a.r * b.r, a.g * b.g, a.b * b.b}; }
 
 }  // namespace scree::io

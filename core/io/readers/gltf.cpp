@@ -6,45 +6,18 @@
 #include "core/geometry/instances.hpp"
 #include "core/geometry/topology.hpp"
 #include "core/geometry/transform.hpp"
-#include "core/io/readers/builtin_fit.hpp"
-#include "core/io/readers/columns.hpp"
-#include "core/io/readers/gltf_file.hpp"
-#include "core/io/readers/scanning.hpp"
+#include "core/io/readers/gltf_attributes.hpp"
+#include "core/io/readers/gltf_mesh.hpp"
+#include "core/io/readers/gltf_pose.hpp"
 
 namespace scree::io {
 namespace {
 
 using Matrix = Eigen::Matrix3d;
 
-struct Pose {
-  Pose operator*(const Pose& inner) const { return {linear * inner.linear, linear * inner.offset + offset}; }
-
-  Matrix linear = Matrix::Identity();
-  Eigen::Vector3d offset = Eigen::Vector3d::Zero();
-};
-
-/// Each may be null.
-Pose pose_of(const double* translation, const double* rotation, const double* scale) {
-  Pose pose;
-  if (translation != nullptr) pose.offset = Eigen::Vector3d(translation);
-  if (rotation != nullptr) pose.linear = Eigen::Quaterniond(rotation).normalized().toRotationMatrix();
-  for (int axis = 0; scale != nullptr && axis < 3; ++axis) pose.linear.col(axis) *= scale[axis];
-  return pose;
-}
-
-Pose pose_of(const tinygltf::Node& node) {
-  const auto sized = [](const std::vector<double>& numbers, size_t size) {
-    if (!numbers.empty() && numbers.size() != size)
-      fail("a transform has {} numbers, where it needs {}", numbers.size(), size);
-    return numbers.empty() ? nullptr : numbers.data();
-  };
-  if (const double* m = sized(node.matrix, 16)) {
-    Pose pose{.offset = Eigen::Vector3d(m + 12)};
-    for (int axis = 0; axis < 3; ++axis) pose.linear.col(axis) = Eigen::Vector3d(m + 4 * axis);
-    return pose;
-  }
-  return pose_of(sized(node.translation, 3), sized(node.rotation, 4), sized(node.scale, 3));
-}
+/// The attributes that a node gives by itself.
+constexpr std::array of_nodes{builtin::position.name, builtin::rotation.name, builtin::scale.name,
+                              builtin::name.name};
 
 /// Nothing if the map shears or flattens, which no rotation and scale can express.
 std::optional<Transform> decompose(const Matrix& linear) {
@@ -90,17 +63,6 @@ Component sheared(Component mesh, const Matrix& linear) {
   return mesh;
 }
 
-std::optional<Array> extra_as_array(std::string_view name, const tinygltf::Value& value) {
-  if (value.IsBool()) return Array::filled(1, value.Get<bool>());
-  if (value.IsInt()) return Array::filled(1, value.Get<int>());
-  if (value.IsReal()) return Array::filled(1, float(value.Get<double>()));
-  if (value.IsString()) return Array::of(std::vector{value.Get<std::string>()});
-  const bool is_rgba = name == builtin::color.name && value.ArrayLen() == 4;
-  if (value.ArrayLen() != 3 && !is_rgba) return std::nullopt;
-  const auto part = [&](int i) { return float(value.Get(i).GetNumberAsDouble()); };
-  return Array::filled(1, Vector{part(0), part(1), part(2)});
-}
-
 /// Unlike realize_instances, this keeps the points' own ids and names.
 Geometry as_particles(const Attributes& pieces) {
   const Array instances = read(pieces, builtin::instance), positions = read(pieces, builtin::position);
@@ -133,6 +95,13 @@ class SceneReader {
 
   Geometry read() {
     walk();
+    if (placed_.empty() && file_.root.member("meshes").size() > 0)
+      file_.warn("it has meshes, but its scene shows none of them");
+    for (const auto part : {&GltfMesh::surface, &GltfMesh::loose}) {
+      std::vector<Attributes*> points;
+      for (auto& [deformation, mesh] : meshes_) points.push_back(&(mesh.*part).points());
+      complete_alphas(points);
+    }
     const Component surfaces = pieces(&GltfMesh::surface);
     Geometry geometry = as_particles(pieces(&GltfMesh::loose).points());
     if (surfaces.points().size() == 0) return geometry;
@@ -147,112 +116,125 @@ class SceneReader {
   }
 
  private:
+  /// A node that shows a mesh.
   struct Placed {
-    const tinygltf::Node* node;
-    Pose pose;
+    size_t node;
+    const GltfMesh* mesh;
+    std::string mesh_name;
+    /// One, or one for each of its instances.
+    std::vector<GltfPose> poses;
+    /// A row for each pose.
+    Attributes custom;
   };
 
-  std::vector<int> roots() const {
-    const tinygltf::Model& model = file_.model;
-    if (!model.scenes.empty())
-      return GltfFile::at(model.scenes, std::max(model.defaultScene, 0), "scene").nodes;
-    std::vector<bool> is_child(model.nodes.size());
-    for (const tinygltf::Node& node : model.nodes) {
-      for (const int child : node.children) {
-        if (size_t(child) < is_child.size()) is_child[child] = true;
+  static std::vector<size_t> indices_in(const JsonValue& list) {
+    std::vector<size_t> indices;
+    for (const JsonValue& item : list.items()) indices.push_back(item.whole());
+    return indices;
+  }
+
+  std::vector<size_t> roots() const {
+    if (file_.root.member("scenes").size() > 0)
+      return indices_in(
+          file_.at("scenes", file_.root.member("scene").index().value_or(0), "scene").member("nodes"));
+    std::vector<bool> is_child(file_.root.member("nodes").size());
+    for (size_t node = 0; node < is_child.size(); ++node) {
+      for (const size_t child : indices_in(file_.node(node).member("children"))) {
+        if (child < is_child.size()) is_child[child] = true;
       }
     }
-    std::vector<int> found;
+    std::vector<size_t> found;
     for (size_t i = 0; i < is_child.size(); ++i) {
-      if (!is_child[i]) found.push_back(int(i));
+      if (!is_child[i]) found.push_back(i);
     }
     return found;
   }
 
   void walk() {
-    std::vector<std::pair<int, Pose>> waiting;
-    const auto push = [&](const std::vector<int>& nodes, const Pose& pose) {
+    std::vector<std::pair<size_t, GltfPose>> waiting;
+    const auto push = [&](const std::vector<size_t>& nodes, const GltfPose& pose) {
       for (size_t i = nodes.size(); i-- > 0;) waiting.emplace_back(nodes[i], pose);
     };
     push(roots(), {});
-    std::vector<bool> seen(file_.model.nodes.size());
+    std::vector<bool> seen(file_.root.member("nodes").size());
     while (!waiting.empty()) {
+      check_canceled();
       const auto [index, outer] = waiting.back();
       waiting.pop_back();
-      const tinygltf::Node& node = GltfFile::at(file_.model.nodes, index, "node");
+      const JsonValue node = file_.node(index);
       if (seen[index]) fail("node {} is its own ancestor, or has two parents", index);
       seen[index] = true;
       try {
-        const Pose pose = outer * pose_of(node);
-        // A skinned mesh is in the scene's space already.
-        if (node.mesh >= 0) place(node, node.skin >= 0 ? Pose() : pose);
-        push(node.children, pose);
+        if (!node.extension("KHR_node_visibility").member("visible").flag(true)) continue;
+        const GltfPose pose = outer * posing_.local(index);
+        if (node.member("mesh").index()) place(index, pose);
+        push(indices_in(node.member("children")), pose);
       } catch (const Error& error) {
         throw Error(fmt::format("node {}: {}", index, error.what()), error.hint());
       }
     }
   }
 
-  void place(const tinygltf::Node& node, const Pose& pose) {
+  void place(size_t node, GltfPose pose) {
+    const GltfPosing::Deformation deformation = posing_.deformation_of(node);
+    if (deformation.skin) pose = {};
     // A scale of zero is how glTF hides a node.
     if (pose.linear.isZero(0)) return;
-    if (!meshes_.contains(node.mesh)) {
-      meshes_[node.mesh] = read_gltf_mesh(file_, GltfFile::at(file_.model.meshes, node.mesh, "mesh"));
+    const JsonValue mesh = file_.at("meshes", deformation.mesh, "mesh");
+    const auto [entry, is_new] = meshes_.try_emplace(deformation);
+    if (is_new) {
+      entry->second =
+          read_gltf_mesh(file_, materials_, mesh, [&](const JsonValue& primitive, GltfVertices& vertices) {
+            return posing_.deform(deformation, primitive, vertices);
+          });
     }
-    const auto instancing = node.extensions.find("EXT_mesh_gpu_instancing");
-    if (instancing == node.extensions.end() || !instancing->second.Has("attributes")) {
-      placed_.push_back({&node, pose});
-      return;
-    }
-    const tinygltf::Value& attributes = instancing->second.Get("attributes");
-    std::optional<size_t> count;
-    const auto column = [&](const char* name, size_t width) {
-      if (!attributes.Has(name)) return Scratch<double>();
-      const GltfFile::Values values = file_.values(attributes.Get(name).Get<int>(), width, width);
-      if (count.value_or(values.count) != values.count) fail("its instances' attributes differ in length");
-      count = values.count;
-      return values.numbers;
+    placed_.push_back({node, &entry->second, mesh.name(), {pose}, Attributes(1)});
+    const JsonValue instances = file_.node(node).extension("EXT_mesh_gpu_instancing").member("attributes");
+    if (!instances.keys().empty()) repeat(placed_.back(), instances);
+    if (placed_.back().poses.empty()) placed_.pop_back();
+  }
+
+  void repeat(Placed& placed, const JsonValue& accessors) {
+    const size_t count =
+        file_.accessor(accessors.member(accessors.keys()[0]).whole()).member("count").whole();
+    const auto column = [&](const std::string& name, size_t least_width, size_t most_width) {
+      if (!accessors.member(name)) return GltfValues();
+      GltfValues values = file_.values(accessors.member(name).whole(), least_width, most_width);
+      if (values.count != count) fail("its instances' attributes differ in length");
+      return values;
     };
-    const auto translations = column("TRANSLATION", 3), rotations = column("ROTATION", 4),
-               scales = column("SCALE", 3);
-    require_memory((placed_.size() + count.value_or(0)) * 2 * sizeof(Placed));
-    for (size_t i = 0; i < count.value_or(0); ++i) {
-      const auto row = [&](const Scratch<double>& numbers, size_t width) {
-        return numbers.size() > 0 ? &numbers[i * width] : nullptr;
-      };
-      placed_.push_back({&node, pose * pose_of(row(translations, 3), row(rotations, 4), row(scales, 3))});
+    const GltfValues translations = column("TRANSLATION", 3, 3), rotations = column("ROTATION", 4, 4),
+                     scales = column("SCALE", 3, 3);
+    check_element_count(double(instance_count_ += count));
+    require_memory(instance_count_ * 2 * sizeof(GltfPose));
+    placed.custom = Attributes(count);
+    for (const std::string& name : accessors.keys()) {
+      if (name.starts_with('_'))
+        add_custom(file_, placed.custom, name, file_.accessor(accessors.member(name).whole()),
+                   column(name, 1, 16), of_nodes);
+    }
+    const GltfPose outer = placed.poses[0];
+    placed.poses.clear();
+    for (size_t i = 0; i < count; ++i) {
+      const auto row = [&](const GltfValues& values) { return values.count > 0 ? values.row(i) : nullptr; };
+      placed.poses.push_back(outer * GltfPose::of(row(translations), row(rotations), row(scales)));
     }
   }
 
-  /// The nodes' extras as attributes. The first node to use a name settles its kind.
-  Attributes read_extras(std::span<const Placed* const> placed) const {
-    std::vector<Attributes> rows(placed.size(), Attributes(1));
-    std::map<std::string, bool> is_text;
-    constexpr std::array of_nodes{builtin::position.name, builtin::rotation.name, builtin::scale.name,
-                                  builtin::name.name};
-    for (size_t i = 0; i < placed.size(); ++i) {
-      const tinygltf::Value& extras = placed[i]->node->extras;
-      for (const std::string& key : extras.Keys()) {
-        const std::string name = attribute_name(key);
-        const std::optional<Array> value = extra_as_array(name, extras.Get(key));
-        if (!value && find_builtin(name) != nullptr) {
-          file_.source.warn(
-              fmt::format("the extra {} is left out, as it is no number, text or vector", excerpt(key)));
-        }
-        if (!value || name.empty() || is_text.size() > 256) continue;
-        auto [fit_name, fit] =
-            fit_to_points(file_.source, name, *value, std::ranges::count(of_nodes, name) > 0);
-        const bool text = fit.type() == Type::String;
-        if (is_text.try_emplace(fit_name, text).first->second == text) {
-          rows[i].set(fit_name, std::move(fit));
-        } else {
-          file_.source.warn(fmt::format(
-              "the extra {} is text on some nodes only, and is left out where it differs from the first",
-              excerpt(key)));
-        }
-      }
+  /// The nodes' extras and their instances' own attributes, in a row for each pose.
+  Attributes custom_attributes(std::span<const Placed* const> shown) {
+    std::vector<size_t> nodes;
+    std::vector<int32_t> rows;
+    std::vector<Attributes> own;
+    for (const Placed* each : shown) {
+      rows.insert(rows.end(), each->poses.size(), int32_t(nodes.size()));
+      nodes.push_back(each->node);
+      own.push_back(each->custom);
     }
-    return is_text.empty() ? Attributes(placed.size()) : concatenate(rows);
+    Attributes result = gather(read_extras(file_, nodes, of_nodes), rows);
+    for (const auto& [name, array] : concatenate(own))
+      result.set(result.find(name) != nullptr ? name + "_instance" : name, array);
+    return result;
   }
 
   Component pieces(Component GltfMesh::* part) {
@@ -262,32 +244,33 @@ class SceneReader {
     std::vector<Rotation> rotations;
     std::vector<Word> rows;
     TableBuilder table(Type::Geometry);
-    std::map<int, ObjectPtr> shared;
+    std::map<const GltfMesh*, ObjectPtr> shared;
     for (const Placed& each : placed_) {
-      check_canceled();
-      const int index = each.node->mesh;
-      const Component& mesh = meshes_.at(index).*part;
+      const Component& mesh = each.mesh->*part;
       if (mesh.points().size() == 0) continue;
-      const std::string& mesh_name = file_.model.meshes[index].name;
-      names.push_back(each.node->name.empty() ? mesh_name : each.node->name);
-      if (names.back().empty() && options_.pieces)
-        names.back() = fmt::format("node{}", each.node - file_.model.nodes.data());
-      if (!shared[index])
-        shared[index] = std::make_shared<const Prototype>(mesh_name.empty() ? names.back() : mesh_name, mesh);
-      const std::optional<Transform> transform = decompose(each.pose.linear);
-      rows.push_back(table.row_of(
-          transform ? shared[index]
-                    : std::make_shared<const Prototype>(names.back(), sheared(mesh, each.pose.linear))));
-      // Far from the origin, this keeps the digits that recentering is asked to keep.
-      const Eigen::Vector3d offset =
-          each.pose.offset - placed_[0].pose.offset * (options_.recenter ? 1.0 : 0.0);
-      positions.push_back(from_eigen(offset.cast<float>()));
-      rotations.push_back(transform.value_or(Transform()).rotation);
-      scales.push_back(transform.value_or(Transform()).scale);
       shown.push_back(&each);
+      std::string name = file_.node(each.node).name();
+      if (name.empty()) name = each.mesh_name;
+      if (name.empty() && options_.pieces) name = fmt::format("node{}", each.node);
+      ObjectPtr& prototype = shared[each.mesh];
+      if (!prototype)
+        prototype = std::make_shared<const Prototype>(each.mesh_name.empty() ? name : each.mesh_name, mesh);
+      for (const GltfPose& pose : each.poses) {
+        check_canceled();
+        names.push_back(name);
+        const std::optional<Transform> transform = decompose(pose.linear);
+        rows.push_back(table.row_of(
+            transform ? prototype : std::make_shared<const Prototype>(name, sheared(mesh, pose.linear))));
+        // Far from the origin, this keeps the digits that recentering is asked to keep.
+        const Eigen::Vector3d offset =
+            pose.offset - placed_[0].poses[0].offset * (options_.recenter ? 1.0 : 0.0);
+        positions.push_back(from_eigen(offset.cast<float>()));
+        rotations.push_back(transform.value_or(Transform()).rotation);
+        scales.push_back(transform.value_or(Transform()).scale);
+      }
     }
     Component result(ComponentKind::Points);
-    Attributes& points = result.points() = read_extras(shown);
+    Attributes& points = result.points() = custom_attributes(shown);
     points.set(builtin::position.name, Array::of(positions));
     points.set(builtin::rotation.name, Array::of(rotations));
     points.set(builtin::scale.name, Array::of(scales));
@@ -298,8 +281,11 @@ class SceneReader {
 
   GltfFile file_;
   const ReadOptions& options_;
-  std::map<int, GltfMesh> meshes_;
+  GltfMaterials materials_{file_};
+  GltfPosing posing_{file_};
+  std::map<GltfPosing::Deformation, GltfMesh> meshes_;
   std::vector<Placed> placed_;
+  size_t instance_count_ = 0;
 };
 
 }  // namespace

@@ -1,251 +1,258 @@
 #include "core/io/readers/gltf_file.hpp"
 
+#include <boost/beast/core/detail/base64.hpp>
+#include <charconv>
+
 #include "core/base/execution.hpp"
-#include "core/base/files.hpp"
-#include "core/base/text.hpp"
+#include "core/io/readers/gltf_compression.hpp"
 #include "core/io/readers/scanning.hpp"
 
 namespace scree::io {
 namespace {
 
-constexpr int max_nesting = 256;
+struct Chunks {
+  std::string_view json;
+  std::optional<std::string_view> binary;
+};
 
-/// tinygltf recurses as deep as the JSON nests.
-void check_nesting(std::string_view json) {
-  int depth = 0;
-  bool in_string = false;
-  for (size_t i = 0; i < json.size(); ++i) {
-    const char c = json[i];
-    if (c == '"') in_string = !in_string;
-    if (in_string) {
-      if (c == '\\') ++i;
-    } else if (c == ']' || c == '}') {
-      depth = std::max(depth - 1, 0);
-    } else if ((c == '[' || c == '{') && ++depth > max_nesting) {
-      fail("byte {} of its JSON: it nests deeper than the limit of {}", i, max_nesting);
-    }
-  }
-}
-
-std::string_view json_chunk(std::string_view glb) {
-  const auto report_end = [&](size_t announced) {
+Chunks chunks_of(std::string_view glb) {
+  const auto require_size = [&](size_t announced) {
+    if (announced <= glb.size()) return;
     throw Error(fmt::format("it ends at byte {}, where its header needs {}", glb.size(), announced),
                 "the file may have been cut short");
   };
-  if (glb.size() < 20) report_end(20);
+  require_size(20);
   if (const auto version = load<uint32_t>(&glb[4]); version != 2)
     fail("it is glTF {}, and only 2 is supported", version);
-  if (const size_t length = load<uint32_t>(&glb[8]); length > glb.size()) report_end(length);
-  const size_t json_end = 20 + size_t{load<uint32_t>(&glb[12])};
-  if (json_end > glb.size()) report_end(json_end);
-  // tinygltf's own test of the second chunk leaves out that chunk's header.
-  if (json_end + 8 <= glb.size() && json_end + 8 + load<uint32_t>(&glb[json_end]) > glb.size()) {
-    report_end(json_end + 8 + load<uint32_t>(&glb[json_end]));
+  const size_t end = load<uint32_t>(&glb[8]);
+  require_size(end);
+  const auto chunk_at = [&](size_t start) {
+    const size_t size = load<uint32_t>(&glb[start]);
+    require_size(start + 8 + size);
+    return glb.substr(start + 8, size);
+  };
+  Chunks chunks{chunk_at(12)};
+  for (size_t at = 20 + chunks.json.size(); at + 8 <= end && !chunks.binary; at += 8 + chunk_at(at).size()) {
+    if (glb.substr(at + 4, 3) == "BIN") chunks.binary = chunk_at(at);
   }
-  return glb.substr(20, json_end - 20);
+  // The padding should be spaces.
+  while (chunks.json.ends_with('\0')) chunks.json.remove_suffix(1);
+  return chunks;
 }
 
-bool read_side_file(std::vector<unsigned char>* out, std::string* problem, const std::string& reference,
-                    void* file) {
-  try {
-    const FileContents contents =
-        read_file(path_beside(static_cast<GltfFile*>(file)->source.path, reference));
-    out->assign(contents.view().begin(), contents.view().end());
-    return true;
-  } catch (const Error& error) {
-    *problem = error.what();
-    return false;
+std::string percent_decoded(std::string_view uri) {
+  std::string text;
+  for (size_t i = 0; i < uri.size(); ++i) {
+    uint8_t byte = 0;
+    const bool is_escape = uri[i] == '%' && i + 2 < uri.size() &&
+                           std::from_chars(&uri[i + 1], &uri[i + 1] + 2, byte, 16).ptr == &uri[i + 1] + 2;
+    text += is_escape ? char(byte) : uri[i];
+    if (is_escape) i += 2;
   }
+  return text;
 }
 
-/// Keeps images encoded. One in a buffer is taken later, as `bytes` has not been checked.
-bool keep_image(tinygltf::Image* image, int /*index*/, std::string* /*error*/, std::string* /*warning*/,
-                int /*width*/, int /*height*/, const unsigned char* bytes, int size, void* /*user*/) {
-  if (image->bufferView < 0 && size > 0) image->image.assign(bytes, bytes + size);
-  return true;
+/// What the URI means, and then what careless exporters have meant by such a one.
+std::vector<std::string> paths_for(std::string_view uri) {
+  std::string with_spaces(uri), plain = percent_decoded(uri);
+  std::ranges::replace(with_spaces, '+', ' ');
+  std::vector<std::string> paths{plain, std::string(uri), percent_decoded(with_spaces)};
+  std::ranges::replace(plain, '\\', '/');
+  paths.insert(paths.end(), {plain, plain.substr(plain.rfind('/') + 1)});
+  return paths;
 }
 
-Scalar scalar_of(int component_type) {
-  switch (component_type) {
-    case TINYGLTF_COMPONENT_TYPE_BYTE: return Scalar::Int8;
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE: return Scalar::Uint8;
-    case TINYGLTF_COMPONENT_TYPE_SHORT: return Scalar::Int16;
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT: return Scalar::Uint16;
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT: return Scalar::Uint32;
-    case TINYGLTF_COMPONENT_TYPE_FLOAT: return Scalar::Float32;
-    default: fail("the component type {} is unknown", component_type);
+Scalar scalar_of(const JsonValue& component_type) {
+  switch (component_type.whole()) {
+    case 5120: return Scalar::Int8;
+    case 5121: return Scalar::Uint8;
+    case 5122: return Scalar::Int16;
+    case 5123: return Scalar::Uint16;
+    case 5125: return Scalar::Uint32;
+    case 5126: return Scalar::Float32;
+    default: component_type.fail(fmt::format("is {}, which is no component type", component_type.whole()));
   }
-}
-
-Color color_of(const std::vector<double>& parts) {
-  return parts.size() >= 3 ? Color{float(parts[0]), float(parts[1]), float(parts[2])} : Color{};
 }
 
 }  // namespace
 
-GltfFile::GltfFile(const Source& source) : source(source) {
+GltfFile::GltfFile(const Source& source) : source(source) { check_requirements(); }
+
+JsonValue GltfFile::parse() {
+  if (source.bytes.size() > UINT32_MAX) fail("it is larger than glTF's limit of 4 GiB");
+  const Chunks chunks = source.bytes.starts_with("glTF") ? chunks_of(source.bytes) : Chunks{source.bytes};
+  binary_chunk_ = chunks.binary;
   std::string storage;
-  const bool is_binary = source.bytes.starts_with("glTF");
-  const std::string_view bytes = is_binary ? source.bytes : decode_text(source.bytes, storage);
-  if (!is_binary && !trim(bytes).starts_with('{')) fail("it starts with neither 'glTF' nor JSON");
-  if (bytes.size() > UINT32_MAX) fail("it is larger than glTF's limit of 4 GiB");
-  check_nesting(is_binary ? json_chunk(bytes) : bytes);
-  require_memory(2 * bytes.size());
-  parse(bytes, is_binary);
+  const std::string_view text = decode_text(chunks.json, storage);
+  if (!trim(text).starts_with('{')) fail("it starts with neither 'glTF' nor JSON");
+  return JsonValue::parse(text);
 }
 
-void GltfFile::parse(std::string_view bytes, bool is_binary) {
-  tinygltf::TinyGLTF loader;
-  loader.SetFsCallbacks({[](const std::string&, void*) { return true; },
-                         [](const std::string& path, void*) { return path; }, read_side_file, nullptr, this});
-  loader.SetImageLoader(keep_image, nullptr);
-  std::string problem, ignored;
-  bool loaded = false;
-  try {
-    const auto size = unsigned(bytes.size());
-    loaded = is_binary
-                 ? loader.LoadBinaryFromMemory(&model, &problem, &ignored,
-                                               reinterpret_cast<const unsigned char*>(bytes.data()), size)
-                 : loader.LoadASCIIFromString(&model, &problem, &ignored, &bytes.front(), size, "");
-  } catch (const std::logic_error&) {
-    problem = "a buffer is empty or malformed";
-  }
-  // Compressed files fail to load for want of data, and the extension is the better explanation.
-  check_extensions();
-  if (model.asset.version.starts_with('1')) fail("it is glTF 1, and only 2 is supported");
-  if (loaded) return;
-  problem = trim(problem).substr(0, 300);
-  std::ranges::replace(problem, '\n', ' ');
-  fail("it is not valid glTF: {}", problem);
-}
-
-void GltfFile::check_extensions() const {
-  for (const std::string& name : model.extensionsRequired) {
-    if (name.ends_with("_compression")) {
-      throw Error(fmt::format("its meshes are compressed with {}, which is not supported", name),
-                  "export it again without compression");
-    }
-    const bool is_about_looks = name.find("_materials_") != std::string::npos ||
-                                name.find("_texture_") != std::string::npos || name == "KHR_lights_punctual";
-    if (!is_about_looks && name != "KHR_mesh_quantization" && name != "EXT_mesh_gpu_instancing") {
+void GltfFile::check_requirements() const {
+  const JsonValue asset = root.member("asset"), version = asset.member("version");
+  if (!asset) fail("it is not valid glTF: it has no 'asset'");
+  const std::string stated =
+      version.is_number() ? fmt::format("{}", version.number()) : std::string(version.text("2.0"));
+  if (const std::string major = stated.substr(0, stated.find('.')); major != "2" && parse_integer(major))
+    fail("it is glTF {}, and only 2 is supported", major);
+  constexpr std::array<std::string_view, 7> supported{"EXT_mesh_gpu_instancing",    "EXT_meshopt_compression",
+                                                      "KHR_draco_mesh_compression", "KHR_lights_punctual",
+                                                      "KHR_mesh_quantization",      "KHR_meshopt_compression",
+                                                      "KHR_node_visibility"};
+  for (const JsonValue& required : root.member("extensionsRequired").items()) {
+    const std::string_view name = required.text();
+    // Materials warn of what they leave out.
+    const bool is_about_looks =
+        name.find("_materials_") != std::string::npos || name.find("_texture_") != std::string::npos;
+    if (!is_about_looks && std::ranges::count(supported, name) == 0)
       fail("it needs the extension {}, which is not supported", excerpt(name));
+  }
+}
+
+void GltfFile::warn(const std::string& message, const std::string& hint) {
+  if (warnings_.insert(message).second) source.warn(message, hint);
+}
+
+JsonValue GltfFile::at(std::string_view list, size_t index, std::string_view noun) const {
+  const JsonValue items = root.member(list);
+  if (index >= items.size())
+    throw MalformedGltf(fmt::format("{} {} does not exist, as there are {}", noun, index, items.size()));
+  return items.item(index);
+}
+
+std::string_view GltfFile::fetch(const JsonValue& uri) {
+  const std::string_view text = uri.text();
+  if (text.starts_with("data:")) {
+    namespace base64 = boost::beast::detail::base64;
+    const size_t comma = text.find(',');
+    if (comma == std::string_view::npos || !text.substr(0, comma).ends_with(";base64"))
+      uri.fail("holds data that is not in base64");
+    std::string digits = percent_decoded(text.substr(comma + 1));
+    std::erase_if(digits, [](char c) { return static_cast<uint8_t>(c) <= ' '; });
+    FileContents& bytes = owned_.emplace_back(base64::decoded_size(digits.size()) + 3);
+    const auto [written, taken] = base64::decode(bytes.data(), digits.data(), digits.size());
+    if (digits.find_first_not_of('=', taken) != std::string::npos)
+      uri.fail("holds data that is not in base64");
+    return bytes.view().substr(0, written);
+  }
+  std::exception_ptr first_problem;
+  std::set<std::string> tried;
+  for (const std::string& path : paths_for(text)) {
+    if (!tried.insert(path).second) continue;
+    try {
+      return owned_.emplace_back(read_file(path_beside(source.path, path))).view();
+    } catch (const Unreadable&) {
+      if (!first_problem) first_problem = std::current_exception();
     }
   }
+  std::rethrow_exception(first_problem);
 }
 
-std::string_view GltfFile::view_bytes(int index) const {
-  const tinygltf::BufferView& view = at(model.bufferViews, index, "buffer view");
-  const std::vector<unsigned char>& data = at(model.buffers, view.buffer, "buffer").data;
-  if (view.byteOffset > data.size() || view.byteLength > data.size() - view.byteOffset) {
-    fail("buffer view {} reaches past the {} bytes of its buffer", index, data.size());
+std::string_view GltfFile::buffer_bytes(size_t index) {
+  if (const auto known = buffers_.find(index); known != buffers_.end()) return known->second;
+  const JsonValue buffer = at("buffers", index, "buffer"), uri = buffer.member("uri");
+  const bool is_chunk = uri.text("").empty();
+  if (is_chunk && !binary_chunk_) buffer.fail("has no uri, and the file has no binary chunk");
+  const std::string_view bytes = is_chunk ? *binary_chunk_ : fetch(uri);
+  if (const size_t announced = buffer.member("byteLength").whole(0); announced > bytes.size()) {
+    const bool is_file = !is_chunk && !uri.text().starts_with("data:");
+    throw Error(fmt::format("buffer {} announces {} bytes, but {} holds {}", index, announced,
+                            is_file ? excerpt(uri.text()) : "it", bytes.size()),
+                "the file may have been cut short");
   }
-  return {reinterpret_cast<const char*>(data.data()) + view.byteOffset, view.byteLength};
+  return buffers_[index] = bytes;
 }
 
-void GltfFile::read_numbers(int view, size_t offset, int component_type, const Values& out) const {
-  const char* first = view_bytes(view).data() + offset;
-  visit_scalar(scalar_of(component_type), [&](auto zero) {
-    const size_t stride = std::max(model.bufferViews[view].byteStride, out.width * sizeof zero);
-    for (size_t row = 0; row < out.count; ++row) {
-      for (size_t c = 0; c < out.width; ++c) {
-        out.numbers[row * out.width + c] = load<decltype(zero)>(first + row * stride + c * sizeof zero);
-      }
+std::string_view GltfFile::slice(const JsonValue& range) {
+  const std::string_view bytes = buffer_bytes(range.member("buffer").whole());
+  const size_t offset = range.member("byteOffset").whole(0), length = range.member("byteLength").whole();
+  if (offset + length > bytes.size())
+    range.fail(fmt::format("reaches past the {} bytes of its buffer", bytes.size()));
+  return bytes.substr(offset, length);
+}
+
+std::string_view GltfFile::view_bytes(size_t index) {
+  if (const auto known = views_.find(index); known != views_.end()) return known->second;
+  const JsonValue view = at("bufferViews", index, "buffer view");
+  for (const char* name : {"EXT_meshopt_compression", "KHR_meshopt_compression"}) {
+    const JsonValue compression = view.extension(name);
+    if (!compression) continue;
+    try {
+      return views_[index] = owned_.emplace_back(decode_meshopt(compression, slice(compression))).view();
+    } catch (const MalformedGltf&) {
+      // A fallback buffer that has a file holds the same data, uncompressed.
+      if (!at("buffers", view.member("buffer").whole(), "buffer").member("uri")) throw;
+    }
+  }
+  return views_[index] = slice(view);
+}
+
+size_t GltfFile::width_of(size_t index, size_t least_width, size_t most_width) const {
+  static const std::map<std::string_view, size_t> widths{{"SCALAR", 1}, {"VEC2", 2}, {"VEC3", 3}, {"VEC4", 4},
+                                                         {"MAT2", 4},   {"MAT3", 9}, {"MAT4", 16}};
+  const auto found = widths.find(accessor(index).member("type").text());
+  if (found == widths.end() || found->second < least_width || found->second > most_width)
+    fail("accessor {} has the wrong type for its use", index);
+  return found->second;
+}
+
+GltfValues GltfFile::read_rows(size_t accessor, const JsonValue& start, const JsonValue& component_type,
+                               size_t count, size_t width) {
+  const size_t view = start.member("bufferView").whole(), offset = start.member("byteOffset").whole(0);
+  const std::string_view bytes = view_bytes(view);
+  const Scalar scalar = scalar_of(component_type);
+  const size_t row_size = width * size_of(scalar),
+               stride =
+                   std::max(at("bufferViews", view, "buffer view").member("byteStride").whole(0), row_size);
+  const size_t room = offset + row_size > bytes.size() ? 0 : (bytes.size() - offset - row_size) / stride + 1;
+  if (count > room)
+    fail("accessor {} announces {} elements, but buffer view {} holds {}", accessor, count, view, room);
+  GltfValues rows{count, width, Scratch<double>(count * width)};
+  visit_scalar(scalar, [&](auto zero) {
+    for (size_t row = 0; row < count; ++row) {
+      for (size_t c = 0; c < width; ++c)
+        rows.row(row)[c] = load<decltype(zero)>(&bytes[offset + row * stride + c * sizeof zero]);
     }
   });
+  return rows;
 }
 
-GltfFile::Values GltfFile::values(int index, size_t least_width, size_t most_width) const {
+void GltfFile::normalize(const JsonValue& accessor, const GltfValues& values) {
+  const Scalar scalar = scalar_of(accessor.member("componentType"));
+  if (!accessor.member("normalized").flag(false) || scalar >= Scalar::Int32) return;
+  const double full =
+      visit_scalar(scalar, [](auto zero) { return double(std::numeric_limits<decltype(zero)>::max()); });
+  for (double& number : values.numbers) number = std::max(number / full, -1.0);
+}
+
+GltfValues GltfFile::values(size_t index, size_t least_width, size_t most_width) {
   check_canceled();
-  const tinygltf::Accessor& accessor = at(model.accessors, index, "accessor");
-  const auto width = size_t(tinygltf::GetNumComponentsInType(accessor.type));
-  if (width < least_width || width > most_width) fail("accessor {} has the wrong type for its use", index);
-  const auto read_view = [&](int view, size_t offset, int component_type, size_t count, size_t columns) {
-    const size_t row_size = columns * size_of(scalar_of(component_type)), size = view_bytes(view).size();
-    const size_t stride = std::max(model.bufferViews[view].byteStride, row_size);
-    const size_t room =
-        offset > size || size - offset < row_size ? 0 : (size - offset - row_size) / stride + 1;
-    if (count > room)
-      fail("accessor {} announces {} elements, but buffer view {} holds {}", index, count, view, room);
-    Values result{count, columns, Scratch<double>(count * columns)};
-    if (count > 0) read_numbers(view, offset, component_type, result);
-    return result;
-  };
-  Values result{accessor.count, width};
-  if (accessor.bufferView >= 0) {
-    result =
-        read_view(accessor.bufferView, accessor.byteOffset, accessor.componentType, accessor.count, width);
+  const JsonValue described = accessor(index), component_type = described.member("componentType");
+  const size_t width = width_of(index, least_width, most_width), count = described.member("count").whole();
+  GltfValues result{count, width};
+  if (described.member("bufferView").index()) {
+    result = read_rows(index, described, component_type, count, width);
   } else {
     // Such an accessor is zeros but for its sparse part, so no size of the file bounds it.
-    if (accessor.count > size_t{1} << 24U)
-      fail("accessor {} announces {} elements and has no data", index, accessor.count);
-    result.numbers = Scratch<double>(accessor.count * width);
+    if (count > size_t{1} << 24U) fail("accessor {} announces {} elements and has no data", index, count);
+    result.numbers = Scratch<double>(count * width);
     std::ranges::fill(result.numbers, 0);
   }
-  check_element_count(double(accessor.count));
-  if (const auto& sparse = accessor.sparse; sparse.isSparse) {
-    const Values rows = read_view(sparse.indices.bufferView, sparse.indices.byteOffset,
-                                  sparse.indices.componentType, sparse.count, 1);
-    const Values changed = read_view(sparse.values.bufferView, sparse.values.byteOffset,
-                                     accessor.componentType, sparse.count, width);
-    for (size_t i = 0; i < rows.count; ++i) {
+  check_element_count(double(count));
+  if (const JsonValue sparse = described.member("sparse")) {
+    const JsonValue indices = sparse.member("indices");
+    const size_t changes = sparse.member("count").whole();
+    const GltfValues rows = read_rows(index, indices, indices.member("componentType"), changes, 1),
+                     changed = read_rows(index, sparse.member("values"), component_type, changes, width);
+    for (size_t i = 0; i < changes; ++i) {
       const double row = rows.numbers[i];
-      if (!(row >= 0 && row < double(result.count)))
+      if (!(row >= 0 && row < double(count)))
         fail("accessor {}: the sparse index {} is out of range", index, row);
-      std::copy_n(&changed.numbers[i * width], width, &result.numbers[size_t(row) * width]);
+      std::copy_n(changed.row(i), width, result.row(size_t(row)));
     }
   }
-  if (const Scalar scalar = scalar_of(accessor.componentType);
-      accessor.normalized && scalar < Scalar::Int32) {
-    const double full =
-        visit_scalar(scalar, [](auto zero) { return double(std::numeric_limits<decltype(zero)>::max()); });
-    for (double& number : result.numbers) number = std::max(number / full, -1.0);
-  }
+  normalize(described, result);
   return result;
-}
-
-std::shared_ptr<const Image> GltfFile::texture(int index) {
-  if (index < 0) return nullptr;
-  const int image_index = at(model.textures, index, "texture").source;
-  const auto [entry, is_new] = images_.try_emplace(image_index);
-  if (!is_new) return entry->second;
-  if (image_index < 0) {
-    source.warn("textures are left out, as they are compressed in a way that is not supported",
-                "export them as PNG or JPEG");
-    return nullptr;
-  }
-  const tinygltf::Image& image = at(model.images, image_index, "image");
-  const std::string file = image.uri.substr(image.uri.rfind('/') + 1);
-  Image encoded{image.name.empty() ? file.substr(0, file.rfind('.')) : image.name};
-  encoded.bytes = image.bufferView >= 0 ? std::string(view_bytes(image.bufferView))
-                                        : std::string(image.image.begin(), image.image.end());
-  if (encoded.bytes.empty()) {
-    source.warn(fmt::format("the texture {} is left out, as it cannot be read", excerpt(image.uri)));
-    return nullptr;
-  }
-  return entry->second = checked_image(source, std::move(encoded));
-}
-
-ObjectPtr GltfFile::material(int index) {
-  if (index < 0 || materials_[index]) return materials_[index];
-  const tinygltf::Material& from = at(model.materials, index, "material");
-  const tinygltf::PbrMetallicRoughness& pbr = from.pbrMetallicRoughness;
-  const auto made = std::make_shared<Material>();
-  made->name = from.name;
-  made->base_color = color_of(pbr.baseColorFactor);
-  if (pbr.baseColorFactor.size() == 4) made->alpha = float(pbr.baseColorFactor[3]);
-  if (from.alphaMode == "MASK") made->alpha_mode = Material::AlphaMode::Mask;
-  if (from.alphaMode == "BLEND") made->alpha_mode = Material::AlphaMode::Blend;
-  made->alpha_cutoff = float(from.alphaCutoff);
-  made->metallic = float(pbr.metallicFactor);
-  made->roughness = float(pbr.roughnessFactor);
-  made->emission = color_of(from.emissiveFactor);
-  made->double_sided = from.doubleSided;
-  made->base_color_texture = texture(pbr.baseColorTexture.index);
-  made->metallic_roughness_texture = texture(pbr.metallicRoughnessTexture.index);
-  made->normal_texture = texture(from.normalTexture.index);
-  made->occlusion_texture = texture(from.occlusionTexture.index);
-  made->emission_texture = texture(from.emissiveTexture.index);
-  return materials_[index] = made;
 }
 
 }  // namespace scree::io

@@ -1,171 +1,182 @@
+#include "core/io/readers/gltf_mesh.hpp"
+
 #include <numeric>
 
 #include "core/geometry/builtin.hpp"
 #include "core/geometry/mesh.hpp"
 #include "core/geometry/topology.hpp"
 #include "core/io/conventions.hpp"
-#include "core/io/readers/builtin_fit.hpp"
-#include "core/io/readers/column_table.hpp"
-#include "core/io/readers/gltf_file.hpp"
+#include "core/io/mesh_parts.hpp"
+#include "core/io/readers/columns.hpp"
+#include "core/io/readers/gltf_attributes.hpp"
+#include "core/io/readers/gltf_compression.hpp"
 #include "core/io/readers/scanning.hpp"
 
 namespace scree::io {
 namespace {
 
-using Values = GltfFile::Values;
+enum class Mode : uint8_t { Points, Lines, LineLoop, LineStrip, Triangles, TriangleStrip, TriangleFan };
 
-/// The columns from `first` on, as many as the type has planes; zero past the last.
-Array as_array(const Values& values, Type type, size_t first = 0) {
-  Array array(type, values.count);
-  for (int p = 0; p < plane_count(type); ++p) {
-    const ColumnTable::Target target{array.edit_plane(p), has_float_planes(type) ? Type::Float : type};
-    for (size_t i = 0; i < values.count; ++i) {
-      const double value = first + p < values.width ? values.numbers[i * values.width + first + p] : 0;
-      target.set(i, value);
-    }
-  }
-  return array;
-}
-
-/// The material's KHR_texture_transform, if it has one, is applied here, as materials do not keep it.
-Array as_uvs(const Values& values, const tinygltf::Value& transform) {
-  const auto number = [&](const char* key, int index, double fallback) {
-    if (!transform.Has(key)) return float(fallback);
-    const tinygltf::Value& value =
-        transform.Get(key).IsArray() ? transform.Get(key).Get(index) : transform.Get(key);
-    return float(value.IsNumber() ? value.GetNumberAsDouble() : fallback);
-  };
-  const Vector offset{number("offset", 0, 0), number("offset", 1, 0)},
-      scale{number("scale", 0, 1), number("scale", 1, 1)};
-  const float cos = std::cos(number("rotation", 0, 0)), sin = std::sin(number("rotation", 0, 0));
+Array as_uvs(const GltfValues& values, const Texture::Placement& transform) {
+  const float cos = std::cos(transform.rotation), sin = std::sin(transform.rotation);
   Array uvs(Type::Vector, values.count);
   const auto out = uvs.edit<Vector>();
   for (size_t i = 0; i < values.count; ++i) {
-    const Vector uv = values.vector(i) * scale;
-    out.set(i, {cos * uv.x + sin * uv.y + offset.x, 1 - (cos * uv.y - sin * uv.x + offset.y), 0});
+    const float u = float(values.row(i)[0]) * transform.scale_u,
+                v = float(values.row(i)[1]) * transform.scale_v;
+    out.set(i, {cos * u + sin * v + transform.offset_u, 1 - (cos * v - sin * u + transform.offset_v), 0});
   }
   return uvs;
 }
 
-const tinygltf::Value& texture_transform(const GltfFile& file, int material) {
-  static const tinygltf::Value none;
-  if (material < 0) return none;
-  const auto& extensions = GltfFile::at(file.model.materials, material, "material")
-                               .pbrMetallicRoughness.baseColorTexture.extensions;
-  const auto found = extensions.find("KHR_texture_transform");
-  return found != extensions.end() ? found->second : none;
+/// The least and the most numbers for a vertex. Nothing for an attribute that is not read.
+std::optional<std::pair<size_t, size_t>> widths_for(std::string_view semantic) {
+  if (semantic == "POSITION" || semantic == "NORMAL") return {{3, 3}};
+  if (semantic.starts_with("TEXCOORD_")) return {{2, 2}};
+  if (semantic.starts_with("COLOR_")) return {{3, 4}};
+  if (semantic.starts_with("JOINTS_") || semantic.starts_with("WEIGHTS_")) return {{1, 4}};
+  if (semantic.starts_with('_')) return {{1, 16}};
+  return std::nullopt;
 }
 
-/// Our writer notes each attribute's type in its accessor's extras.
-Type custom_type(const tinygltf::Accessor& accessor, size_t width) {
-  if (accessor.extras.Has("type")) {
-    const std::optional<Type> noted = type_named(accessor.extras.Get("type").Get<std::string>());
-    if (noted && is_plain(*noted) && size_t(plane_count(*noted)) == width) return *noted;
+GltfVertices read_vertices(GltfFile& file, const JsonValue& accessors, const GltfVertices& decoded) {
+  GltfVertices vertices;
+  for (const std::string& semantic : accessors.keys()) {
+    const auto widths = widths_for(semantic);
+    // Tangents follow from the normals and the texture coordinates.
+    if (!widths && semantic != "TANGENT")
+      file.warn(fmt::format("the attribute {} is left out, as it is not known", excerpt(semantic)));
+    const std::optional<size_t> accessor = widths ? accessors.member(semantic).index() : std::nullopt;
+    if (!accessor) continue;
+    file.width_of(*accessor, widths->first, widths->second);
+    vertices[semantic] = decoded.contains(semantic) ? decoded.at(semantic) : file.values(*accessor, 1, 16);
   }
-  if (width > 1) return Type::Vector;
-  return accessor.componentType == TINYGLTF_COMPONENT_TYPE_FLOAT || accessor.normalized ? Type::Float
-                                                                                        : Type::Int;
-}
-
-void add_custom(const Source& source, Attributes& points, std::string_view semantic,
-                const tinygltf::Accessor& accessor, const Values& values) {
-  std::string name = attribute_name(semantic.substr(1));
-  // Other exporters write these names in capitals.
-  if (!accessor.extras.Has("type") && !accessor.extras.Has("texts") &&
-      std::ranges::none_of(name, [](char c) { return c >= 'a' && c <= 'z'; }))
-    name = lower_case(name);
-  const Type type = custom_type(accessor, values.width);
-  if (name.empty()) name = misfit_name(name);
-  Array array = as_array(values, type);
-  if (type == Type::Int && accessor.extras.Has("texts") && accessor.extras.Get("texts").IsArray()) {
-    std::vector<std::string> texts;
-    for (const int32_t row : array.ints())
-      texts.push_back(accessor.extras.Get("texts").Get(std::max(row, 0)).Get<std::string>());
-    array = Array::of(texts);
+  for (const auto& [semantic, values] : vertices) {
+    if (const size_t count = vertices.at("POSITION").count; values.count != count)
+      fail("{} has {} elements, where POSITION has {}", excerpt(semantic), values.count, count);
   }
-  auto [fit_name, fit] = fit_to_points(source, name, array, name == builtin::position.name);
-  points.set(fit_name, std::move(fit));
-  if (type == Type::Vector && values.width == 4)
-    points.set(fit_name + "_w", as_array(values, Type::Float, 3));
+  return vertices;
 }
 
-Attributes read_points(const GltfFile& file, const tinygltf::Primitive& primitive) {
-  const Values positions = file.values(primitive.attributes.at("POSITION"), 3, 3);
-  Attributes points(positions.count);
-  points.set(builtin::position.name, as_array(positions, Type::Vector));
-  for (const auto& attribute : primitive.attributes) {
-    const std::string& semantic = attribute.first;
-    const auto values = [&](size_t least_width, size_t most_width) {
-      Values read = file.values(attribute.second, least_width, most_width);
-      if (read.count != points.size())
-        fail("{} has {} elements, where POSITION has {}", excerpt(semantic), read.count, points.size());
-      return read;
-    };
+Attributes as_points(GltfFile& file, const GltfMaterials& materials, const JsonValue& accessors,
+                     const GltfVertices& vertices) {
+  Attributes points(vertices.at("POSITION").count);
+  points.set(builtin::position.name, as_array(vertices.at("POSITION"), Type::Vector));
+  for (const auto& [semantic, values] : vertices) {
+    const size_t accessor = accessors.member(semantic).whole();
     const std::string set =
         semantic.ends_with("_0") ? "" : attribute_name(semantic.substr(semantic.rfind('_') + 1));
     if (semantic == "NORMAL") {
-      points.set(builtin::normal.name, as_array(values(3, 3), Type::Vector));
+      points.set(builtin::normal.name, as_array(values, Type::Vector));
     } else if (semantic.starts_with("TEXCOORD_")) {
-      points.set(std::string(uv_attribute) + set,
-                 as_uvs(values(2, 2), texture_transform(file, set.empty() ? primitive.material : -1)));
+      points.set(std::string(uv_attribute) + set, as_uvs(values, materials.shared_transform(accessor)));
     } else if (semantic.starts_with("COLOR_")) {
-      const Values colors = values(3, 4);
-      points.set("color" + set, as_array(colors, Type::Color));
-      if (colors.width == 4) points.set(std::string(alpha_attribute) + set, as_array(colors, Type::Float, 3));
+      points.set("color" + set, as_array(values, Type::Color));
+      if (values.width == 4) points.set(std::string(alpha_attribute) + set, as_array(values, Type::Float, 3));
     } else if (semantic.starts_with('_')) {
-      const Values custom = values(1, 16);
-      if (custom.width <= 4)
-        add_custom(file.source, points, semantic, file.model.accessors[attribute.second], custom);
+      add_custom(file, points, semantic, file.accessor(accessor), values, std::array{builtin::position.name});
     }
   }
   return points;
 }
 
-std::vector<int32_t> read_indices(const GltfFile& file, const tinygltf::Primitive& primitive,
-                                  size_t point_count) {
+std::vector<int32_t> read_indices(GltfFile& file, const JsonValue& primitive, size_t point_count) {
   std::vector<int32_t> indices;
-  if (primitive.indices < 0) {
+  const std::optional<size_t> accessor = primitive.member("indices").index();
+  if (!accessor) {
     indices.resize(point_count);
     std::iota(indices.begin(), indices.end(), 0);
     return indices;
   }
-  for (const double index : file.values(primitive.indices, 1, 1).numbers) {
+  for (const double index : file.values(*accessor, 1, 1).numbers) {
     if (!(index >= 0 && index < double(point_count))) {
-      fail("accessor {}, element {}: the index {} is out of range, as there are {} vertices",
-           primitive.indices, indices.size(), index, point_count);
+      fail("accessor {}, element {}: the index {} is out of range, as there are {} vertices", *accessor,
+           indices.size(), index, point_count);
     }
     indices.push_back(int32_t(index));
   }
   return indices;
 }
 
+/// The same for primitives that have the same points.
+std::string key_of(const JsonValue& primitive) {
+  std::vector<JsonValue> tables = primitive.member("targets").items();
+  tables.push_back(primitive.member("attributes"));
+  std::string key =
+      fmt::format("{}", primitive.extension("KHR_draco_mesh_compression").member("bufferView").number(-1));
+  for (const JsonValue& accessors : tables) {
+    key += ';';
+    for (const std::string& semantic : accessors.keys())
+      key += fmt::format("{}={},", semantic, accessors.member(semantic).number(-1));
+  }
+  return key;
+}
+
 /// The points of some primitives. Those that share their accessors share their points.
 class PointPool {
  public:
-  /// The primitive's indices, into the pool.
-  std::vector<int32_t> add(const GltfFile& file, const tinygltf::Primitive& primitive) {
-    const auto [entry, is_new] = known_.try_emplace(primitive.attributes, parts_.size());
+  PointPool(GltfFile& file, const GltfMaterials& materials, GltfDeform deform)
+      : file_(file), materials_(materials), deform_(deform) {}
+
+  struct Drawn {
+    Mode mode;
+    /// Into the pool.
+    std::vector<int32_t> indices;
+    bool is_mirrored;
+  };
+
+  Drawn add(const JsonValue& primitive, Mode mode) {
+    const std::optional<DracoPrimitive> draco = decode_draco(file_, primitive);
+    const auto [entry, is_new] = known_.try_emplace(key_of(primitive), parts_.size());
     if (is_new) {
-      parts_.push_back(read_points(file, primitive));
-      starts_.push_back(starts_.back() + parts_.back().size());
-      check_element_count(double(starts_.back()));
+      const JsonValue accessors = primitive.member("attributes");
+      GltfVertices vertices = read_vertices(file_, accessors, draco ? draco->vertices : GltfVertices());
+      const bool is_mirrored = deform_(primitive, vertices);
+      parts_.push_back({as_points(file_, materials_, accessors, vertices), int32_t(size_), is_mirrored});
+      check_element_count(double(size_ += parts_.back().points.size()));
     }
-    std::vector<int32_t> indices = read_indices(file, primitive, parts_[entry->second].size());
-    for (int32_t& index : indices) index += int32_t(starts_[entry->second]);
-    return indices;
+    const Part& part = parts_[entry->second];
+    Drawn drawn{mode, {}, part.is_mirrored};
+    if (draco && !draco->indices.empty() && mode >= Mode::Triangles) {
+      if (size_t(std::ranges::max(draco->indices)) >= part.points.size())
+        primitive.fail("has too few vertices");
+      drawn = {Mode::Triangles, draco->indices, part.is_mirrored};
+    } else {
+      drawn.indices = read_indices(file_, primitive, part.points.size());
+    }
+    for (int32_t& index : drawn.indices) index += part.start;
+    return drawn;
   }
-  Attributes finish() const { return concatenate(parts_); }
+
+  Attributes finish() {
+    std::vector<Attributes*> each;
+    for (Part& part : parts_) each.push_back(&part.points);
+    complete_alphas(each);
+    std::vector<Attributes> points;
+    for (const Part& part : parts_) points.push_back(part.points);
+    return concatenate(points);
+  }
 
  private:
-  std::map<std::map<std::string, int>, size_t> known_;
-  std::vector<Attributes> parts_;
-  std::vector<size_t> starts_{0};
+  struct Part {
+    Attributes points;
+    int32_t start;
+    bool is_mirrored;
+  };
+
+  GltfFile& file_;
+  const GltfMaterials& materials_;
+  GltfDeform deform_;
+  std::map<std::string, size_t> known_;
+  std::vector<Part> parts_;
+  size_t size_ = 0;
 };
 
-void add_triangles(std::vector<int32_t>& corners, const std::vector<int32_t>& indices, int mode) {
-  for (size_t i = 2; i < indices.size(); i += mode == TINYGLTF_MODE_TRIANGLES ? 3 : 1) {
-    std::array triangle{indices[mode == TINYGLTF_MODE_TRIANGLE_FAN ? 0 : i - 2], indices[i - 1], indices[i]};
-    if (mode == TINYGLTF_MODE_TRIANGLE_STRIP && i % 2 == 1) std::swap(triangle[0], triangle[1]);
+void add_triangles(std::vector<int32_t>& corners, const PointPool::Drawn& drawn) {
+  const auto& [mode, indices, is_mirrored] = drawn;
+  for (size_t i = 2; i < indices.size(); i += mode == Mode::Triangles ? 3 : 1) {
+    std::array triangle{indices[mode == Mode::TriangleFan ? 0 : i - 2], indices[i - 1], indices[i]};
+    if ((mode == Mode::TriangleStrip && i % 2 == 1) != is_mirrored) std::swap(triangle[0], triangle[1]);
     corners.insert(corners.end(), triangle.begin(), triangle.end());
   }
   check_element_count(double(corners.size()));
@@ -174,27 +185,47 @@ void add_triangles(std::vector<int32_t>& corners, const std::vector<int32_t>& in
 
 }  // namespace
 
-GltfMesh read_gltf_mesh(GltfFile& file, const tinygltf::Mesh& mesh) {
-  PointPool surface_points, loose_points;
-  std::vector<int32_t> corners, starts, ends;
-  std::vector<Array> materials;
+void complete_alphas(std::span<Attributes* const> parts) {
+  const auto has_alpha = [](const Attributes* points) {
+    return points->find(builtin::color.name) != nullptr &&
+           find_typed(*points, alpha_attribute, Type::Float) != nullptr;
+  };
+  if (std::ranges::none_of(parts, has_alpha)) return;
+  for (Attributes* points : parts) {
+    if (points->find(alpha_attribute) == nullptr)
+      points->set(alpha_attribute, Array::filled(points->size(), 1.0F));
+  }
+}
+
+GltfMesh read_gltf_mesh(GltfFile& file, GltfMaterials& materials, const JsonValue& mesh, GltfDeform deform) {
+  PointPool surface_points(file, materials, deform), loose_points(file, materials, deform);
+  std::vector<int32_t> corners, starts, ends, shown;
+  std::vector<Array> face_materials;
   bool has_material = false;
-  for (const tinygltf::Primitive& primitive : mesh.primitives) {
-    if (!primitive.attributes.contains("POSITION")) continue;
-    const int mode = primitive.mode;
-    if (mode < 0 || mode > TINYGLTF_MODE_TRIANGLE_FAN) fail("the primitive mode {} is unknown", mode);
-    if (mode >= TINYGLTF_MODE_TRIANGLES) {
-      const size_t before = corners.size();
-      add_triangles(corners, surface_points.add(file, primitive), mode);
-      materials.push_back(
-          Array::filled(Type::Material, (corners.size() - before) / 3, file.material(primitive.material)));
-      has_material = has_material || primitive.material >= 0;
+  for (const JsonValue& primitive : mesh.member("primitives").items()) {
+    if (!primitive.member("attributes").member("POSITION").index()) {
+      file.warn("primitives without positions are left out");
       continue;
     }
-    std::vector<int32_t> indices = loose_points.add(file, primitive);
-    if (mode == TINYGLTF_MODE_POINTS || indices.empty()) continue;
-    if (mode == TINYGLTF_MODE_LINE_LOOP) indices.push_back(indices[0]);
-    for (size_t i = 1; i < indices.size(); i += mode == TINYGLTF_MODE_LINE ? 2 : 1) {
+    const size_t number = primitive.member("mode").index().value_or(size_t(Mode::Triangles));
+    if (number > size_t(Mode::TriangleFan)) fail("the primitive mode {} is unknown", number);
+    PointPool::Drawn drawn =
+        (Mode(number) >= Mode::Triangles ? surface_points : loose_points).add(primitive, Mode(number));
+    auto& [mode, indices, is_mirrored] = drawn;
+    if (indices.size() % (mode == Mode::Triangles ? 3 : mode == Mode::Lines ? 2 : 1) != 0)
+      file.warn(primitive.place() + " ends with an incomplete triangle or line, which is left out");
+    if (mode >= Mode::Triangles) {
+      const size_t before = corners.size();
+      add_triangles(corners, drawn);
+      const ObjectPtr material = materials.material_of(primitive);
+      face_materials.push_back(Array::filled(Type::Material, (corners.size() - before) / 3, material));
+      has_material = has_material || material;
+      continue;
+    }
+    shown.insert(shown.end(), indices.begin(), indices.end());
+    if (mode == Mode::Points || indices.empty()) continue;
+    if (mode == Mode::LineLoop) indices.push_back(indices[0]);
+    for (size_t i = 1; i < indices.size(); i += mode == Mode::Lines ? 2 : 1) {
       starts.push_back(indices[i - 1]);
       ends.push_back(indices[i]);
     }
@@ -205,10 +236,16 @@ GltfMesh read_gltf_mesh(GltfFile& file, const tinygltf::Mesh& mesh) {
     result.surface =
         make_mesh(read(points, builtin::position), Array::filled(corners.size() / 3, 3), Array::of(corners));
     result.surface.points() = points;
-    if (has_material) result.surface[Domain::Face].set(builtin::material.name, concatenate(materials));
+    if (has_material) result.surface[Domain::Face].set(builtin::material.name, concatenate(face_materials));
   }
   result.loose.points() = loose_points.finish();
-  if (!starts.empty()) {
+  if (starts.empty()) {
+    // Indices may pick only some of the points.
+    std::ranges::sort(shown);
+    shown.erase(std::unique(shown.begin(), shown.end()), shown.end());
+    if (shown.size() < result.loose.points().size())
+      result.loose.points() = gather(result.loose.points(), shown);
+  } else {
     result.loose.edges() = Attributes(starts.size());
     result.loose.edges().set(builtin::point1.name, Array::of(starts));
     result.loose.edges().set(builtin::point2.name, Array::of(ends));

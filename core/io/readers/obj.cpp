@@ -1,99 +1,26 @@
-// tinyobjloader reads the materials. It is not used for the geometry, where it takes a malformed number for
-// zero, miscounts faces of over 255 corners and cannot say on which line an index is out of range.
-#include <tiny_obj_loader.h>
-
-#include <sstream>
-
-#include "core/base/files.hpp"
 #include "core/base/text.hpp"
 #include "core/geometry/builtin.hpp"
 #include "core/geometry/mesh.hpp"
 #include "core/io/conventions.hpp"
 #include "core/io/mesh_parts.hpp"
-#include "core/io/readers/readers.hpp"
+#include "core/io/readers/mtl.hpp"
 #include "core/io/readers/scanning.hpp"
 
 namespace scree::io {
 namespace {
 
-class MaterialLibrary {
- public:
-  explicit MaterialLibrary(const Source& source) : source_(source) {}
-
-  /// The line names one file, perhaps with spaces in its name, or several.
-  void load_line(std::string_view line) {
-    if (std::ranges::count(lines_, line) > 0) return;
-    lines_.emplace_back(line);
-    while (!(line = trim(line)).empty()) {
-      const size_t found = lower_case(line).find(".mtl ");
-      std::string name(line.substr(0, found == std::string::npos ? found : found + 4));
-      line.remove_prefix(name.size());
-      std::ranges::replace(name, '\\', '/');
-      std::erase(name, '"');
-      load(path_beside(source_.path, name));
-    }
+/// A kind of flaw that costs no more than itself. One warning tells of all of them.
+struct Flaw {
+  void note(size_t line) {
+    if (count++ == 0) first_line = line;
+  }
+  void report(const Source& source, std::string_view message) const {
+    if (count == 0) return;
+    source.warn(fmt::format("line {}{}: {}", first_line,
+                            count > 1 ? fmt::format(" and {} more", count - 1) : "", message));
   }
 
-  /// A material that no library defines still has its name.
-  ObjectPtr find(const std::string& name) {
-    ObjectPtr& material = materials_[name];
-    if (!material && !name.empty()) {
-      const auto plain = std::make_shared<Material>();
-      plain->name = name;
-      material = plain;
-    }
-    return material;
-  }
-
- private:
-  void load(const std::string& path) {
-    std::istringstream stream;
-    try {
-      std::string storage;
-      stream.str(std::string(decode_text(read_file(path).view(), storage)));
-    } catch (const Error& error) {
-      source_.warn(fmt::format("its materials stay plain: {}", error.what()));
-      return;
-    }
-    std::map<std::string, int> indices;
-    std::vector<tinyobj::material_t> parsed;
-    std::string ignored;
-    tinyobj::LoadMtl(&indices, &parsed, &stream, &ignored, &ignored);
-    for (const tinyobj::material_t& material : parsed) {
-      const std::string name(trim(material.name));
-      if (!name.empty()) materials_[name] = convert(name, material, path);
-    }
-  }
-
-  ObjectPtr convert(const std::string& name, const tinyobj::material_t& from, const std::string& path) {
-    const auto image = [&](const std::string& reference) -> std::shared_ptr<const Image> {
-      if (reference.empty()) return nullptr;
-      const auto [entry, is_new] = images_.try_emplace(path_beside(path, reference));
-      if (is_new) entry->second = read_image(source_, path, reference);
-      return entry->second;
-    };
-    const auto material = std::make_shared<Material>();
-    material->name = name;
-    material->base_color_texture = image(from.diffuse_texname);
-    material->normal_texture = image(from.normal_texname);
-    material->emission_texture = image(from.emissive_texname);
-    // Programs show the texture in place of Kd, whatever that is.
-    material->base_color = material->base_color_texture
-                               ? Color{1, 1, 1}
-                               : Color{from.diffuse[0], from.diffuse[1], from.diffuse[2]};
-    material->emission = {from.emission[0], from.emission[1], from.emission[2]};
-    material->alpha = from.dissolve;
-    if (from.dissolve < 1) material->alpha_mode = Material::AlphaMode::Blend;
-    material->metallic = from.metallic;
-    material->roughness =
-        from.roughness > 0 ? from.roughness : 1 - std::sqrt(saturate(from.shininess / 1000));
-    return material;
-  }
-
-  const Source& source_;
-  std::vector<std::string> lines_;
-  std::map<std::string, ObjectPtr> materials_;
-  std::map<std::string, std::shared_ptr<const Image>> images_;
+  size_t count = 0, first_line = 0;
 };
 
 /// What `o`, `g` or `usemtl` said last, for each face.
@@ -106,33 +33,64 @@ struct Labels {
   std::vector<Word> faces;
 };
 
-/// The indices into one of the lists `v`, `vt` and `vn`. They may point ahead, so the check comes last.
-struct References {
+int64_t index_in(std::string_view word, const Lines& lines) {
+  const auto number = parse_integer(word);
+  if (!number) lines.fail(excerpt(word) + " is not an index");
+  return *number;
+}
+
+/// Indices of vertices. They may point ahead, so the check comes last.
+struct PointReferences {
   int32_t resolve(std::string_view word, size_t count_so_far, const Lines& lines) {
-    const auto number = parse_integer(word);
-    if (!number) lines.fail(excerpt(word) + " is not an index");
-    if (*number == 0 || *number < -int64_t(count_so_far) || *number > int64_t(max_elements)) {
-      lines.fail(fmt::format("the index {} is out of range, as {} count from 1 and there are {}", *number,
-                             plural, count_so_far));
+    const int64_t number = index_in(word, lines);
+    if (number == 0 || number < -int64_t(count_so_far) || number > int64_t(max_elements)) {
+      lines.fail(fmt::format("the index {} is out of range, as vertices count from 1 and there are {}",
+                             number, count_so_far));
     }
-    if (*number > highest) highest = *number, highest_line = lines.number();
-    return int32_t(*number > 0 ? *number - 1 : int64_t(count_so_far) + *number);
+    if (number > highest) highest = number, highest_line = lines.number();
+    return int32_t(number > 0 ? number - 1 : int64_t(count_so_far) + number);
   }
   void check(size_t count) const {
     if (size_t(highest) <= count) return;
-    fail("line {}: the index {} is out of range, as there are {} {}", highest_line, highest, count, plural);
+    fail("line {}: the index {} is out of range, as there are {} vertices", highest_line, highest, count);
   }
 
-  const char* plural;
-  /// For each corner; -1 where it has none.
   std::vector<int32_t> corners;
   int64_t highest = 0;
   size_t highest_line = 0;
 };
 
+/// The list `vt` or `vn`, and each corner's index in it. A corner whose value does not exist goes without.
+struct CornerValues {
+  static constexpr int32_t none = -1, nowhere = INT32_MAX;
+
+  void add_corner(std::string_view word, const Lines& lines) {
+    const int64_t number = word.empty() ? 0 : index_in(word, lines);
+    const int64_t index = number < 0 ? int64_t(values.size()) + number : number - 1;
+    corners.push_back(number == 0 ? none : index < 0 || index > nowhere ? nowhere : int32_t(index));
+    if (corners.back() > highest) highest = corners.back(), highest_line = lines.number();
+  }
+  void drop_absent(const Source& source, std::string_view plural) {
+    if (highest < std::ssize(values)) return;
+    std::ranges::replace_if(corners, [&](int32_t index) { return index >= std::ssize(values); }, none);
+    source.warn(
+        fmt::format("line {}: faces name {} that the file lacks, as it has {}, and are read without them",
+                    highest_line, plural, values.size()));
+  }
+
+  std::vector<Vector> values;
+  std::vector<int32_t> corners;
+  int32_t highest = none;
+  size_t highest_line = 0;
+};
+
 class ObjReader {
  public:
-  ObjReader(const Source& source, std::string_view text) : source_(source), lines_(text), library_(source) {}
+  ObjReader(const Source& source, std::string_view text)
+      : source_(source),
+        lines_(text),
+        library_(source),
+        ends_in_mid_line_(!text.ends_with('\n') && !text.ends_with('\r')) {}
 
   Geometry read() {
     std::string joined;
@@ -152,8 +110,12 @@ class ObjReader {
     if (unknown_line_ > 0)
       source_.warn(fmt::format("line {} is left out, as {} is not supported", unknown_line_, unknown_word_));
     points_.check(places_.size());
-    uv_references_.check(uvs_.size());
-    normal_references_.check(normals_.size());
+    uvs_.drop_absent(source_, "texture coordinates");
+    normals_.drop_absent(source_, "normals");
+    short_faces_.report(source_, "a face of fewer than 3 corners is left out");
+    bad_vectors_.report(source_, "a normal or texture coordinate lacks finite numbers, and is read as zero");
+    flat_vertices_.report(source_, "a vertex has only 2 coordinates, and gets a z of zero");
+    vertex_tails_.report(source_, "what follows a vertex's coordinates is left out, as it is no color");
     return Geometry(build());
   }
 
@@ -161,19 +123,25 @@ class ObjReader {
   size_t held_bytes() const {
     const size_t words = 3 * points_.corners.size() + 4 * counts_.size() + 2 * edge_starts_.size();
     return places_.size() * sizeof(Place) +
-           (colors_.size() + uvs_.size() + normals_.size()) * sizeof(Vector) + words * sizeof(Word);
+           (colors_.size() + uvs_.values.size() + normals_.values.size()) * sizeof(Vector) +
+           words * sizeof(Word);
   }
 
   void read_statement(std::string_view line) {
     const std::string_view word = take_word(line);
     if (word.empty() || word[0] == '#') return;
     const std::string keyword = lower_case(word);
-    const std::string_view values = line.substr(0, line.find('#'));
+    // Old compilers print what is not a number as 1.#QNAN, where the # starts no comment.
+    const size_t mark = line.find('#');
+    const bool is_nan =
+        mark != std::string_view::npos && line.substr(0, mark).ends_with("1.") &&
+        (line.substr(mark).starts_with("#IN") || line.substr(mark + 1).substr(0, 4).ends_with("NAN"));
+    const std::string_view values = is_nan ? line : line.substr(0, mark);
     if (keyword == "v") {
       read_vertex(values);
     } else if (keyword == "vt" || keyword == "vn") {
-      (keyword == "vt" ? uvs_ : normals_).push_back(read_vector(values, keyword == "vt" ? 1 : 3));
-    } else if (keyword == "f") {
+      (keyword == "vt" ? uvs_ : normals_).values.push_back(read_vector(values, keyword == "vt" ? 1 : 3));
+    } else if (keyword == "f" || keyword == "fo") {
       read_face(values);
     } else if (keyword == "l") {
       read_line(values);
@@ -188,19 +156,36 @@ class ObjReader {
     }
   }
 
-  Vector read_vector(std::string_view values, int least) const {
+  /// A flaw here is more likely where the file was cut.
+  bool is_at_cut() const { return ends_in_mid_line_ && lines_.rest().empty(); }
+
+  Vector read_vector(std::string_view values, int least) {
     float parts[3] = {};
-    for (int i = 0; i < least || (i < 3 && !trim(values).empty()); ++i)
-      parts[i] = float(lines_.take_number(values));
+    for (int i = 0; i < least || (i < 3 && !trim(values).empty()); ++i) {
+      parts[i] =
+          float(is_at_cut() ? lines_.take_number(values) : obj_number(take_word(values)).value_or(NAN));
+      if (std::isfinite(parts[i])) continue;
+      bad_vectors_.note(lines_.number());
+      return {};
+    }
     return {parts[0], parts[1], parts[2]};
   }
 
   void read_vertex(std::string_view values) {
-    places_.push_back({lines_.take_number(values), lines_.take_number(values), lines_.take_number(values)});
+    Place& place = places_.emplace_back(Place{lines_.take_number(values), lines_.take_number(values)});
+    if (trim(values).empty() && !is_at_cut()) {
+      flat_vertices_.note(lines_.number());
+    } else {
+      place[2] = lines_.take_number(values);
+    }
     check_element_count(double(places_.size()));
     float more[3] = {};
     int count = 0;
-    while (count < 3 && !trim(values).empty()) more[count++] = float(lines_.take_number(values));
+    while (count < 3 && !trim(values).empty()) {
+      const std::optional<double> number = obj_number(take_word(values));
+      if (!number) return vertex_tails_.note(lines_.number());
+      more[count++] = float(*number);
+    }
     if (count < 3) return;
     colors_.resize(places_.size() - 1, {-1, -1, -1});
     colors_.push_back({more[0], more[1], more[2]});
@@ -216,12 +201,17 @@ class ObjReader {
       };
       const std::string_view point = part(), uv = part(), normal = part();
       points_.corners.push_back(points_.resolve(point, places_.size(), lines_));
-      uv_references_.corners.push_back(
-          uv.empty() || uv == "0" ? -1 : uv_references_.resolve(uv, uvs_.size(), lines_));
-      normal_references_.corners.push_back(
-          normal.empty() || normal == "0" ? -1 : normal_references_.resolve(normal, normals_.size(), lines_));
+      uvs_.add_corner(uv, lines_);
+      normals_.add_corner(normal, lines_);
     }
-    if (count < 3) lines_.fail(fmt::format("the face has {} corners, and needs at least 3", count));
+    if (count < 3 && is_at_cut())
+      lines_.fail(fmt::format("the face has {} corners, and needs at least 3", count),
+                  "the file may have been cut short");
+    if (count < 3) {
+      for (auto* corners : {&points_.corners, &uvs_.corners, &normals_.corners})
+        corners->resize(corners->size() - count);
+      return short_faces_.note(lines_.number());
+    }
     check_element_count(double(points_.corners.size()));
     counts_.push_back(count);
     for (Labels* labels : {&objects_, &groups_, &materials_}) labels->faces.push_back(labels->current);
@@ -239,12 +229,12 @@ class ObjReader {
     }
   }
 
-  static void add_to_corners(Component& mesh, std::string_view name, std::vector<Vector> values,
-                             const References& references) {
-    if (std::ranges::all_of(references.corners, [](int32_t index) { return index < 0; })) return;
+  static void add_to_corners(Component& mesh, std::string_view name, CornerValues list) {
+    std::vector<Vector>& values = list.values;
+    std::vector<int32_t>& indices = list.corners;
+    if (std::ranges::all_of(indices, [](int32_t index) { return index == CornerValues::none; })) return;
     values.emplace_back();
-    std::vector<int32_t> indices = references.corners;
-    std::ranges::replace(indices, -1, int32_t(values.size() - 1));
+    std::ranges::replace(indices, CornerValues::none, int32_t(values.size() - 1));
     mesh[Domain::Corner].set(name, gather(Array::of(values), indices));
     move_to_points(mesh, name);
   }
@@ -263,6 +253,7 @@ class ObjReader {
     for (const ObjectPtr& name : std::span(materials_.table.table()).subspan(1)) {
       table.push_back(library_.find(static_cast<const Text&>(*name).value));
     }
+    library_.warn_of_undefined();
     mesh[Domain::Face].set(builtin::material.name,
                            array_of_rows(Type::Material, materials_.faces, std::move(table)));
   }
@@ -283,12 +274,12 @@ class ObjReader {
     Component component(ComponentKind::Points, places_.size());
     if (counts_.empty()) {
       component.points().set(builtin::position.name, positions);
-      if (normals_.size() == places_.size())
-        component.points().set(builtin::normal.name, Array::of(normals_));
+      if (normals_.values.size() == places_.size())
+        component.points().set(builtin::normal.name, Array::of(normals_.values));
     } else {
       component = make_mesh(positions, Array::of(counts_), Array::of(points_.corners));
-      add_to_corners(component, builtin::normal.name, std::move(normals_), normal_references_);
-      add_to_corners(component, uv_attribute, std::move(uvs_), uv_references_);
+      add_to_corners(component, builtin::normal.name, std::move(normals_));
+      add_to_corners(component, uv_attribute, std::move(uvs_));
       add_labels(component);
     }
     if (!colors_.empty()) component.points().set(builtin::color.name, linear_colors());
@@ -302,13 +293,15 @@ class ObjReader {
   const Source& source_;
   Lines lines_;
   MaterialLibrary library_;
+  bool ends_in_mid_line_;
   std::vector<Place> places_;
   /// As the file has them; negative where a vertex has none.
   std::vector<Color> colors_;
-  std::vector<Vector> uvs_, normals_;
-  References points_{"vertices"}, uv_references_{"texture coordinates"}, normal_references_{"normals"};
+  CornerValues uvs_, normals_;
+  PointReferences points_;
   std::vector<int32_t> counts_, edge_starts_, edge_ends_;
   Labels objects_, groups_, materials_;
+  Flaw short_faces_, bad_vectors_, flat_vertices_, vertex_tails_;
   size_t unknown_line_ = 0;
   std::string unknown_word_;
 };

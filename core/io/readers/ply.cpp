@@ -307,7 +307,7 @@ class PlyReader {
     if (!header_.texture_file.empty()) {
       const auto material = std::make_shared<Material>();
       material->base_color = {1, 1, 1};
-      material->base_color_texture = read_image(source_, source_.path, header_.texture_file);
+      material->base_color_texture.image = read_image(source_, source_.path, header_.texture_file);
       mesh[Domain::Face].set(builtin::material.name, Array::filled(Type::Material, faces.size(), material));
     }
     return mesh;

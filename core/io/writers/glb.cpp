@@ -37,7 +37,7 @@ uint64_t version_of_faces(Component mesh) {
   for (Attributes& attributes : mesh.domains) {
     for (const auto& entry : Attributes(attributes)) {
       const std::string& name = entry.name;
-      if (!is_private(name) && name != uv_attribute && name != builtin::color.name &&
+      if (!is_private(name) && !name.starts_with(uv_attribute) && name != builtin::color.name &&
           name != builtin::name.name)
         attributes.remove(name);
     }
@@ -157,8 +157,8 @@ class GlbWriter final : public Writer {
     const int times = Timeline(file_, recording_).accessor(0, targets, false);
     const int values = file_.add_floats(std::move(weights), 1, GlbFile::Use::Values);
     for (size_t p = 0; p < parts.size(); ++p) {
-      const int node = file_.add_node(parts[p].name.empty() ? "mesh" : parts[p].name,
-                                      fmt::format(R"(,"mesh":{})", meshes[p].index()));
+      const int node =
+          file_.add_node(parts[p].name.empty() ? "mesh" : parts[p].name, {{"mesh", meshes[p].index()}});
       file_.animate(node, "weights", times, values, false);
     }
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <nlohmann/json.hpp>
 #include <span>
 #include <unordered_map>
 
@@ -10,24 +11,27 @@
 
 namespace scree::io {
 
-/// One of the document's arrays, as JSON text.
+/// Its numbers are floats, so that they are written with no more digits than they have.
+using Json =
+    nlohmann::basic_json<nlohmann::ordered_map, std::vector, std::string, bool, int64_t, uint64_t, float>;
+
+/// One of the document's arrays. Each item becomes text as it comes, since a tree of a million nodes and
+/// channels would take ten times the memory.
 class JsonList {
  public:
   /// Gives the item's index.
-  int add(std::string_view item) {
-    if (count_ > 0) items_ += ',';
-    items_ += item;
-    return count_++;
-  }
+  int add(const Json& item);
+  int add_text(std::string_view item);
+  /// The same, but an item that this added before is not added again.
+  int add_once(const Json& item);
+  int size() const { return count_; }
+  /// Without the brackets.
   const std::string& items() const { return items_; }
-  /// `,"key":[...]`, or nothing for an empty list, which glTF forbids.
-  std::string member(std::string_view key) const {
-    return count_ == 0 ? "" : fmt::format(R"(,"{}":[{}])", key, items_);
-  }
 
  private:
   std::string items_;
   int count_ = 0;
+  std::unordered_map<std::string, int> known_;
 };
 
 class GlbFile {
@@ -37,12 +41,12 @@ class GlbFile {
   GlbFile(const std::string& path, Export& output) : output(output), path_(path), file_(path), data_(path) {}
 
   /// Each gives an accessor, the same one for the same contents. Values that are not finite become zero.
-  int add_floats(std::vector<float> values, int width, Use use, std::string_view extras = {});
+  int add_floats(std::vector<float> values, int width, Use use, const Json& extras = {});
   int add_indices(std::span<const int32_t> indices);
-  /// The material, or a plain one for null, with its base color multiplied by the tint.
-  int add_material(const Material* material, Color tint);
-  /// `members` is the inside of the node's JSON object.
-  int add_node(std::string_view name, std::string_view members);
+  /// The material, or a plain one for null, with its base color multiplied by the tint. A plain one is white
+  /// under a tint or the vertices' colors, and otherwise gray.
+  int add_material(const Material* material, Color tint, bool has_vertex_colors);
+  int add_node(std::string_view name, const Json& members);
   void animate(int node, std::string_view path, int times, int values, bool stepwise);
   void finish();
 
@@ -51,16 +55,18 @@ class GlbFile {
 
  private:
   int add_view(std::string_view bytes, int target);
-  int add_accessor(std::string_view bytes, int target, const std::string& description);
-  std::string texture_member(std::string_view key, const std::shared_ptr<const Image>& image);
+  int add_accessor(std::string_view bytes, int target, Json description);
+  /// What a material holds to refer to the texture.
+  Json add_texture(const Texture& texture);
+  void use_extension(Json& owner, const std::string& name, Json contents);
 
   std::string path_;
   OutputFile file_;
   Spool data_;
-  JsonList views_, accessors_, materials_, textures_, images_, nodes_, roots_, samplers_, channels_;
+  JsonList views_, accessors_, materials_, textures_, images_, texture_samplers_, nodes_, roots_, samplers_,
+      channels_, extensions_;
   std::unordered_map<uint64_t, int> known_accessors_;
-  std::unordered_map<std::string, int> known_materials_;
-  std::map<std::shared_ptr<const Image>, int> known_textures_;
+  std::map<std::shared_ptr<const Image>, int> known_images_;
 };
 
 /// A mesh, or points and their edges, whose vertices are in the file. Y is up there.
@@ -80,16 +86,16 @@ class GlbMesh {
     ObjectPtr material;
   };
 
-  void add_vertices(bool needs_uvs);
+  void add_vertices(int needed_uv_sets);
   void add_custom(const std::string& name, const Array& array);
 
   GlbFile& file_;
   std::string name_;
   /// Split at its seams.
   Component mesh_;
-  std::string attributes_;
+  Json attributes_;
   std::vector<Primitive> primitives_;
-  JsonList targets_;
+  Json targets_;
   std::map<Words, int> tinted_;
 };
 

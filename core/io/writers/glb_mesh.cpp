@@ -1,4 +1,3 @@
-#include "core/base/text.hpp"
 #include "core/geometry/builtin.hpp"
 #include "core/geometry/mesh.hpp"
 #include "core/io/conventions.hpp"
@@ -40,9 +39,14 @@ std::vector<std::string> public_names(const Attributes& attributes) {
   return names;
 }
 
-bool has_texture(const Material* m) {
-  return m != nullptr && (m->base_color_texture || m->metallic_roughness_texture || m->normal_texture ||
-                          m->occlusion_texture || m->emission_texture);
+/// glTF numbers the sets without gaps.
+int uv_sets_of(const Material* material) {
+  int count = 0;
+  for (const TextureSlot& slot : texture_slots) {
+    if (material != nullptr && material->*slot.member)
+      count = std::max(count, (material->*slot.member).uv_set + 1);
+  }
+  return count;
 }
 
 /// A face that has no normals of its own, in a mesh where others do, is flat.
@@ -72,10 +76,10 @@ GlbMesh::GlbMesh(GlbFile& file, const Prototype& prototype)
     std::vector<int32_t>& indices = by_material[materials.plane()[triangle.face]];
     indices.insert(indices.end(), triangle.points.begin(), triangle.points.end());
   }
-  bool needs_uvs = false;
+  int uv_sets = 0;
   for (const auto& [row, indices] : by_material) {
     primitives_.push_back({triangles_mode, file.add_indices(indices), materials.table()[row]});
-    needs_uvs = needs_uvs || has_texture(static_cast<const Material*>(materials.table()[row].get()));
+    uv_sets = std::max(uv_sets, uv_sets_of(static_cast<const Material*>(materials.table()[row].get())));
   }
   if (primitives_.empty()) primitives_.push_back({points_mode});
   const Array first = read(mesh_.edges(), builtin::point1), second = read(mesh_.edges(), builtin::point2);
@@ -85,10 +89,10 @@ GlbMesh::GlbMesh(GlbFile& file, const Prototype& prototype)
   if (!ends.empty()) primitives_.push_back({lines_mode, file.add_indices(ends)});
   if (public_names(mesh_.edges()).size() > 2)
     file.output.warn("GLB cannot hold the attributes of edges", "write .ply to keep them");
-  add_vertices(needs_uvs);
+  add_vertices(uv_sets);
 }
 
-void GlbMesh::add_vertices(bool needs_uvs) {
+void GlbMesh::add_vertices(int needed_uv_sets) {
   Attributes rest = mesh_.points();
   const size_t count = rest.size();
   const auto take = [&](std::string_view name, Type type) {
@@ -98,24 +102,21 @@ void GlbMesh::add_vertices(bool needs_uvs) {
     return taken;
   };
   materialize(rest, builtin::position);
-  attributes_ = fmt::format(
-      R"("POSITION":{})",
-      file_.add_floats(interleaved_y_up(*take(builtin::position.name, Type::Vector)), 3, Use::Positions));
+  attributes_["POSITION"] =
+      file_.add_floats(interleaved_y_up(*take(builtin::position.name, Type::Vector)), 3, Use::Positions);
   if (const auto normals = take(builtin::normal.name, Type::Vector)) {
     const auto unit = [&](size_t i) { return unit_or(normals->view<Vector>()[i], {0, 0, 1}); };
-    attributes_ +=
-        fmt::format(R"(,"NORMAL":{})", file_.add_floats(interleaved_y_up(count, unit), 3, Use::Vertices));
+    attributes_["NORMAL"] = file_.add_floats(interleaved_y_up(count, unit), 3, Use::Vertices);
   }
   for (int set = 0;; ++set) {
-    const auto uvs = take(std::string(uv_attribute) + (set > 0 ? std::to_string(set) : ""), Type::Vector);
-    if (!uvs && (set > 0 || !needs_uvs)) break;
+    const auto uvs = take(uv_name(set), Type::Vector);
+    if (!uvs && set >= needed_uv_sets) break;
     std::vector<float> numbers(2 * count);
     for (size_t i = 0; uvs && i < count; ++i) {
       numbers[2 * i] = uvs->plane<float>(0)[i];
       numbers[2 * i + 1] = 1 - uvs->plane<float>(1)[i];
     }
-    attributes_ +=
-        fmt::format(R"(,"TEXCOORD_{}":{})", set, file_.add_floats(std::move(numbers), 2, Use::Vertices));
+    attributes_[fmt::format("TEXCOORD_{}", set)] = file_.add_floats(std::move(numbers), 2, Use::Vertices);
   }
   if (const auto colors = take(builtin::color.name, Type::Color)) {
     const auto alphas = take(alpha_attribute, Type::Float);
@@ -124,8 +125,7 @@ void GlbMesh::add_vertices(bool needs_uvs) {
       for (int p = 0; p < 3; ++p) numbers.push_back(saturate(colors->plane<float>(p)[i]));
       if (alphas) numbers.push_back(saturate(alphas->plane<float>()[i]));
     }
-    attributes_ +=
-        fmt::format(R"(,"COLOR_0":{})", file_.add_floats(std::move(numbers), alphas ? 4 : 3, Use::Vertices));
+    attributes_["COLOR_0"] = file_.add_floats(std::move(numbers), alphas ? 4 : 3, Use::Vertices);
   }
   for (const auto& [name, array] : rest) {
     if (!is_private(name)) add_custom(name, array);
@@ -151,21 +151,18 @@ void GlbMesh::add_custom(const std::string& name, const Array& array) {
   if (!exact)
     file_.output.warn(
         fmt::format("{} is rounded, as GLB holds whole numbers only up to 2^24", spelling_of(name, type)));
-  std::string extras = fmt::format(R"("type":"{}")", name_of(type == Type::String ? Type::Int : type));
+  Json extras{{"type", name_of(type == Type::String ? Type::Int : type)}};
   if (type == Type::String) {
-    JsonList texts;
     for (const ObjectPtr& row : values.table())
-      texts.add(json_quoted(row ? static_cast<const Text&>(*row).value : ""));
-    extras += texts.member("texts");
+      extras["texts"].push_back(row ? static_cast<const Text&>(*row).value : "");
   }
-  attributes_ += fmt::format(",{}:{}", json_quoted('_' + name),
-                             file_.add_floats(std::move(numbers), width, Use::Vertices, extras));
+  attributes_['_' + name] = file_.add_floats(std::move(numbers), width, Use::Vertices, extras);
 }
 
 void GlbMesh::add_target(const Component& moved) {
   const Array vertices = read(mesh_[Domain::Corner], builtin::corner_point);
   const Component shaded = without_zero_normals(moved);
-  std::string members;
+  Json target = Json::object();
   for (const Builtin* attribute : {&builtin::position, &builtin::normal}) {
     const Array* base = mesh_.points().find(attribute->name);
     const std::optional<Array> values = at_corners(shaded, attribute->name, Type::Vector);
@@ -175,29 +172,27 @@ void GlbMesh::add_target(const Component& moved) {
     for (size_t c = 0; c < vertices.size(); ++c)
       out.set(vertices.ints()[c], values->view<Vector>()[c] - base->view<Vector>()[vertices.ints()[c]]);
     const bool is_position = attribute == &builtin::position;
-    members += fmt::format(
-        R"({}"{}":{})", members.empty() ? "" : ",", is_position ? "POSITION" : "NORMAL",
-        file_.add_floats(interleaved_y_up(shifts), 3, is_position ? Use::Positions : Use::Vertices));
+    target[is_position ? "POSITION" : "NORMAL"] =
+        file_.add_floats(interleaved_y_up(shifts), 3, is_position ? Use::Positions : Use::Vertices);
   }
-  targets_.add('{' + members + '}');
+  targets_.push_back(std::move(target));
 }
 
 int GlbMesh::index(Color tint) {
   if (primitives_.empty()) return -1;
   const auto [entry, is_new] = tinted_.try_emplace(to_words(tint));
   if (!is_new) return entry->second;
-  JsonList primitives;
+  Json mesh{{"name", name_}};
   for (const Primitive& primitive : primitives_) {
-    std::string json = fmt::format(R"({{"attributes":{{{}}},"mode":{})", attributes_, primitive.mode);
-    if (primitive.indices >= 0) json += fmt::format(R"(,"indices":{})", primitive.indices);
-    if (primitive.material || tint != Color{1, 1, 1}) {
-      json += fmt::format(R"(,"material":{})",
-                          file_.add_material(static_cast<const Material*>(primitive.material.get()), tint));
-    }
-    primitives.add(json + targets_.member("targets") + '}');
+    Json json{{"attributes", attributes_}, {"mode", primitive.mode}};
+    if (primitive.indices >= 0) json["indices"] = primitive.indices;
+    // Without a material, glTF shows bare metal.
+    json["material"] = file_.add_material(static_cast<const Material*>(primitive.material.get()), tint,
+                                          attributes_.contains("COLOR_0"));
+    if (!targets_.empty()) json["targets"] = targets_;
+    mesh["primitives"].push_back(std::move(json));
   }
-  return entry->second = file_.meshes.add(
-             fmt::format(R"({{"name":{}{}}})", json_quoted(name_), primitives.member("primitives")));
+  return entry->second = file_.meshes.add(mesh);
 }
 
 }  // namespace scree::io

@@ -3,7 +3,6 @@
 #include "core/base/cancel_poll.hpp"
 #include "core/base/execution.hpp"
 #include "core/base/hash.hpp"
-#include "core/base/text.hpp"
 #include "core/geometry/builtin.hpp"
 #include "core/io/conventions.hpp"
 
@@ -31,30 +30,20 @@ struct Sighting {
 struct Track {
   size_t first, last;
   std::string name;
-  /// The node's mesh and extras.
-  std::string members;
+  /// The node's mesh and extras, as CBOR, which is far smaller than their tree.
+  std::vector<uint8_t> members;
   Color color;
 };
 
-std::string json_number(float value) {
-  const std::string text = fmt::format("{}", std::isfinite(value) ? value : 0.0F);
-  return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
-}
-
-std::string json_numbers(std::span<const float> values) {
-  JsonList list;
-  for (const float value : values) list.add(json_number(value));
-  return '[' + list.items() + ']';
-}
-
-std::string json_value(const Array& array, size_t i) {
-  const auto numbers = std::bit_cast<std::array<float, 4>>(array.words(i));
+Json json_value(const Array& array, size_t i) {
+  auto numbers = std::bit_cast<std::array<float, 4>>(array.words(i));
+  std::ranges::replace_if(numbers, [](float number) { return !std::isfinite(number); }, 0.0F);
   switch (array.type()) {
-    case Type::String: return json_quoted(array.text(i));
-    case Type::Bool: return array.view<bool>()[i] ? "true" : "false";
-    case Type::Int: return std::to_string(array.ints()[i]);
-    case Type::Float: return json_number(numbers[0]);
-    default: return json_numbers(std::span(numbers).first(plane_count(array.type())));
+    case Type::String: return array.text(i);
+    case Type::Bool: return bool(array.view<bool>()[i]);
+    case Type::Int: return array.ints()[i];
+    case Type::Float: return numbers[0];
+    default: return std::vector(numbers.begin(), numbers.begin() + plane_count(array.type()));
   }
 }
 
@@ -116,19 +105,18 @@ class Tracks {
     return keys;
   }
 
-  std::string members_of(const Attributes& points, size_t i, const Prototype* prototype, Color color,
-                         int32_t id) {
+  std::vector<uint8_t> members_of(const Attributes& points, size_t i, const Prototype* prototype, Color color,
+                                  int32_t id) {
     const int mesh =
         prototype != nullptr
             ? meshes_.try_emplace(identity_of(*prototype), file_, *prototype).first->second.index(color)
             : -1;
-    std::string members = mesh >= 0 ? fmt::format(R"(,"mesh":{})", mesh) : "";
-    members += fmt::format(R"(,"extras":{{"id":{})", id);
+    Json members{{"extras", {{"id", id}}}};
+    if (mesh >= 0) members["mesh"] = mesh;
     for (const auto& [name, array] : points) {
-      if (!is_private(name) && find_builtin(name) == nullptr)
-        members += ',' + json_quoted(name) + ':' + json_value(array, i);
+      if (!is_private(name) && find_builtin(name) == nullptr) members["extras"][name] = json_value(array, i);
     }
-    return members + '}';
+    return Json::to_cbor(members);
   }
 
   void find_tracks(size_t frame) {
@@ -213,12 +201,10 @@ class Tracks {
   void write_node(const Track& track, std::span<Pose> poses) {
     check_canceled();
     make_continuous(poses);
-    std::string members =
-        track.members + R"(,"translation":)" + json_numbers(numbers_of(poses[0].translation));
-    if (poses[0].rotation != Rotation{})
-      members += R"(,"rotation":)" + json_numbers(numbers_of(poses[0].rotation));
-    if (poses[0].scale != Vector{1, 1, 1})
-      members += R"(,"scale":)" + json_numbers(numbers_of(poses[0].scale));
+    Json members = Json::from_cbor(track.members);
+    members["translation"] = numbers_of(poses[0].translation);
+    if (poses[0].rotation != Rotation{}) members["rotation"] = numbers_of(poses[0].rotation);
+    if (poses[0].scale != Vector{1, 1, 1}) members["scale"] = numbers_of(poses[0].scale);
     const int node = file_.add_node(track.name, members);
     const auto animate = [&](std::string_view path, auto member, bool stepwise) {
       if (std::ranges::all_of(poses, [&](const Pose& pose) { return pose.*member == poses[0].*member; }))
@@ -270,8 +256,9 @@ int Timeline::accessor(size_t first, size_t last, bool stepwise) const {
 }
 
 void Timeline::add_passing_node(std::string_view name, int mesh, size_t first, size_t last) const {
-  const int node =
-      file_.add_node(name, fmt::format(R"(,"mesh":{}{})", mesh, first > 0 ? R"(,"scale":[0,0,0])" : ""));
+  Json members{{"mesh", mesh}};
+  if (first > 0) members["scale"] = {0, 0, 0};
+  const int node = file_.add_node(name, members);
   if (first == 0 && last + 1 == size()) return;
   std::vector<float> times, scales;
   const auto key = [&](float time, float scale) {

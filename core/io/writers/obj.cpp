@@ -11,14 +11,6 @@
 namespace scree::io {
 namespace {
 
-/// A name stays on its line, and does not continue onto the next.
-std::string one_line(std::string_view name) {
-  std::string line(name);
-  std::ranges::replace_if(line, [](char c) { return static_cast<uint8_t>(c) < ' '; }, '_');
-  if (line.ends_with('\\')) line.back() = '_';
-  return line;
-}
-
 void append_numbers(TextBuffer& text, std::initializer_list<float> numbers) {
   for (const float number : numbers) {
     text.push_back(' ');
@@ -52,39 +44,24 @@ std::vector<int32_t> write_distinct(OutputFile& file, const std::optional<Array>
   return indices;
 }
 
-/// Gives the name under which each row of the table was written.
-std::vector<std::string> write_materials(const Table& table, const std::string& path, Export& output) {
-  std::vector<std::string> names;
-  std::set<std::string> taken;
-  std::string text;
-  for (const ObjectPtr& row : table) {
-    const Material material = row ? static_cast<const Material&>(*row) : Material();
-    const std::string wanted = !row                    ? "default"
-                               : material.name.empty() ? "material"
-                                                       : one_line(material.name);
-    std::string name = wanted;
-    while (!taken.insert(name).second) name = fmt::format("{}_{}", name, names.size());
-    names.push_back(name);
-    const auto [r, g, b] = material.base_color;
-    text += fmt::format("newmtl {}\nKd {} {} {}\nKe {} {} {}\nd {}\nNs {}\nPr {}\nPm {}\n", name, r, g, b,
-                        material.emission.r, material.emission.g, material.emission.b, material.alpha,
-                        1000 * (1 - material.roughness) * (1 - material.roughness), material.roughness,
-                        material.metallic);
-    for (const auto& [keyword, image] :
-         {std::pair("map_Kd", material.base_color_texture), std::pair("map_Ke", material.emission_texture),
-          std::pair("norm", material.normal_texture)}) {
-      if (image) text += fmt::format("{} {}\n", keyword, output.write_image(path, *image));
+/// For each corner, those of the set that its face's material uses.
+std::optional<Array> corner_uvs(const Component& mesh) {
+  std::optional<Array> uvs = at_corners(mesh, uv_attribute, Type::Vector);
+  const Array materials = read(mesh[Domain::Face], builtin::material);
+  std::vector<int> set_of_row;
+  for (const ObjectPtr& row : materials.table())
+    set_of_row.push_back(row ? main_uv_set(static_cast<const Material&>(*row)) : 0);
+  for (const int set : std::set(set_of_row.begin(), set_of_row.end())) {
+    const std::optional<Array> other = set > 0 ? at_corners(mesh, uv_name(set), Type::Vector) : std::nullopt;
+    if (!other) continue;
+    if (!uvs) uvs = Array::filled(other->size(), Vector{});
+    const std::vector<int32_t> faces = corner_faces(mesh);
+    const auto out = uvs->edit<Vector>();
+    for (size_t corner = 0; corner < faces.size(); ++corner) {
+      if (set_of_row[materials.plane()[faces[corner]]] == set) out.set(corner, other->view<Vector>()[corner]);
     }
-    if (material.metallic_roughness_texture || material.occlusion_texture) {
-      output.warn("OBJ cannot hold occlusion or metallic-roughness textures",
-                  "write .glb or .usda to keep them");
-    }
-    text += '\n';
   }
-  OutputFile file(path);
-  file.write(text);
-  file.commit();
-  return names;
+  return uvs;
 }
 
 void warn_of_attributes(const Component& mesh, Export& output) {
@@ -133,7 +110,7 @@ void write_points(const Attributes& points, OutputFile& file) {
 }
 
 void write_faces(const Component& mesh, std::span<const std::string> material_names, OutputFile& file) {
-  const std::vector<int32_t> uvs = write_distinct(file, at_corners(mesh, uv_attribute, Type::Vector), "vt");
+  const std::vector<int32_t> uvs = write_distinct(file, corner_uvs(mesh), "vt");
   const std::vector<int32_t> normals =
       write_distinct(file, at_corners(mesh, builtin::normal.name, Type::Vector), "vn");
   const std::optional<Array> names = at_corners(mesh, builtin::name.name, Type::String);
@@ -170,7 +147,7 @@ void write_obj(const Geometry& geometry, const std::string& path, OutputFile& fi
   if (const Array* materials = mesh[Domain::Face].find(builtin::material.name)) {
     const size_t start = path.rfind('/') + 1;
     const std::string library = plain_file_name(path.substr(start, path.rfind('.') - start)) + ".mtl";
-    material_names = write_materials(materials->table(), path_beside(path, library), output);
+    material_names = write_mtl(materials->table(), path_beside(path, library), output);
     file.write("mtllib " + library + '\n');
   }
   write_points(mesh.points(), file);

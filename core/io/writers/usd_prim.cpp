@@ -18,6 +18,14 @@ void append_value(TextBuffer& text, const Array& values, size_t i, int planes) {
   text.push_back(')');
 }
 
+bool is_speed(std::string_view name) { return name == "velocities" || name == "angularVelocities"; }
+
+/// USD heeds speeds only where all of these have samples at the same times.
+bool is_motion(std::string_view name) {
+  return is_speed(name) || name == "accelerations" || name == "points" || name == "positions" ||
+         name == "orientations" || name == "orientationsf";
+}
+
 }  // namespace
 
 std::string usd_quoted(std::string_view text) {
@@ -89,9 +97,22 @@ void UsdPrim::set(size_t frame, const std::string& name, std::string_view type, 
     property.last_text = {start, spool_.size() - start};
   }
   if (frame == always) return;
+  if (is_speed(name) && !has_speed_)
+    has_speed_ = !same_values(values, Array::filled(values.size(), Vector{}));
   property.last = values;
   property.samples.resize(frame + 1);
   property.samples[frame] = property.last_text;
+}
+
+bool UsdPrim::Property::is_constant(size_t frame_count) const {
+  return samples.empty() || size_t(std::ranges::count(samples, last_text)) == frame_count;
+}
+
+bool UsdPrim::is_moving(size_t frame_count) const {
+  if (!has_speed_) return false;
+  return frame_count == 1 || std::ranges::any_of(properties_, [&](const auto& entry) {
+           return is_motion(entry.first) && !entry.second.is_constant(frame_count);
+         });
 }
 
 void UsdPrim::write(OutputFile& file, const std::string& name, const Property& property,
@@ -100,14 +121,17 @@ void UsdPrim::write(OutputFile& file, const std::string& name, const Property& p
   const std::string metadata = property.interpolation.empty()
                                    ? "\n"
                                    : fmt::format(" (interpolation = \"{}\")\n", property.interpolation);
-  if (property.samples.empty() ||
-      size_t(std::ranges::count(property.samples, property.last_text)) == frame_numbers.size()) {
+  const bool is_sampled =
+      !property.is_constant(frame_numbers.size()) || (is_motion(name) && is_moving(frame_numbers.size()));
+  // A lone frame also has its value for those who ask for no time.
+  if (!is_sampled || frame_numbers.size() == 1) {
     file.write(declaration + " = ");
     spool_.copy(property.last_text, file);
     file.write(metadata);
-    return;
+  } else if (!property.interpolation.empty()) {
+    file.write(declaration + metadata);
   }
-  if (!property.interpolation.empty()) file.write(declaration + metadata);
+  if (!is_sampled) return;
   file.write(declaration + ".timeSamples = {\n");
   for (size_t i = 0; i < frame_numbers.size(); ++i) {
     const Spool::Extent text = i < property.samples.size() ? property.samples[i] : Spool::Extent();
@@ -132,63 +156,6 @@ void UsdPrim::write(OutputFile& file, std::span<const int> frame_numbers, const 
   for (const auto& [name, property] : properties_) write(file, name, property, frame_numbers, inner);
   for (const UsdPrim& each : children_) each.write(file, frame_numbers, inner);
   file.write(indent + "}\n");
-}
-
-void describe_material(UsdPrim& prim, const Material& material, const std::string& file, Export& output) {
-  const auto add_shader = [&](const std::string& name, std::string_view id) -> UsdPrim& {
-    UsdPrim& shader = prim.add_child("Shader", name);
-    shader.add_line(fmt::format("uniform token info:id = \"{}\"", id));
-    return shader;
-  };
-  UsdPrim& surface = add_shader("surface", "UsdPreviewSurface");
-  surface.add_line("token outputs:surface");
-  prim.add_line(fmt::format("token outputs:surface.connect = <{}.outputs:surface>", surface.path()));
-  const auto [r, g, b] = material.base_color;
-  const Color glow = material.emission;
-  const bool is_opaque = material.alpha_mode == Material::AlphaMode::Opaque;
-  surface.add_line(fmt::format("color3f inputs:diffuseColor = ({}, {}, {})", r, g, b));
-  surface.add_line(fmt::format("color3f inputs:emissiveColor = ({}, {}, {})", glow.r, glow.g, glow.b));
-  surface.add_line(fmt::format("float inputs:metallic = {}", material.metallic));
-  surface.add_line(fmt::format("float inputs:roughness = {}", material.roughness));
-  if (!is_opaque) surface.add_line(fmt::format("float inputs:opacity = {}", material.alpha));
-  if (material.alpha_mode == Material::AlphaMode::Mask)
-    surface.add_line(fmt::format("float inputs:opacityThreshold = {}", material.alpha_cutoff));
-
-  UsdPrim* coordinates = nullptr;
-  using Link = std::pair<const char*, const char*>;
-  const auto add_texture = [&](const char* name, const std::shared_ptr<const Image>& image, bool is_color,
-                               std::array<float, 4> scale, float bias, const std::vector<Link>& links) {
-    if (!image) return;
-    if (coordinates == nullptr) {
-      coordinates = &add_shader("coordinates", "UsdPrimvarReader_float2");
-      coordinates->add_line("string inputs:varname = \"st\"");
-      coordinates->add_line("float2 outputs:result");
-    }
-    UsdPrim& texture = add_shader(name, "UsdUVTexture");
-    texture.add_line(fmt::format("asset inputs:file = @./{}@", output.write_image(file, *image)));
-    texture.add_line(fmt::format("float2 inputs:st.connect = <{}.outputs:result>", coordinates->path()));
-    texture.add_line(fmt::format("token inputs:sourceColorSpace = \"{}\"", is_color ? "sRGB" : "raw"));
-    texture.add_line(fmt::format("float4 inputs:scale = ({})", fmt::join(scale, ", ")));
-    texture.add_line(fmt::format("float4 inputs:bias = ({0}, {0}, {0}, 0)", bias));
-    for (const char* axis : {"S", "T"})
-      texture.add_line(fmt::format("token inputs:wrap{} = \"repeat\"", axis));
-    for (const auto& [input, channel] : links) {
-      texture.add_line(fmt::format("{} outputs:{}", channel[1] != 0 ? "float3" : "float", channel));
-      surface.add_line(fmt::format("{}.connect = <{}.outputs:{}>", input, texture.path(), channel));
-    }
-  };
-  std::vector<Link> base_links{{"color3f inputs:diffuseColor", "rgb"}};
-  if (!is_opaque) base_links.emplace_back("float inputs:opacity", "a");
-  add_texture("base_color", material.base_color_texture, true, {r, g, b, material.alpha}, 0, base_links);
-  add_texture("emission", material.emission_texture, true, {glow.r, glow.g, glow.b, 1}, 0,
-              {{"color3f inputs:emissiveColor", "rgb"}});
-  add_texture("metallic_roughness", material.metallic_roughness_texture, false,
-              {1, material.roughness, material.metallic, 1}, 0,
-              {{"float inputs:roughness", "g"}, {"float inputs:metallic", "b"}});
-  add_texture("normal", material.normal_texture, false, {2, 2, 2, 1}, -1,
-              {{"normal3f inputs:normal", "rgb"}});
-  add_texture("occlusion", material.occlusion_texture, false, {1, 1, 1, 1}, 0,
-              {{"float inputs:occlusion", "r"}});
 }
 
 }  // namespace scree::io

@@ -42,6 +42,8 @@ class UsdPrim {
 
  private:
   struct Property {
+    bool is_constant(size_t frame_count) const;
+
     std::string type, interpolation;
     /// By frame index, with size 0 where there is none. Empty for a value that always holds.
     std::vector<Spool::Extent> samples;
@@ -49,6 +51,8 @@ class UsdPrim {
     Spool::Extent last_text;
   };
 
+  /// Whether it has speeds that apply. What is the same on several frames stays put between them too.
+  bool is_moving(size_t frame_count) const;
   void write(OutputFile& file, const std::string& name, const Property& property,
              std::span<const int> frame_numbers, const std::string& indent) const;
 
@@ -56,11 +60,15 @@ class UsdPrim {
   std::string type_, name_, path_, display_name_, material_path_;
   std::vector<std::string> lines_;
   std::map<std::string, Property> properties_;
+  bool has_speed_ = false;
   std::list<UsdPrim> children_;
   /// How often each identifier was asked for.
   std::map<std::string, int> child_names_;
   std::map<std::string, UsdPrim*> keyed_children_;
 };
+
+/// The primvar that holds a set of texture coordinates.
+inline std::string usd_uv_name(int uv_set) { return uv_set == 0 ? "st" : uv_name(uv_set); }
 
 /// Describes the material as a UsdPreviewSurface, and writes its textures beside `file`.
 void describe_material(UsdPrim& prim, const Material& material, const std::string& file, Export& output);

@@ -43,8 +43,10 @@ struct Sample {
     if (name == builtin::normal.name) return set("normals", "normal3f", values, interpolation);
     if (name == alpha_attribute && values.type() == Type::Float)
       return set("primvars:displayOpacity", "float", values, interpolation);
-    if (name == uv_attribute && values.type() == Type::Vector)
-      return set("primvars:st", "texCoord2f", values, interpolation);
+    for (int uv_set = 0; name.starts_with(uv_attribute) && uv_set < Texture::max_uv_sets; ++uv_set) {
+      if (name == uv_name(uv_set) && values.type() == Type::Vector)
+        return set("primvars:" + usd_uv_name(uv_set), "texCoord2f", values, interpolation);
+    }
     // Names in other scripts would all become underscores.
     const std::string identifier = usd_identifier(name);
     const std::string suffix = identifier.ends_with(name) && name != "st" && name != "indices"
@@ -56,6 +58,34 @@ struct Sample {
   UsdPrim& prim;
   size_t frame;
 };
+
+/// USD moves an instance by its pivot, while a body's velocity is that of its center of mass, about which the
+/// pivot swings.
+void write_speeds(const Sample& to, Attributes& points, bool are_bodies) {
+  Array velocities = read(points, builtin::velocity), spins = read(points, builtin::angular_velocity);
+  points.remove(builtin::velocity.name);
+  points.remove(builtin::angular_velocity.name);
+  if (are_bodies) {
+    const Array centers = read(points, builtin::center_of_mass), rotations = read(points, builtin::rotation),
+                motions = read(points, builtin::motion);
+    Array accelerations(Type::Vector, points.size());
+    const auto velocity = velocities.edit<Vector>(), spin = spins.edit<Vector>(),
+               acceleration = accelerations.edit<Vector>();
+    for (size_t i = 0; i < points.size(); ++i) {
+      if (motions.text(i) == "static") {
+        velocity.set(i, {});
+        spin.set(i, {});
+      }
+      const Vector swing = cross(rotations.view<Rotation>()[i] * centers.view<Vector>()[i], spin[i]);
+      velocity.set(i, velocity[i] + swing);
+      acceleration.set(i, cross(spin[i], swing));
+    }
+    if (!same_values(centers, Array::filled(points.size(), Vector{})))
+      to.set("accelerations", "vector3f", accelerations);
+  }
+  to.set("velocities", "vector3f", velocities);
+  to.set("angularVelocities", "vector3f", scaled(spins, 180 / std::numbers::pi_v<float>));
+}
 
 class UsdWriter final : public Writer {
  public:
@@ -123,6 +153,8 @@ class UsdWriter final : public Writer {
     for (const auto& [row, indices] : faces) {
       if (row == 0) continue;
       const std::string& path = material_path(materials.table()[row]);
+      if (static_cast<const Material&>(*materials.table()[row]).double_sided)
+        to.prim.add_line("uniform bool doubleSided = 1");
       if (faces.size() == 1 && (to.frame == 0 || to.frame == UsdPrim::always) && to.prim.material().empty())
         to.prim.bind_material(path);
       if (to.prim.material() == path) continue;
@@ -200,14 +232,11 @@ class UsdWriter final : public Writer {
     to.take(points, builtin::id, "ids", "int64");
     to.take(points, builtin::position, "positions", "point3f");
     to.take(points, builtin::scale, "scales", "float3");
+    if (name == "bodies" || points.find(builtin::velocity.name) != nullptr ||
+        points.find(builtin::angular_velocity.name) != nullptr)
+      write_speeds(to, points, name == "bodies");
     // Releases of USD before 24.03 know only the orientations of half precision.
     to.set("orientations", "quath", to.take(points, builtin::rotation, "orientationsf", "quatf"));
-    if (name == "bodies" || points.find(builtin::velocity.name) != nullptr) {
-      to.take(points, builtin::velocity, "velocities", "vector3f");
-      to.set("angularVelocities", "vector3f",
-             scaled(read(points, builtin::angular_velocity), 180 / std::numbers::pi_v<float>));
-      points.remove(builtin::angular_velocity.name);
-    }
     for (const auto& entry : points) {
       if (entry.name != builtin::normal.name) to.set_primvar(entry.name, entry.array, "vertex");
     }

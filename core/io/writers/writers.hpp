@@ -11,6 +11,7 @@
 #include "core/geometry/material.hpp"
 #include "core/io/appearance.hpp"
 #include "core/io/write.hpp"
+#include "core/io/writers/texture_forms.hpp"
 
 namespace scree::io {
 
@@ -27,6 +28,7 @@ class Export {
   const std::string path;
   const WriteOptions options;
   Appearance appearance;
+  TextureForms textures{*this};
 
  private:
   std::set<std::string> warnings_, images_;
@@ -43,6 +45,13 @@ std::string plain_file_name(std::string_view name);
 void write_csv(const Geometry& geometry, const std::string& path, OutputFile& file, Export& output);
 void write_obj(const Geometry& geometry, const std::string& path, OutputFile& file, Export& output);
 void write_ply(const Geometry& geometry, const std::string& path, OutputFile& file, Export& output);
+
+/// Writes an MTL and its textures, and gives the name that each row of the table has there.
+std::vector<std::string> write_mtl(const Table& materials, const std::string& path, Export& output);
+/// The one set of texture coordinates that OBJ has room for on a face with this material.
+int main_uv_set(const Material& material);
+/// A name that stays on its line, and does not continue onto the next.
+std::string one_line(std::string_view name);
 
 std::unique_ptr<Writer> open_glb(const std::string& path, const ExportPtr& output);
 std::unique_ptr<Writer> open_usda(const std::string& path, const ExportPtr& output);

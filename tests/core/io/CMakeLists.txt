@@ -1,3 +1,8 @@
+find_package(draco REQUIRED)
 find_package(GIF REQUIRED)
+find_package(meshoptimizer REQUIRED)
+find_package(nlohmann_json REQUIRED)
 find_package(TinyGLTF REQUIRED)
-scree_test(io scree_io scree_shape GIF::GIF TinyGLTF::TinyGLTF ${SCREE_STB_LIBRARY})
+# Draco comes last, as it exports copies of stb and of another version of tinygltf.
+scree_test(io scree_io scree_shape GIF::GIF meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json
+  TinyGLTF::TinyGLTF ${SCREE_STB_LIBRARY} draco::draco)

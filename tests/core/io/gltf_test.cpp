@@ -98,9 +98,9 @@ TEST_F(Gltf, FaultsNameTheirPlace) {
                        "accessor 2, element 1: the index 7 is out of range"));
   EXPECT_TRUE(mentions(refusal("a.gltf", document(R"({"mesh":5})")), "node 0: mesh 5 does not exist"));
   EXPECT_TRUE(mentions(refusal("a.gltf", document(R"({"children":[0]})")), "node 0 is its own ancestor"));
-  EXPECT_TRUE(mentions(
-      refusal("a.gltf", document(node, three, "", R"(,"extensionsRequired":["KHR_draco_mesh_compression"])")),
-      "compressed with KHR_draco"));
+  EXPECT_TRUE(
+      mentions(refusal("a.gltf", document(node, three, "", R"(,"extensionsRequired":["ACME_voxels"])")),
+               "needs the extension 'ACME_voxels'"));
   EXPECT_TRUE(
       mentions(refusal("a.gltf", document(node, three, "", R"(,"extras":)" + std::string(100000, '['))),
                "limit of 256"));

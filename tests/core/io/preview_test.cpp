@@ -101,7 +101,7 @@ TEST_F(Preview, OneCameraHoldsAllFrames) {
 
 TEST_F(Preview, ShowsTexturesAndAttributes) {
   const auto material = std::make_shared<Material>();
-  material->base_color_texture = image_of(255, 0, 0);
+  material->base_color_texture.image = image_of(255, 0, 0);
   Component box = make_box({1, 1, 1});
   box[Domain::Face].set(builtin::material.name, Array::filled(Type::Material, 6, material));
   EXPECT_GT(red_in(Geometry(box)).area, side * side / 5);

@@ -133,7 +133,7 @@ TEST_F(Reading, AHostsResolverServesSideFilesToo) {
     const Array materials =
         read((*io::read_geometry("in/a.obj").find(ComponentKind::Mesh))[Domain::Face], builtin::material);
     ASSERT_TRUE(materials.object<Material>(0)->base_color_texture);
-    EXPECT_EQ(materials.object<Material>(0)->base_color_texture->bytes, files.at("in/wood.png"));
+    EXPECT_EQ(materials.object<Material>(0)->base_color_texture.image->bytes, files.at("in/wood.png"));
   });
 }
 
@@ -264,7 +264,6 @@ TEST_F(Obj, PiecesStandAtTheirCentersAndALoneOneAtTheOrigin) {
 TEST_F(Obj, FaultsNameTheirLine) {
   EXPECT_TRUE(mentions(refusal("a.obj", text_obj + "f 1 2 4\n"), "line 5: the index 4 is out of range"));
   EXPECT_TRUE(mentions(refusal("a.obj", text_obj + "f 1 2 -4\n"), "line 5: the index -4"));
-  EXPECT_TRUE(mentions(refusal("a.obj", text_obj + "f 1/1 2/1 3/1\n"), "0 texture coordinates"));
   EXPECT_TRUE(mentions(refusal("a.obj", text_obj + "f 1 2"), "line 5: the face has 2 corners"));
   EXPECT_TRUE(mentions(refusal("a.obj", "v 1 two 3\n"), "line 1: 'two' is not a number"));
 }

@@ -122,7 +122,7 @@ TEST_F(RoundTrip, PiecesKeepTheirNamesMaterialsAndTextures) {
   material->name = "old oak";
   material->base_color = {1, 1, 1};
   material->roughness = 0.25;
-  material->base_color_texture = image_of(200, 100, 50);
+  material->base_color_texture.image = image_of(200, 100, 50);
   Component crate = make_box({1, 2, 3});
   crate[Domain::Face].set(builtin::material.name, Array::filled(Type::Material, 6, material));
   Dice dice(3);
@@ -143,7 +143,7 @@ TEST_F(RoundTrip, PiecesKeepTheirNamesMaterialsAndTextures) {
     const Material read_back = *read(mesh[Domain::Face], builtin::material).object<Material>(0);
     EXPECT_EQ(read_back.name, material->name);
     EXPECT_EQ(read_back.roughness, material->roughness);
-    EXPECT_EQ(read_back.base_color_texture->bytes, material->base_color_texture->bytes);
+    EXPECT_EQ(read_back.base_color_texture.image->bytes, material->base_color_texture.image->bytes);
   }
   EXPECT_EQ(attribute<float>(*load("a.glb", {.pieces = true}).find(ComponentKind::Points), "heat"),
             (std::vector<float>{2, 3}));

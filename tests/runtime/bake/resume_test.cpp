@@ -231,11 +231,11 @@ TEST_F(Bake, FramesKeepTheirWarnings) {
 TEST_F(Bake, ALaterFormatIsRefusedAndKept) {
   baking(drift)->evaluate(1);
   bake::ByteWriter out{"SCREEBAK"};
-  out.put(uint32_t{2});
+  out.put(uint32_t{3});
   out.text("news");
   out.put(bake::digest_of(out.bytes));
   write("bake/sim/000001.frame", out.bytes);
-  EXPECT_TRUE(mentions(refusal_of(*baking(drift, true), 1), "version 2 of the bake format"));
+  EXPECT_TRUE(mentions(refusal_of(*baking(drift, true), 1), "version 3 of the bake format"));
   EXPECT_EQ(read("bake/sim/000001.frame"), out.bytes);
 }
 
