@@ -102,6 +102,7 @@ class SceneReader {
       for (auto& [deformation, mesh] : meshes_) points.push_back(&(mesh.*part).points());
       complete_alphas(points);
     }
+    check_rounding();
     const Component surfaces = pieces(&GltfMesh::surface);
     Geometry geometry = as_particles(pieces(&GltfMesh::loose).points());
     if (surfaces.points().size() == 0) return geometry;
@@ -177,7 +178,7 @@ class SceneReader {
 
   void place(size_t node, GltfPose pose) {
     const GltfPosing::Deformation deformation = posing_.deformation_of(node);
-    if (deformation.skin) pose = {};
+    if (deformation.skin) pose = posing_.pose_of_skin(*deformation.skin);
     // A scale of zero is how glTF hides a node.
     if (pose.linear.isZero(0)) return;
     const JsonValue mesh = file_.at("meshes", deformation.mesh, "mesh");
@@ -221,6 +222,32 @@ class SceneReader {
     }
   }
 
+  /// Far from the file's origin, this keeps the digits that recentering is asked to keep.
+  Eigen::Vector3d origin() const {
+    return options_.recenter ? placed_[0].poses[0].offset : Eigen::Vector3d::Zero();
+  }
+
+  /// Nodes are placed in 64 bits, which map coordinates need. A sample of each mesh's points tells enough.
+  void check_rounding() const {
+    constexpr size_t most_samples = 100'000;
+    const size_t samples_each = std::max<size_t>(4, most_samples / (placed_.size() + instance_count_ + 1));
+    std::array<Rounding, 3> axes;
+    for (const Placed& each : placed_) {
+      for (const Component* mesh : {&each.mesh->surface, &each.mesh->loose}) {
+        check_canceled();
+        const Array positions = scree::read(mesh->points(), builtin::position);
+        for (const GltfPose& pose : each.poses) {
+          for (size_t i = 0; i < positions.size(); i += positions.size() / samples_each + 1) {
+            const Eigen::Vector3d place =
+                pose.linear * to_eigen(positions.view<Vector>()[i]).cast<double>() + (pose.offset - origin());
+            for (int axis = 0; axis < 3; ++axis) axes[axis].add(place[axis]);
+          }
+        }
+      }
+    }
+    warn_of_rounding(file_.source, axes);
+  }
+
   /// The nodes' extras and their instances' own attributes, in a row for each pose.
   Attributes custom_attributes(std::span<const Placed* const> shown) {
     std::vector<size_t> nodes;
@@ -261,10 +288,7 @@ class SceneReader {
         const std::optional<Transform> transform = decompose(pose.linear);
         rows.push_back(table.row_of(
             transform ? prototype : std::make_shared<const Prototype>(name, sheared(mesh, pose.linear))));
-        // Far from the origin, this keeps the digits that recentering is asked to keep.
-        const Eigen::Vector3d offset =
-            pose.offset - placed_[0].poses[0].offset * (options_.recenter ? 1.0 : 0.0);
-        positions.push_back(from_eigen(offset.cast<float>()));
+        positions.push_back(from_eigen((pose.offset - origin()).cast<float>()));
         rotations.push_back(transform.value_or(Transform()).rotation);
         scales.push_back(transform.value_or(Transform()).scale);
       }

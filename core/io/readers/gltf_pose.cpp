@@ -139,7 +139,7 @@ bool GltfPosing::skin(std::span<const GltfPose> joints, const JsonValue& primiti
     if (total == 0) file_.warn("vertices that no joint moves follow the first joint of their skin");
     // Weights that were rounded do not add up to one.
     blend = total > 0 ? GltfPose{blend.linear / total, blend.offset / total} : joints[0];
-    Row(positions.row(i)) = blend.linear * Row(positions.row(i)) + blend.offset;
+    Row(positions.row(i)) = blend.linear * Row(positions.row(i)) + (blend.offset - joints[0].offset);
     if (normals != vertices.end())
       Row(normals->second.row(i)) = turned_normal(blend.linear, Row(normals->second.row(i)));
     mirrored += blend.linear.determinant() < 0 ? 1 : 0;

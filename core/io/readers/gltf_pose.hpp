@@ -34,10 +34,13 @@ class GltfPosing {
 
     size_t mesh = 0;
     std::vector<double> weights;
-    /// A skin puts the mesh in the scene's space, whatever its node's pose.
     std::optional<size_t> skin;
   };
   Deformation deformation_of(size_t node) const;
+
+  /// Takes the place of a skinned node's own pose: it moves to where the first joint puts the mesh's origin,
+  /// and skinned vertices are measured from there.
+  GltfPose pose_of_skin(size_t skin) { return {.offset = joints_of(skin)[0].offset}; }
 
   /// Morphs and then skins the vertices. True if that mirrors them, so that their faces must be turned round.
   bool deform(const Deformation& deformation, const JsonValue& primitive, GltfVertices& vertices);

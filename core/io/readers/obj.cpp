@@ -270,6 +270,7 @@ class ObjReader {
   }
 
   Component build() {
+    warn_of_rounding(source_, places_);
     const Array positions = round_places(places_, source_.options);
     Component component(ComponentKind::Points, places_.size());
     if (counts_.empty()) {

@@ -147,6 +147,22 @@ TEST_F(GltfReading, ShowsWhatAViewerShows) {
   EXPECT_TRUE(mentions(warnings, "its scene shows none"));
 }
 
+TEST_F(GltfReading, MapCoordinatesGetAWarningOrAreRecentered) {
+  json["nodes"][0].update({{"translation", {512345.678, 5400000.123, 0}}, {"scale", {0.1, 0.1, 0.1}}});
+  save("a.gltf", text());
+  save("a.obj",
+       "v 512345.678 5400000.123 0\nv 512345.778 5400000.123 0\nv 512345.678 5400000.223 0\nf 1 2 3\n");
+  for (const char* name : {"a.gltf", "a.obj"}) {
+    warnings.clear();
+    const Geometry centered = load(name, {.up = io::Up::Z, .recenter = true});
+    EXPECT_TRUE(all_near(attribute<Vector>(*centered.find(ComponentKind::Mesh), "position"),
+                         {{-0.05F, -0.05F, 0}, {0.05F, -0.05F, 0}, {-0.05F, 0.05F, 0}}));
+    EXPECT_EQ(warnings, "");
+    load(name);
+    EXPECT_TRUE(mentions(warnings, "`recenter: true` would keep"));
+  }
+}
+
 TEST_F(GltfReading, InstancesKeepTheirOwnAttributes) {
   json["nodes"][0]["extensions"]["EXT_mesh_gpu_instancing"]["attributes"] = {
       {"SCALE", add({1, 1, 1, 2, 2, 2}, "VEC3")}, {"_HEAT", add({5, 6}, "SCALAR")}};
