@@ -37,8 +37,9 @@ uint64_t version_of_faces(Component mesh) {
   for (Attributes& attributes : mesh.domains) {
     for (const auto& entry : Attributes(attributes)) {
       const std::string& name = entry.name;
-      if (!is_private(name) && !name.starts_with(uv_attribute) && name != builtin::color.name &&
-          name != builtin::name.name)
+      const bool is_uv = name.starts_with(uv_attribute) &&
+                         name.find_first_not_of("0123456789", uv_attribute.size()) == std::string::npos;
+      if (!is_private(name) && !is_uv && name != builtin::color.name && name != builtin::name.name)
         attributes.remove(name);
     }
   }
