@@ -139,7 +139,14 @@ void keep_columns(Attributes& points, std::span<const KeptColumn> columns) {
     points.set(checksum_name(builtin::id.name), checksums_of(read(points, builtin::id)));
 }
 
-bool has_kept_columns(const Attributes& points) { return points.find(layout_name) != nullptr; }
+bool has_kept_digits(const Attributes& points) {
+  for (const auto& [name, array] : points) {
+    if (!is_kept_attribute(name) || !name.ends_with(".low") || array.type() != Type::Int) continue;
+    const Array* high = points.find(name.substr(0, name.size() - 3) + "high");
+    if (high != nullptr && loss_in(std::array{KeptColumn{.low = array, .high = *high}}, {})) return true;
+  }
+  return false;
+}
 
 std::vector<KeptColumn> kept_columns(const Attributes& points) {
   std::vector<KeptColumn> columns = stored_columns(points);

@@ -39,8 +39,8 @@ struct KeptColumn {
 /// Stores them on the points, whose attributes must be as they were read.
 void keep_columns(Attributes& points, std::span<const KeptColumn> columns);
 
-/// Whether some points were read with `exact`.
-bool has_kept_columns(const Attributes& points);
+/// Whether any point has digits that matter and that only its kept columns hold.
+bool has_kept_digits(const Attributes& points);
 /// In the file's order. None unless all the points came from files with the same columns.
 std::vector<KeptColumn> kept_columns(const Attributes& points);
 /// Whether `id` only tells which row of the file each point was.

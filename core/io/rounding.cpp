@@ -17,10 +17,10 @@ bool loses_digits(double value) {
   return true;
 }
 
-void Rounding::note(double value, double error) {
-  if (!loses_digits(value)) return;
-  error_ = error;
-  value_ = value;
+void Rounding::add(const Rounding& other) {
+  low_ = std::min(low_, other.low_);
+  high_ = std::max(high_, other.high_);
+  if (other.error_ > error_) note(other.value_, other.error_);
 }
 
 const Rounding* Rounding::worst_of(std::span<const Rounding> axes) {

@@ -10,6 +10,10 @@
 
 namespace scree::io {
 
+/// Whether the float nearest to the value, printed with as many digits, is another number. That is false of a
+/// file that was written from floats, whatever their size.
+bool loses_digits(double value);
+
 class Rounding {
  public:
   void add(double value) {
@@ -19,6 +23,7 @@ class Rounding {
     const double error = std::abs(value - float(value));
     if (error > error_ && (error > share_of_extent * extent() || error > coarse)) note(value, error);
   }
+  void add(const Rounding& other);
 
   /// The one that loses most, if that matters; else null. They are judged together, as a position's axes are.
   static const Rounding* worst_of(std::span<const Rounding> axes);
@@ -31,14 +36,14 @@ class Rounding {
   static constexpr double coarse = 0.004;
 
   double extent() const { return high_ - low_; }
-  void note(double value, double error);
+  void note(double value, double error) {
+    if (!loses_digits(value)) return;
+    error_ = error;
+    value_ = value;
+  }
 
   double low_ = std::numeric_limits<double>::infinity(), high_ = -low_;
   double error_ = 0, value_ = 0;
 };
-
-/// Whether the float nearest to the value, printed with as many digits, is another number. That is false of a
-/// file that was written from floats, whatever their size.
-bool loses_digits(double value);
 
 }  // namespace scree::io

@@ -121,6 +121,7 @@ def test_joining_keeps_the_digits_of_like_files_and_says_when_it_cannot(tmp_path
     assert [line.split(",")[0] for line in written.split()] == ["x", "431000.01", "431000.125001"]
     written, said = rewritten(tmp_path, text, node % "{type: points, position: 2}")
     assert [line.split(",")[0] for line in written.split()] == ["x", "431000.0", "2.0"] and "32 bits" in said
+    assert rewritten(tmp_path, "x,y,z\n0.1,0,0\n", node % "{type: points, position: 2}")[1] == ""
 
 
 def test_a_format_without_doubles_warns(tmp_path):

@@ -50,6 +50,14 @@ void copy_column(const char* first, size_t stride, bool big_endian, const Column
   }
 }
 
+template <class T>
+void survey_column(const char* first, size_t stride, bool big_endian, Rounding& rounding, size_t count) {
+  // A copy can stay in registers.
+  Rounding local = rounding;
+  for (size_t i = 0; i < count; ++i) local.add(double(load<T>(first + i * stride, big_endian)));
+  rounding = local;
+}
+
 class PlyReader {
  public:
   PlyReader(const Source& source, std::string_view bytes)
@@ -184,26 +192,26 @@ class PlyReader {
 
   /// Rows of one size are read a column at a time, in blocks that stay in the cache.
   void read_records(const ColumnTable& table, size_t stride) {
+    const size_t width = element_->properties.size();
+    std::vector<Rounding> roundings(range_count(element_->count, light_grain) * width);
     parallel_for(element_->count, light_grain, [&](size_t begin, size_t end) {
+      Rounding* of_range = &roundings[begin / light_grain * width];
       const size_t block = std::max<size_t>(16, 16384 / stride);
       for (; begin < end; begin += block) {
+        const size_t count = std::min(block, end - begin);
         const char* first = rest_.data();
-        for (size_t column = 0; const PlyProperty& property : element_->properties) {
-          visit_scalar(property.scalar, [&](auto zero) {
-            copy_column<decltype(zero)>(first, stride, is_big_endian(), table[column++], begin,
-                                        std::min(begin + block, end));
-            first += sizeof zero;
+        for (size_t c = 0; c < width; ++c) {
+          visit_scalar(element_->properties[c].scalar, [&]<class T>(T /*zero*/) {
+            copy_column<T>(first, stride, is_big_endian(), table[c], begin, begin + count);
+            if (table[c].rounding != nullptr)
+              survey_column<T>(first + begin * stride, stride, is_big_endian(), of_range[c], count);
+            first += sizeof(T);
           });
         }
       }
     });
-    const char* first = rest_.data();
-    for (size_t column = 0; const PlyProperty& property : element_->properties) {
-      visit_scalar(property.scalar, [&, rounding = table[column++].rounding](auto zero) {
-        for (size_t i = 0; rounding != nullptr && i < element_->count; ++i)
-          rounding->add(double(load<decltype(zero)>(first + i * stride, is_big_endian())));
-        first += sizeof zero;
-      });
+    for (size_t i = 0; i < roundings.size(); ++i) {
+      if (Rounding* whole = table[i % width].rounding) whole->add(roundings[i]);
     }
     rest_.remove_prefix(element_->count * stride);
   }

@@ -7,7 +7,7 @@ namespace scree::io {
 
 std::vector<OutputColumn> take_kept_columns(Attributes& rows, Export& output, bool drops_ids) {
   const std::vector<KeptColumn> kept = kept_columns(rows);
-  if (kept.empty() && has_kept_columns(rows) && rows.size() > 0) {
+  if (kept.empty() && has_kept_digits(rows)) {
     output.warn("the points do not all come from files with the same columns, so they are written in 32 bits",
                 "write each file's points by themselves");
   }
