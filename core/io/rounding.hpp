@@ -21,7 +21,7 @@ class Rounding {
     low_ = std::min(low_, value);
     high_ = std::max(high_, value);
     const double error = std::abs(value - float(value));
-    if (error > error_ && (error > share_of_extent * extent() || error > coarse)) note(value, error);
+    if (error > std::max(error_, std::min(share_of_extent * extent(), coarse))) note(value, error);
   }
   void add(const Rounding& other);
 
