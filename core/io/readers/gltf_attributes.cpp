@@ -19,7 +19,8 @@ bool fits_int(double value) { return value >= INT32_MIN && value <= INT32_MAX; }
 void warn_if_rounded(GltfFile& file, std::string_view what, double value) {
   if (std::abs(value) > 0x1p24 &&
       (std::abs(value) > std::numeric_limits<float>::max() || float(value) != value))
-    file.warn(fmt::format("{} is rounded, as it has numbers with more digits than 32 bits hold", what));
+    file.warn(fmt::format("{} is rounded, as it has numbers with more digits than 32 bits hold", what),
+              "subtract an offset in the file, or store them as text");
 }
 
 /// Our writer notes each attribute's type in its accessor's extras.
