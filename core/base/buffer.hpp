@@ -8,6 +8,8 @@
 #include <memory>
 #include <utility>
 
+#include "core/base/function_ref.hpp"
+
 namespace scree {
 
 class Pool;
@@ -20,7 +22,7 @@ size_t peak_bytes(const Pool& pool);
 /// before sizing a standard container by a number that a user gave.
 void require_memory(size_t bytes);
 
-/// A number that no other call returns. Marks a version of an array or an order of points.
+/// A number that no other call returns, and never 0. A later one need not be larger.
 uint64_t unique_stamp();
 
 /// A reference-counted block from the current run's pool: uninitialized and aligned for SIMD.
@@ -46,18 +48,29 @@ class Buffer {
   T* data() const {
     return block_ != nullptr ? reinterpret_cast<T*>(block_ + 1) : nullptr;
   }
+  /// What it takes of the pool, which is a little more than was asked for.
+  size_t capacity() const { return block_ != nullptr ? block_->capacity : 0; }
+  /// If it is 1, whatever other threads did with the contents is over, and they may be written.
   size_t users() const { return block_ != nullptr ? block_->users.load(std::memory_order_acquire) : 0; }
   uint64_t version() const { return block_ != nullptr ? block_->version : 0; }
-  void mark_changed() {
-    if (block_ != nullptr) block_->version = unique_stamp();
-  }
+  /// For the only user, before it writes.
+  void mark_changed();
+
+  /// What `make` computes from the contents, kept until they change. `kind` is an address that names the
+  /// result, and `key` stands for whatever else it depends on. Threads that ask at once may each call `make`.
+  Buffer derived(const void* kind, uint64_t key, FunctionRef<Buffer()> make) const;
 
  private:
+  friend class Pool;
+  struct Account;
+  struct Derived;
   struct alignas(alignment) Block {
     std::atomic<size_t> users;
     size_t capacity;
     uint64_t version;
-    std::shared_ptr<Pool> pool;
+    std::shared_ptr<Account> account;
+    void* allocation;
+    Derived* derived;
   };
   static void release(Block* block) noexcept;
 
@@ -71,6 +84,7 @@ class Scratch {
   Scratch() = default;
   explicit Scratch(size_t size) : buffer_(size * sizeof(T)), size_(size) {}
 
+  const Buffer& buffer() const { return buffer_; }
   T* data() const { return buffer_.data<T>(); }
   size_t size() const { return size_; }
   T& operator[](size_t i) const { return data()[i]; }

@@ -9,6 +9,7 @@
 #include <mutex>
 
 #include "core/base/error.hpp"
+#include "core/base/pool.hpp"
 
 namespace scree {
 namespace {
@@ -74,8 +75,14 @@ void Execution::run(FunctionRef<void()> work) {
   });
 }
 
-Execution::Scope::Scope(Execution& execution) : outer_(std::exchange(running, &execution)) {}
-Execution::Scope::~Scope() { running = outer_; }
+Execution::Scope::Scope(Execution& execution) : outer_(std::exchange(running, &execution)) {
+  use_pool(execution.pool().get());
+}
+
+Execution::Scope::~Scope() {
+  running = outer_;
+  use_pool(outer_ != nullptr ? outer_->pool().get() : nullptr);
+}
 
 void Execution::check() const {
   if (canceled_.load(std::memory_order_relaxed)) throw Canceled();

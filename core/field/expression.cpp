@@ -1,5 +1,6 @@
 #include "core/field/expression.hpp"
 
+#include "core/base/ownership.hpp"
 #include "core/field/interner.hpp"
 
 namespace scree::field {
@@ -64,8 +65,7 @@ Expression::~Expression() {
   while (!pending.empty()) {
     const std::shared_ptr<const Expression> next = std::move(pending.back());
     pending.pop_back();
-    if (next.use_count() != 1 || next->height <= harmless_depth) continue;
-    std::atomic_thread_fence(std::memory_order_acquire);
+    if (next->height <= harmless_depth || !is_sole_owner(next)) continue;
     take_operands(const_cast<Expression&>(*next));
   }
 }

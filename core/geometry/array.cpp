@@ -5,6 +5,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/execution.hpp"
+#include "core/base/ownership.hpp"
 #include "core/base/parallel.hpp"
 
 namespace scree {
@@ -22,6 +23,13 @@ void copy_words(const Word* from, Word* to, size_t count) {
 }
 
 }  // namespace
+
+/// A table as it was given, or one that `extend` can go on with while the array has that version.
+struct Array::Rows {
+  Table given;
+  std::optional<TableBuilder> growing;
+  uint64_t version = 0;
+};
 
 void check_element_count(double count) {
   if (count > double(max_elements)) {
@@ -82,12 +90,12 @@ Words Array::words(size_t i) const {
 
 const Table& Array::table() const {
   static const Table only_null{nullptr};
-  return table_ ? *table_ : only_null;
+  return !rows_ ? only_null : rows_->growing ? rows_->growing->table() : rows_->given;
 }
 
 void Array::set_table(Table table) {
   own();
-  table_ = std::make_shared<const Table>(std::move(table));
+  rows_ = std::make_shared<Rows>(Rows{std::move(table)});
 }
 
 std::string_view Array::text(size_t i) const {
@@ -95,13 +103,45 @@ std::string_view Array::text(size_t i) const {
   return text != nullptr ? std::string_view(text->value) : std::string_view();
 }
 
+void Array::reallocate(size_t stride) {
+  Buffer copy(stride * plane_count(type_) * sizeof(Word));
+  for (int p = 0; p < plane_count(type_); ++p)
+    copy_words(plane(p), copy.data<Word>() + p * stride, padded(size_));
+  buffer_ = std::move(copy);
+  stride_ = stride;
+}
+
 void Array::own() {
   if (buffer_.users() <= 1) return buffer_.mark_changed();
-  const size_t words = stride_ * plane_count(type_);
-  Buffer copy(words * sizeof(Word));
-  copy_words(buffer_.data<Word>(), copy.data<Word>(), words);
-  buffer_ = std::move(copy);
+  reallocate(stride_);
   Execution::current().counters.bytes_copied += size_ * plane_count(type_) * sizeof(Word);
+}
+
+Array::Tail Array::extend(size_t count) {
+  const size_t old_size = size_, size = size_ + count;
+  check_element_count(double(size));
+  const bool is_own = buffer_.users() == 1;
+  const bool rows_go_on = rows_ && is_sole_owner(rows_) && rows_->growing && rows_->version == version();
+  if (is_own && padded(size) <= stride_) {
+    buffer_.mark_changed();
+  } else {
+    // Most arrays are joined once, and get no room to spare.
+    reallocate(stride_for(is_own && extended_ ? std::max(size, old_size + old_size / 2) : size));
+  }
+  Word* first = buffer_.data<Word>();
+  if (!is_plain(type_)) {
+    if (!rows_go_on) {
+      auto rows = std::make_shared<Rows>();
+      rows->growing.emplace(type_).rows_of(*this, first);
+      rows_ = std::move(rows);
+    }
+    rows_->version = version();
+  }
+  for (int p = 0; p < plane_count(type_); ++p)
+    std::fill_n(first + p * stride_ + size, padded(size) - size, 0);
+  size_ = size;
+  extended_ = old_size > 0;
+  return {first + old_size, stride_, is_plain(type_) ? nullptr : &*rows_->growing};
 }
 
 Word TableBuilder::row_of(const ObjectPtr& object) {
@@ -121,6 +161,22 @@ Word TableBuilder::row_of(std::string_view text) {
   if (text.empty()) return 0;
   const auto found = texts_.find(text);
   return found != texts_.end() ? found->second : row_of(std::make_shared<const Text>(std::string(text)));
+}
+
+void TableBuilder::rows_of(const Array& array, Word* out) {
+  const Table& table = array.table();
+  const std::span old_rows(array.plane(), array.size());
+  // A few elements that were picked from many still have the whole table.
+  if (old_rows.size() < table.size()) {
+    std::ranges::transform(old_rows, out, [&](Word row) { return row_of(table[row]); });
+    return;
+  }
+  constexpr Word unseen = UINT32_MAX;
+  std::vector<Word> new_rows(table.size(), unseen);
+  std::ranges::transform(old_rows, out, [&](Word row) {
+    if (new_rows[row] == unseen) new_rows[row] = row_of(table[row]);
+    return new_rows[row];
+  });
 }
 
 Array array_of_rows(Type type, std::span<const Word> rows, Table table) {
@@ -170,12 +226,7 @@ Array concatenate(std::span<const Array> parts) {
       for (int p = 0; p < plane_count(type); ++p)
         copy_words(part.plane(p), out + p * result.stride(), part.size());
     } else {
-      constexpr Word unseen = UINT32_MAX;
-      std::vector<Word> new_rows(part.table().size(), unseen);
-      std::transform(part.plane(), part.plane() + part.size(), out, [&](Word row) {
-        if (new_rows[row] == unseen) new_rows[row] = rows.row_of(part.table()[row]);
-        return new_rows[row];
-      });
+      rows.rows_of(part, out);
     }
     out += part.size();
   }

@@ -51,6 +51,8 @@ using View = Planes<T, const Word>;
 template <class T>
 using EditView = Planes<T, Word>;
 
+class TableBuilder;
+
 class Array {
  public:
   /// Each plane starts on a 64-byte boundary and may be read or written up to a multiple of this.
@@ -79,12 +81,13 @@ class Array {
 
   Type type() const { return type_; }
   size_t size() const { return size_; }
-  /// Words from one plane to the next.
+  /// Words from one plane to the next. Arrays of one size may differ in it.
   size_t stride() const { return stride_; }
   /// Equal versions mean equal contents. Every call that gives write access makes a new one.
   uint64_t version() const { return buffer_.version(); }
   /// How many arrays share these values.
   size_t users() const { return buffer_.users(); }
+  const Buffer& buffer() const { return buffer_; }
 
   /// S is Word, float or int32_t.
   template <class S = Word>
@@ -110,21 +113,35 @@ class Array {
 
   const Table& table() const;
   void set_table(Table table);
-  void share_table(const Array& other) { table_ = other.table_; }
+  void share_table(const Array& other) { rows_ = other.rows_; }
   template <class T = Object>
   const T* object(size_t i) const {
     return static_cast<const T*>(table()[plane()[i]].get());
   }
   std::string_view text(size_t i) const;
 
+  /// Where the elements go that `extend` added. Valid until the array is next changed.
+  struct Tail {
+    Word* first;
+    size_t stride;
+    /// Null for a plain type. It must be asked for the new elements' rows in their order.
+    TableBuilder* rows;
+  };
+  /// Adds uninitialized elements, and drops table rows that no element uses. An array that is extended again
+  /// and again, and is not shared, takes time only for what is added.
+  Tail extend(size_t count);
+
  private:
+  struct Rows;
   void own();
+  void reallocate(size_t stride);
 
   Buffer buffer_;
-  std::shared_ptr<const Table> table_;
+  std::shared_ptr<Rows> rows_;
   size_t size_ = 0;
   size_t stride_ = 0;
   Type type_ = Type::Float;
+  bool extended_ = false;
 };
 
 /// Collects an array's table, giving each distinct object or text one row.
@@ -133,6 +150,8 @@ class TableBuilder {
   explicit TableBuilder(Type type) : type_(type) {}
   Word row_of(const ObjectPtr& object);
   Word row_of(std::string_view text);
+  /// Writes the rows that stand for an array's elements. `out` may be the array's own plane.
+  void rows_of(const Array& array, Word* out);
   const Table& table() const { return table_; }
 
  private:

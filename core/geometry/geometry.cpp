@@ -4,17 +4,14 @@
 #include <stdexcept>
 
 #include "core/base/hash.hpp"
+#include "core/base/ownership.hpp"
+#include "core/geometry/order.hpp"
 
 namespace scree {
 
 std::string_view name_of(Domain domain) {
   constexpr std::string_view names[] = {"point", "edge", "face", "corner"};
   return names[static_cast<size_t>(domain)];
-}
-
-std::string_view name_of(ComponentKind kind) {
-  constexpr std::string_view names[] = {"points", "mesh", "physics"};
-  return names[static_cast<size_t>(kind)];
 }
 
 const Array* Attributes::find(std::string_view name) const {
@@ -40,13 +37,18 @@ bool Attributes::remove(std::string_view name) {
   return std::erase_if(entries_, [&](const Entry& entry) { return entry.name == name; }) > 0;
 }
 
-Component::Component(ComponentKind kind, size_t point_count) : kind(kind), order(unique_stamp()) {
+std::vector<Attributes::Entry> Attributes::release() {
+  size_ = 0;
+  return std::exchange(entries_, {});
+}
+
+Component::Component(ComponentKind kind, size_t point_count) : kind(kind) {
   check_element_count(double(point_count));
   points() = Attributes(point_count);
 }
 
 uint64_t Component::version() const {
-  uint64_t version = order;
+  uint64_t version = hash_combine(order, static_cast<uint64_t>(kind));
   for (const Attributes& attributes : domains) {
     version = hash_combine(version, attributes.size());
     for (const auto& [name, array] : attributes) {
@@ -59,14 +61,15 @@ uint64_t Component::version() const {
 Component& Geometry::edit(ComponentKind kind) {
   std::shared_ptr<Component>& component = components_[static_cast<size_t>(kind)];
   if (!component) {
-    component = std::make_shared<Component>(kind);
-  } else if (component.use_count() > 1) {
+    set(Component(kind));
+  } else if (!is_sole_owner(component)) {
     component = std::make_shared<Component>(*component);
   }
   return *component;
 }
 
 void Geometry::set(Component component) {
+  if (component.order == 0) component.order = order_of_new(component.points());
   const auto at = static_cast<size_t>(component.kind);
   components_[at] = std::make_shared<Component>(std::move(component));
 }

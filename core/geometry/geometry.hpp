@@ -1,5 +1,5 @@
-// A geometry set: up to three components, each a table of attributes per domain. It is a value, and
-// cheap to copy: components and arrays are shared until they are written.
+// A geometry set: at most one component of each kind, each a table of attributes per domain. It is a value,
+// and cheap to copy: components and arrays are shared until they are written.
 #pragma once
 
 #include <array>
@@ -13,17 +13,23 @@
 namespace scree {
 
 enum class Domain : uint8_t { Point, Edge, Face, Corner };
-enum class ComponentKind : uint8_t { Points, Mesh, Physics };
-
 inline constexpr std::array all_domains{Domain::Point, Domain::Edge, Domain::Face, Domain::Corner};
-inline constexpr std::array all_components{ComponentKind::Points, ComponentKind::Mesh,
-                                           ComponentKind::Physics};
+
+/// A row of the table in component_type.hpp. A kind that only its own folder needs to name is a constant
+/// there.
+enum class ComponentKind : uint8_t { Points, Mesh, Physics };
+inline constexpr size_t max_component_kinds = 6;
+
+/// Every kind in the table, in its order.
+inline constexpr struct AllComponents {
+  const ComponentKind* begin() const;
+  const ComponentKind* end() const;
+  size_t size() const { return end() - begin(); }
+} all_components;
 
 std::string_view name_of(Domain domain);
 std::string_view name_of(ComponentKind kind);
-constexpr bool has_domain(ComponentKind kind, Domain domain) {
-  return kind == ComponentKind::Mesh || domain <= Domain::Edge;
-}
+bool has_domain(ComponentKind kind, Domain domain);
 
 /// Attributes whose names start with a dot are the product's own: graphs cannot spell them and files do
 /// not list them, but they follow their elements like any other.
@@ -38,6 +44,8 @@ class Attributes {
   };
 
   explicit Attributes(size_t size = 0) : size_(size) {}
+  /// The names must differ, and each array must have `size` elements.
+  Attributes(size_t size, std::vector<Entry> entries) : entries_(std::move(entries)), size_(size) {}
 
   size_t size() const { return size_; }
   const Array* find(std::string_view name) const;
@@ -48,6 +56,9 @@ class Attributes {
 
   auto begin() const { return entries_.begin(); }
   auto end() const { return entries_.end(); }
+
+  /// Empties it, and gives what it held.
+  std::vector<Entry> release();
 
  private:
   std::vector<Entry> entries_;
@@ -68,11 +79,17 @@ struct Component {
   uint64_t version() const;
 
   ComponentKind kind;
-  std::array<Attributes, 4> domains;
+  std::array<Attributes, all_domains.size()> domains;
   /// No id below this is given to a new point. See next_free_id.
   int32_t next_id = 0;
-  /// Changes whenever points are added, removed or reordered; neighbor lists are checked against it.
-  uint64_t order;
+  /// The highest stored id, valid while the ids have that version. It spares a join from reading them all.
+  struct {
+    uint64_t version = 0;
+    int32_t id = 0;
+  } highest_id;
+  /// Tells which points these are, in which order: see order.hpp. It is 0 until a Geometry takes the
+  /// component.
+  uint64_t order = 0;
 };
 
 /// Holds a live physics world. core/physics defines it.
@@ -97,7 +114,7 @@ class Geometry {
   std::shared_ptr<WorldCell> world;
 
  private:
-  std::array<std::shared_ptr<Component>, 3> components_;
+  std::array<std::shared_ptr<Component>, max_component_kinds> components_;
 };
 template <>
 struct TypeOf<Geometry> : TypeConstant<Type::Geometry> {};
@@ -105,6 +122,7 @@ struct TypeOf<Geometry> : TypeConstant<Type::Geometry> {};
 /// A mesh that points or bodies show, about its own pivot. The rows of builtin::instance.
 struct Prototype final : Object {
   Prototype(std::string name, Component mesh) : name(std::move(name)), mesh(std::move(mesh)) {}
+  size_t add_to(Footprint& footprint) const override;
   std::string name;
   Component mesh;
 };

@@ -67,6 +67,8 @@ struct Material final : Object {
   /// What alpha means: nothing, a hole where it is below the cutoff, or transparency.
   enum class AlphaMode : uint8_t { Opaque, Mask, Blend };
 
+  size_t add_to(Footprint& footprint) const override;
+
   std::string name;
   Color base_color = default_base_color;
   float alpha = 1;

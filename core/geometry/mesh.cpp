@@ -7,6 +7,7 @@
 #include "core/base/execution.hpp"
 #include "core/base/parallel.hpp"
 #include "core/geometry/builtin.hpp"
+#include "core/mesh/polygon.hpp"
 
 namespace scree {
 namespace {
@@ -47,62 +48,6 @@ void add_face_edges(Component& mesh) {
   mesh.edges().set(builtin::point2.name, Array::of(second));
 }
 
-Vector area_vector(View<Vector> positions, std::span<const int32_t> points) {
-  const Vector origin = positions[points[0]];
-  Vector sum;
-  for (size_t i = 2; i < points.size(); ++i) {
-    sum = sum + cross(positions[points[i - 1]] - origin, positions[points[i]] - origin);
-  }
-  return sum * 0.5F;
-}
-
-/// The corners that are left of a polygon. One serves all faces, to keep its memory.
-struct Ring {
-  std::vector<int32_t> next, previous, reflex;
-};
-
-/// Cuts ears off one polygon. Where none is left, as in a face that crosses itself, it cuts any corner.
-void clip_ears(View<Vector> positions, std::span<const int32_t> points, Ring& ring,
-               FunctionRef<void(int32_t, int32_t, int32_t)> emit) {
-  const auto size = static_cast<int32_t>(points.size());
-  const Vector normal = area_vector(positions, points);
-  const auto turn = [&](int32_t a, int32_t b, int32_t c) {
-    const Vector from = positions[points[a]];
-    return dot(cross(positions[points[b]] - from, positions[points[c]] - from), normal);
-  };
-  std::vector<int32_t>&next = ring.next, &previous = ring.previous, &reflex = ring.reflex;
-  next.resize(size);
-  previous.resize(size);
-  reflex.clear();
-  for (int32_t i = 0; i < size; ++i) {
-    next[i] = (i + 1) % size;
-    previous[i] = (i + size - 1) % size;
-    if (turn(previous[i], i, next[i]) < 0) reflex.push_back(i);
-  }
-  const auto is_ear = [&](int32_t a, int32_t b, int32_t c) {
-    return turn(a, b, c) > 0 && std::none_of(reflex.begin(), reflex.end(), [&](int32_t p) {
-             const Vector place = positions[points[p]];
-             const bool is_corner = place == positions[points[a]] || place == positions[points[b]] ||
-                                    place == positions[points[c]];
-             return !is_corner && turn(a, b, p) >= 0 && turn(b, c, p) >= 0 && turn(c, a, p) >= 0;
-           });
-  };
-  int32_t tip = 1;
-  for (int32_t left = size, misses = 0; left > 2; tip = next[tip]) {
-    if (size > 64) check_canceled();
-    if (left > 3 && misses < left && !is_ear(previous[tip], tip, next[tip])) {
-      ++misses;
-      continue;
-    }
-    emit(previous[tip], tip, next[tip]);
-    next[previous[tip]] = next[tip];
-    previous[next[tip]] = previous[tip];
-    std::erase(reflex, tip);
-    if (misses < left) misses = 0;
-    --left;
-  }
-}
-
 }  // namespace
 
 Component make_mesh(Array positions, Array corner_counts, Array corner_points) {
@@ -131,19 +76,20 @@ std::vector<Triangle> triangulate(const Component& mesh) {
   const size_t count = corner_points.size() - 2 * (starts.size() - 1);
   require_memory(count * sizeof(Triangle));
   triangles.reserve(count);
-  Ring ring;
+  PolygonCutter cutter;
   CancelPoll poll;
   for (int32_t face = 0; face + 1 < static_cast<int32_t>(starts.size()); ++face) {
     poll();
     const int32_t start = starts[face];
     const auto points = corner_points.ints().subspan(start, starts[face + 1] - start);
-    const auto emit = [&](int32_t a, int32_t b, int32_t c) {
+    const auto add = [&](const PolygonCutter::Corners& corners) {
+      const auto [a, b, c] = corners;
       triangles.push_back({{points[a], points[b], points[c]}, {start + a, start + b, start + c}, face});
     };
     if (points.size() == 3) {
-      emit(0, 1, 2);
+      add({0, 1, 2});
     } else {
-      clip_ears(positions.view<Vector>(), points, ring, emit);
+      std::ranges::for_each(cutter.cut(positions.view<Vector>(), points), add);
     }
   }
   return triangles;

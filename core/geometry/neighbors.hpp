@@ -5,19 +5,16 @@
 #include <optional>
 #include <span>
 
-#include "core/geometry/geometry.hpp"
+#include "core/geometry/order.hpp"
 
 namespace scree {
-
-/// Set in the order of whatever was read from a bake. The points or lists that shared that order are made
-/// anew by the run that reads it, under another, so it goes with any order.
-inline constexpr uint64_t restored_order = uint64_t{1} << 63U;
 
 struct Neighbors final : Object {
   /// Whether the component's points are still in the order that the rows have.
   bool follows(const Component& points) const {
     return order == points.order || ((order | points.order) & restored_order) != 0;
   }
+  size_t add_to(Footprint& footprint) const override;
   size_t row_count() const { return starts.size() == 0 ? 0 : starts.size() - 1; }
   std::span<const int32_t> row(size_t i) const {
     return {indices.data() + starts[i], static_cast<size_t>(starts[i + 1] - starts[i])};

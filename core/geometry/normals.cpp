@@ -60,16 +60,26 @@ Array smooth_normals(const Component& mesh) {
   return normals;
 }
 
+bool normals_differ(std::span<const Component* const> meshes) {
+  const Component* first = nullptr;
+  std::optional<Domain> domain;
+  for (const Component* mesh : meshes) {
+    if ((*mesh)[Domain::Face].size() == 0) continue;
+    if (first == nullptr) domain = normal_domain(*(first = mesh));
+    if (normal_domain(*mesh) != domain) return true;
+  }
+  return false;
+}
+
+void move_normals_to_corners(Component& mesh) {
+  mesh[Domain::Corner].set(builtin::normal.name, corner_normals(mesh));
+  mesh.points().remove(builtin::normal.name);
+}
+
 void unify_normals(std::span<Component> meshes) {
-  std::vector<std::optional<Domain>> domains;
-  for (const Component& mesh : meshes) {
-    if (mesh[Domain::Face].size() > 0) domains.push_back(normal_domain(mesh));
-  }
-  if (std::adjacent_find(domains.begin(), domains.end(), std::not_equal_to()) == domains.end()) return;
-  for (Component& mesh : meshes) {
-    mesh[Domain::Corner].set(builtin::normal.name, corner_normals(mesh));
-    mesh.points().remove(builtin::normal.name);
-  }
+  std::vector<const Component*> all;
+  for (const Component& mesh : meshes) all.push_back(&mesh);
+  if (normals_differ(all)) std::ranges::for_each(meshes, move_normals_to_corners);
 }
 
 }  // namespace scree

@@ -13,8 +13,11 @@ Array corner_normals(const Component& mesh);
 /// At each point, the mean direction of the faces that meet there, weighted by their angles.
 Array smooth_normals(const Component& mesh);
 
-/// Where the meshes do not all keep their normals on the same domain, gives each of them corner normals,
-/// so that none is left with zeros when they are joined.
+/// Whether the meshes that have faces do not all keep their normals on the same domain.
+bool normals_differ(std::span<const Component* const> meshes);
+void move_normals_to_corners(Component& mesh);
+
+/// Where the normals differ, moves them to the corners, so that a join leaves no mesh with zeros.
 void unify_normals(std::span<Component> meshes);
 
 }  // namespace scree

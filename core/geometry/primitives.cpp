@@ -5,6 +5,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/execution.hpp"
+#include "core/base/pool.hpp"
 #include "core/geometry/builtin.hpp"
 #include "core/geometry/mesh.hpp"
 
@@ -101,15 +102,14 @@ void check_round(float radius, int segments, double rings) {
   check_face_count(segments * rings);
 }
 
-}  // namespace
-
-Component make_box(Vector size) {
-  for (int axis = 0; axis < 3; ++axis) check_size("size", size[axis]);
+/// All of a box but its positions, in the pool of the process so that it counts against no run.
+Component box_faces() {
+  struct OutsideTheRun {
+    Pool* pool = use_pool(nullptr);
+    ~OutsideTheRun() { use_pool(pool); }
+  } const outside;
   MeshBuilder mesh;
-  for (unsigned i = 0; i < 8; ++i) {
-    const auto side = [&](unsigned bit) { return (i & bit) != 0 ? 0.5F : -0.5F; };
-    mesh.positions.push_back(size * Vector{side(1), side(2), side(4)});
-  }
+  mesh.positions.resize(8);
   constexpr int32_t faces[6][4] = {{2, 0, 4, 6}, {1, 3, 7, 5}, {0, 1, 5, 4},
                                    {3, 2, 6, 7}, {2, 3, 1, 0}, {4, 5, 7, 6}};
   for (const auto& face : faces) {
@@ -117,6 +117,22 @@ Component make_box(Vector size) {
     mesh.end_face();
   }
   return mesh.finish();
+}
+
+}  // namespace
+
+Component make_box(Vector size) {
+  for (int axis = 0; axis < 3; ++axis) check_size("size", size[axis]);
+  // Boxes are made by the hundred thousand, and share their faces. Threads would fight over one set's counts.
+  thread_local const Component faces = box_faces();
+  Component box = faces;
+  const EditView<Vector> positions =
+      (*box.points().find(builtin::position.name) = Array(Type::Vector, 8)).edit<Vector>();
+  for (unsigned i = 0; i < 8; ++i) {
+    const auto side = [&](unsigned bit) { return (i & bit) != 0 ? 0.5F : -0.5F; };
+    positions.set(i, size * Vector{side(1), side(2), side(4)});
+  }
+  return box;
 }
 
 Component make_sphere(float radius, int segments, int rings) {

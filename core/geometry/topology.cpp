@@ -5,7 +5,7 @@
 #include "core/base/error.hpp"
 #include "core/geometry/builtin.hpp"
 #include "core/geometry/mesh.hpp"
-#include "core/geometry/normals.hpp"
+#include "core/geometry/order.hpp"
 
 namespace scree {
 namespace {
@@ -68,74 +68,7 @@ void remove_edges(Component& component, View<bool> removed) {
   });
 }
 
-Type joined_type(std::string_view name, Type a, Type b) {
-  if (widens_to(a, b)) return b;
-  if (widens_to(b, a)) return a;
-  throw Error(fmt::format("attribute '{}' has type {} on one side of the join and {} on another", name,
-                          name_of(a), name_of(b)),
-              "rename one, or drop it with remove_attributes");
-}
-
-void check_ids_left(int64_t next, size_t wanted) {
-  if (next + int64_t(wanted) > INT32_MAX) {
-    throw Error("the points have used up all 2147483647 ids", "renumber them by setting id to index");
-  }
-}
-
-/// Gives the parts after the first new ids, and returns the counter. Ids that all equal the index stay
-/// unstored.
-int32_t renumber(std::span<Component> parts, bool first_keeps_ids) {
-  const bool implicit = !first_keeps_ids || (parts[0].points().find(builtin::id.name) == nullptr &&
-                                             size_t(parts[0].next_id) <= parts[0].points().size());
-  int64_t next = first_keeps_ids ? next_free_id(parts[0]) : 0;
-  for (Component& part : parts.subspan(first_keeps_ids ? 1 : 0)) {
-    const size_t size = part.points().size();
-    check_ids_left(next, size);
-    if (implicit) {
-      part.points().remove(builtin::id.name);
-    } else {
-      part.points().set(builtin::id.name, Array::counting(size, static_cast<int32_t>(next)));
-    }
-    next += int64_t(size);
-  }
-  return static_cast<int32_t>(next);
-}
-
-Component join_components(std::vector<Component> parts, JoinIds ids, bool first_keeps_ids) {
-  Component result(parts[0].kind);
-  if (ids == JoinIds::Unique) {
-    result.next_id = renumber(parts, first_keeps_ids);
-  } else {
-    for (Component& part : parts) {
-      result.next_id = std::max(result.next_id, next_free_id(part));
-      materialize(part.points(), builtin::id);
-    }
-  }
-  if (result.kind == ComponentKind::Mesh) unify_normals(parts);
-  size_t offset = 0;
-  for (Component& part : parts) {
-    check_element_count(double(offset + part.points().size()));
-    if (offset > 0) remap_points(part, [&](int32_t point) { return point + static_cast<int32_t>(offset); });
-    offset += part.points().size();
-  }
-  for (const Domain domain : all_domains) {
-    std::vector<Attributes> tables;
-    for (Component& part : parts) tables.push_back(std::move(part[domain]));
-    if (domain == Domain::Point && tables[0].size() == offset) result.order = parts[0].order;
-    result[domain] = concatenate(tables);
-  }
-  return result;
-}
-
 }  // namespace
-
-int32_t next_free_id(const Component& component) {
-  const Array* ids = component.points().find(builtin::id.name);
-  if (ids == nullptr) return std::max(component.next_id, static_cast<int32_t>(component.points().size()));
-  int32_t highest = component.next_id - 1;
-  for (const int32_t id : ids->ints()) highest = std::max(highest, id);
-  return highest == INT32_MAX ? highest : highest + 1;
-}
 
 Scratch<int32_t> indices_where(const Array& flags, bool value) {
   const auto set = flags.ints();
@@ -159,13 +92,13 @@ Attributes gather(const Attributes& source, std::span<const int32_t> indices) {
 void keep_points(Component& component, std::span<const int32_t> indices) {
   const size_t old_size = component.points().size();
   component.next_id = next_free_id(component);
-  component.order = unique_stamp();
   component.points() = gather(component.points(), indices);
   if (component.points().find(builtin::id.name) == nullptr) {
     Array ids(Type::Int, indices.size());
     std::copy(indices.begin(), indices.end(), ids.edit_plane<int32_t>());
     component.points().set(builtin::id.name, std::move(ids));
   }
+  component.order = order_of_picked(component.points());
   if (component.edges().size() == 0 && component[Domain::Face].size() == 0) return;
 
   const Scratch<int32_t> new_index(old_size);
@@ -232,60 +165,6 @@ void remove_elements(Component& component, Domain domain, const Array& flags) {
   keep_faces(component, [&](int32_t face, int32_t corner, int32_t, int32_t) {
     return !removed[domain == Domain::Face ? face : corner];
   });
-}
-
-Attributes concatenate(std::span<const Attributes> parts) {
-  size_t size = 0;
-  std::vector<std::pair<std::string_view, Type>> columns;
-  for (const Attributes& part : parts) {
-    size += part.size();
-    for (const auto& entry : part) {
-      const auto column = std::find_if(columns.begin(), columns.end(),
-                                       [&](const auto& known) { return known.first == entry.name; });
-      if (column == columns.end()) {
-        columns.emplace_back(entry.name, entry.array.type());
-      } else {
-        column->second = joined_type(entry.name, column->second, entry.array.type());
-      }
-    }
-  }
-  check_element_count(double(size));
-
-  Attributes result(size);
-  for (const auto& [name, type] : columns) {
-    std::vector<Array> arrays;
-    size_t offset = 0;
-    for (const Attributes& part : parts) {
-      if (part.size() == 0) continue;
-      if (const Array* stored = part.find(name)) {
-        arrays.push_back(widen(*stored, type));
-      } else if (const Builtin* known = find_builtin(name);
-                 known != nullptr && known->is(Builtin::DefaultsToIndex)) {
-        arrays.push_back(Array::counting(part.size(), static_cast<int32_t>(offset)));
-      } else {
-        arrays.push_back(default_array(name, type, part.size()));
-      }
-      offset += part.size();
-    }
-    result.set(name, arrays.empty() ? Array(type, 0) : arrays.size() == 1 ? arrays[0] : concatenate(arrays));
-  }
-  return result;
-}
-
-Geometry join(std::span<const Geometry> parts, JoinIds ids) {
-  Geometry result;
-  for (const ComponentKind kind : all_components) {
-    std::vector<Component> components;
-    for (const Geometry& part : parts) {
-      if (const Component* component = part.find(kind)) components.push_back(*component);
-    }
-    if (components.empty()) continue;
-    const bool first_keeps_ids = parts[0].find(kind) != nullptr;
-    const bool untouched = components.size() == 1 && (first_keeps_ids || ids == JoinIds::Keep);
-    result.set(untouched ? std::move(components[0])
-                         : join_components(std::move(components), ids, first_keeps_ids));
-  }
-  return result;
 }
 
 }  // namespace scree

@@ -5,12 +5,9 @@
 #include <span>
 #include <vector>
 
-#include "core/geometry/geometry.hpp"
+#include "core/geometry/ids.hpp"
 
 namespace scree {
-
-/// The lowest id above all that this component has ever held.
-int32_t next_free_id(const Component& component);
 
 /// The indices at which a bool array has this value, in order.
 Scratch<int32_t> indices_where(const Array& flags, bool value);
@@ -34,10 +31,15 @@ void remove_elements(Component& component, Domain domain, const Array& flags);
 
 /// An attribute that a part lacks gets its default, and differing types widen or are an error.
 Attributes concatenate(std::span<const Attributes> parts);
+/// The same for two parts, in place.
+void append(Attributes& elements, const Attributes& added);
 
 enum class JoinIds : uint8_t { Unique, Keep };
 
 /// Concatenates each component in order. The result has no world.
 Geometry join(std::span<const Geometry> parts, JoinIds ids = JoinIds::Unique);
+/// The same for parts that are not needed again. Where nothing else holds the first one's arrays, the others
+/// are appended to them, so that joining onto a geometry in a loop takes time only for what is added.
+Geometry join(std::vector<Geometry>&& parts, JoinIds ids = JoinIds::Unique);
 
 }  // namespace scree

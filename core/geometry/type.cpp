@@ -1,29 +1,29 @@
 #include "core/geometry/type.hpp"
 
+#include <algorithm>
+
 namespace scree {
-namespace {
 
-constexpr std::string_view names[] = {"bool",  "int",         "float",     "vector", "rotation",
-                                      "color", "string",      "transform", "path",   "geometry",
-                                      "shape", "soft_volume", "neighbors", "graph",  "material"};
-constexpr std::string_view prefixes = "bifvrcs";
+static_assert(std::ranges::all_of(type_table,
+                                  [](const TypeTraits& row) { return &row == &traits_of(row.type); }),
+              "the rows of type_table follow the enum");
 
-}  // namespace
-
-std::string_view name_of(Type type) { return names[static_cast<size_t>(type)]; }
+std::string_view name_of(Type type) { return traits_of(type).name; }
 
 std::optional<Type> type_named(std::string_view name) {
-  for (size_t i = 0; i < static_cast<size_t>(Type::Material); ++i) {
-    if (names[i] == name) return static_cast<Type>(i);
+  for (const TypeTraits& row : type_table) {
+    if (row.name == name && can_be_socket(row.type)) return row.type;
   }
   return std::nullopt;
 }
 
-char prefix_of(Type type) { return can_be_field(type) ? prefixes[static_cast<size_t>(type)] : '?'; }
+char prefix_of(Type type) { return can_be_field(type) ? traits_of(type).prefix : '?'; }
 
 std::optional<Type> type_with_prefix(char prefix) {
-  const size_t at = prefixes.find(prefix);
-  return at == std::string_view::npos ? std::nullopt : std::optional(static_cast<Type>(at));
+  for (const TypeTraits& row : type_table) {
+    if (row.prefix == prefix && can_be_field(row.type)) return row.type;
+  }
+  return std::nullopt;
 }
 
 Words widen(Words value, Type from, Type to) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/execution.hpp"
+#include "core/geometry/order.hpp"
 #include "core/io/appearance.hpp"
 #include "core/physics/shape.hpp"
 
@@ -95,7 +96,8 @@ Geometry Recording::load(size_t index) {
   std::map<size_t, Array> loaded;
   for (const ComponentKind kind : all_components) {
     Component component(kind);
-    component.order = 0;
+    // The same on every frame, so that versions differ only where arrays do.
+    component.order = restored_order;
     for (const Domain domain : all_domains) {
       const StoredDomain& stored = frames_[index][size_t(kind)][size_t(domain)];
       component[domain] = Attributes(stored.size);

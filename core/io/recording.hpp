@@ -36,7 +36,7 @@ class Recording {
     size_t size = 0;
     std::vector<StoredArray> arrays;
   };
-  using StoredFrame = std::array<std::array<StoredDomain, all_domains.size()>, all_components.size()>;
+  using StoredFrame = std::array<std::array<StoredDomain, all_domains.size()>, max_component_kinds>;
 
   void store(const Geometry& geometry);
   size_t store(const Array& array);

@@ -3,10 +3,10 @@
 namespace scree {
 namespace {
 
-template <class Enum, size_t size>
-std::vector<std::string> names_of(const std::array<Enum, size>& values) {
+template <class All>
+std::vector<std::string> names_of(const All& values) {
   std::vector<std::string> names;
-  for (const Enum value : values) names.emplace_back(name_of(value));
+  for (const auto value : values) names.emplace_back(name_of(value));
   return names;
 }
 

@@ -37,13 +37,14 @@ void check_link(int32_t a, int32_t b, size_t size, Ends ends, std::string_view s
               std::string(hint));
 }
 
-Attributes from_pairs(std::span<const int32_t> pairs, const Array& selected, Ends ends) {
+/// Without `selected`, all `size` points are.
+Attributes from_pairs(std::span<const int32_t> pairs, size_t size, const Array* selected, Ends ends) {
   std::vector<int32_t> first, second;
   for (size_t i = 0; i + 1 < pairs.size(); i += 2) {
     int32_t a = pairs[i], b = pairs[i + 1];
-    check_link(a, b, selected.size(), ends, "pair", i / 2, "");
+    check_link(a, b, size, ends, "pair", i / 2, "");
     if (a < 0) std::swap(a, b);
-    if (selected.ints()[a] == 0 || (b >= 0 && selected.ints()[b] == 0)) continue;
+    if (selected != nullptr && (selected->ints()[a] == 0 || (b >= 0 && selected->ints()[b] == 0))) continue;
     first.push_back(a);
     second.push_back(b);
   }
@@ -128,6 +129,10 @@ LinkSockets::LinkSockets(Node* node, Ends ends)
 void LinkSockets::check(Check& check) const { check.require_one_of(node_, {&pairs, &to, &neighbors}); }
 
 Attributes LinkSockets::new_edges(const Call& call, const Component& component) const {
+  const size_t size = component.points().size();
+  // A loop that adds a pair at a time must not go over all the points each time.
+  if (call.has(pairs) && call.get(selection).constant() == true)
+    return from_pairs(call.get(pairs), size, nullptr, ends_);
   const Array selected = field::evaluate(component, Domain::Point, call.get(selection));
   if (call.has(to))
     return from_targets(field::evaluate(component, Domain::Point, call.get(to)), selected, ends_);
@@ -135,12 +140,7 @@ Attributes LinkSockets::new_edges(const Call& call, const Component& component) 
     check_list(*list, component);
     return from_neighbors(*list, selected);
   }
-  return from_pairs(call.get(pairs), selected, ends_);
-}
-
-void append_edges(Component& component, Attributes edges) {
-  const std::array parts{std::move(component.edges()), std::move(edges)};
-  component.edges() = concatenate(parts);
+  return from_pairs(call.get(pairs), size, &selected, ends_);
 }
 
 }  // namespace scree

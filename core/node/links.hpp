@@ -29,7 +29,4 @@ class LinkSockets {
   Ends ends_;
 };
 
-/// Puts the edges after those that the component has.
-void append_edges(Component& component, Attributes edges);
-
 }  // namespace scree

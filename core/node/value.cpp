@@ -1,5 +1,7 @@
 #include "core/node/value.hpp"
 
+#include "core/base/ownership.hpp"
+
 namespace scree {
 namespace {
 
@@ -52,7 +54,7 @@ const Transform& Value::transform() const { return held_or_empty<Transform>(held
 const Geometry& Value::geometry() const { return held_or_empty<Geometry>(held_); }
 
 Geometry& Value::edit_geometry() {
-  if (held_.use_count() != 1) held_ = std::make_shared<Geometry>(geometry());
+  if (!is_sole_owner(held_)) held_ = std::make_shared<Geometry>(geometry());
   return *static_cast<Geometry*>(held_.get());
 }
 

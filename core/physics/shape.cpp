@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "core/base/hash.hpp"
+#include "core/geometry/footprint.hpp"
 #include "core/geometry/mesh.hpp"
 
 namespace scree {
@@ -106,6 +107,14 @@ Surface surface_of(const Shape::Part& part, float plane_size) {
 }  // namespace
 
 Shape::Shape(std::vector<Part> parts) : parts(std::move(parts)), digest(digest_of(this->parts)) {}
+
+size_t Shape::add_to(Footprint& footprint) const {
+  for (const Part& part : parts) {
+    footprint.add(part.points);
+    footprint.add(part.triangles);
+  }
+  return sizeof(*this) + parts.size() * sizeof(Part);
+}
 
 bool Shape::has(Kind kind) const {
   return std::any_of(parts.begin(), parts.end(), [&](const Part& part) { return part.kind == kind; });

@@ -25,6 +25,7 @@ struct Shape final : Object {
   explicit Shape(std::vector<Part> parts);
 
   bool has(Kind kind) const;
+  size_t add_to(Footprint& footprint) const override;
 
   /// One, or several for a compound. Compounds do not nest.
   const std::vector<Part> parts;

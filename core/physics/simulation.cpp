@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/execution.hpp"
+#include "core/base/ownership.hpp"
 #include "core/physics/rest.hpp"
 
 namespace scree {
@@ -158,7 +159,7 @@ StepResult step_world(Geometry& geometry, const StepOptions& options) {
     throw Error("the geometry has no physics world to step",
                 "put the bodies into one with physics_world, or use particle_step for particles");
   }
-  if (cell.use_count() > 1) {
+  if (!is_sole_owner(cell)) {
     std::unique_ptr<physics::Simulation> copy = cell->simulation->copy();
     cell = std::make_shared<WorldCell>(WorldCell{std::exchange(cell->simulation, std::move(copy))});
   }

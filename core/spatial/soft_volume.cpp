@@ -7,6 +7,7 @@
 #include "core/base/execution.hpp"
 #include "core/base/parallel.hpp"
 #include "core/field/kernel.hpp"
+#include "core/geometry/footprint.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/spatial/soft_volume.cpp"
@@ -249,6 +250,11 @@ SoftVolume::~SoftVolume() {
     parts.pop_back();
   }
   orphans = nullptr;
+}
+
+size_t SoftVolume::add_to(Footprint& footprint) const {
+  for (const auto& part : parts) footprint.add(part.get());
+  return sizeof(*this) + planes.size() * sizeof(BoundingPlane) + parts.size() * sizeof(parts[0]);
 }
 
 Field<float> strength(const std::shared_ptr<const SoftVolume>& volume, const Field<Vector>& position) {

@@ -28,6 +28,7 @@ struct SoftVolume final : Object {
   SoftVolume(const SoftVolume&) = delete;
   SoftVolume& operator=(const SoftVolume&) = delete;
   ~SoftVolume() override;
+  size_t add_to(Footprint& footprint) const override;
 
   Kind kind = Kind::Union;
   std::vector<BoundingPlane> planes;

@@ -93,6 +93,7 @@ struct MeshToPoints final : Node {
     if (const Component* from = source.find(ComponentKind::Mesh)) {
       points.points() = from->points();
       points.next_id = from->next_id;
+      points.order = from->order;
       if (call.get(edges)) points.edges() = from->edges();
     }
     call.set(result, Geometry(std::move(points)));

@@ -33,7 +33,7 @@ struct AddEdges final : Node {
                   "use create_constraints");
     }
     Component& joined = edited.edit(kind);
-    append_edges(joined, links.new_edges(call, joined));
+    append(joined.edges(), links.new_edges(call, joined));
     call.set(result, std::move(edited));
   }
 };
@@ -127,7 +127,12 @@ struct JoinGeometry final : Node {
                      {"unique", "keep"}};
   Output<Geometry> result{this, "geometry", "All of them."};
 
-  void run(Call& call) const override { call.set(result, join(call.get(geometry), call.get(ids))); }
+  void run(Call& call) const override {
+    std::vector<Geometry> parts;
+    parts.reserve(call.values(geometry).size());
+    for (Value& part : call.values(geometry)) parts.push_back(std::move(part.edit_geometry()));
+    call.set(result, join(std::move(parts), call.get(ids)));
+  }
 };
 
 struct ExtractComponent final : Node {

@@ -160,7 +160,7 @@ struct CreateConstraints final : Node {
       edges.set(builtin::motor_force.name, Array::filled(edges.size(), builtin::unlimited));
 
     if (call.get(replace)) drop_replaced(bodies, edges);
-    append_edges(bodies, std::move(edges));
+    append(bodies.edges(), edges);
     call.set(result, std::move(edited));
   }
 };

@@ -19,9 +19,7 @@ constexpr size_t max_morph_targets = 1000;
 
 Component component_of(const Geometry& geometry, ComponentKind kind) {
   if (const Component* found = geometry.find(kind)) return *found;
-  Component none(kind);
-  none.order = 0;
-  return none;
+  return Component(kind);
 }
 
 /// Of the built-in attributes on points, those that an animation shows.

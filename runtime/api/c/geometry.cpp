@@ -17,8 +17,8 @@ namespace {
 static_assert(builtin::instance.name == SCREE_INSTANCE && builtin::corner_count.name == SCREE_CORNER_COUNT &&
               builtin::corner_point.name == SCREE_CORNER_POINT);
 
-template <class Enum, size_t size>
-Enum named(std::string_view name, const std::array<Enum, size>& all, const char* what) {
+template <class All, class Enum = std::iter_value_t<decltype(All().begin())>>
+Enum named(std::string_view name, const All& all, const char* what) {
   const auto found = std::find_if(all.begin(), all.end(), [&](Enum each) { return name_of(each) == name; });
   if (found != all.end()) return *found;
   std::vector<std::string> names;

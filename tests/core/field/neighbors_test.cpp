@@ -128,7 +128,8 @@ TEST(Neighbors, AQueryReadsTheSearchedPoints) {
 }
 
 TEST(Neighbors, MisuseIsAnError) {
-  const Component points(ComponentKind::Points, 1), reordered(ComponentKind::Points, 1);
+  Component points(ComponentKind::Points, 1), reordered = points;
+  reordered.order = points.order + 1;
   const auto list = list_of({{0}}, points);
   EXPECT_ERROR(values_of<int32_t>(reordered, field::neighbor_count(list)), "stale");
   EXPECT_ERROR(values_of<int32_t>(reordered, field::neighbor_sum(list, field::index())), "stale");

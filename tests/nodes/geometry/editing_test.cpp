@@ -65,6 +65,26 @@ TEST(AddEdges, RefusesWhatIsNoEdge) {
   EXPECT_TRUE(mentions(failure(graph_of(link + "$found}", search + ", query: $row}")), "query"));
 }
 
+TEST(NeighborLists, GoWithTheSamePointsFromAnotherNode) {
+  const auto pairs = [](const std::string& query, const std::string& same) {
+    return graph_of(
+        "$sum.sum",
+        "near: {type: particle_collision, geometry: $row, radius: 1, query: " + query +
+            "}\n  sum: {type: statistic, value: neighbor_count($near.neighbors), geometry: " + same + "}");
+  };
+  const std::string two = "{type: points, count: 2, position: [3 * index, 0, 0]}";
+  for (const std::string& ends :
+       {two, std::string("{type: delete, geometry: $row, selection: index % 3 > 0}"),
+        "{type: reorder, order: 1 - index, geometry: " + two + "}",
+        std::string("{type: join_geometry, geometry: [{type: points}, {type: points}]}")}) {
+    EXPECT_EQ(run(pairs(ends, ends)).get<int32_t>("out"), 4) << ends;
+    EXPECT_EQ(
+        run(pairs(ends, "{type: transform_geometry, scale: 2, geometry: " + ends + "}")).get<int32_t>("out"),
+        4);
+  }
+  EXPECT_TRUE(mentions(failure(pairs(two, "{type: points, count: 2}")), "stale"));
+}
+
 TEST(DuplicatePoints, TheFirstCopyKeepsTheIdAndTheEdges) {
   const Component copies =
       component_of("{type: duplicate_points, geometry: $chain, count: index, selection: index != 3}");
