@@ -31,6 +31,7 @@ std::string encode(int frame, const Head& head) {
   }
   out.count(head.holders.size());
   for (const int32_t holder : head.holders) out.put(holder);
+  out.put(head.revision);
   return out.bytes;
 }
 
@@ -49,6 +50,7 @@ Head decode(int frame, std::string_view record) {
     in.into(holder);
     require(holder < frame);
   }
+  head.revision = read_revision(in);
   return head;
 }
 

@@ -10,6 +10,13 @@
 
 namespace scree::bake {
 
+/// Raise it in each release that changes a bit of what any simulation gives. State of another revision is
+/// still read, but nothing goes on from it until a replay has given the same.
+inline constexpr uint32_t results_revision = 1;
+inline constexpr const char* other_revision = "it was made by another version of Scree";
+/// The end of a record. Those of revision 0 do not have it.
+inline uint32_t read_revision(ByteReader& in) { return in.rest().empty() ? 0 : in.get<uint32_t>(); }
+
 /// A frame's record: what made it, and the blocks that it starts from.
 struct Head {
   Digest recipe, files, warnings, state;
@@ -19,6 +26,7 @@ struct Head {
   std::map<std::string, InputMark> inputs;
   /// The earlier frames whose files hold blocks of this one.
   std::vector<int> holders;
+  uint32_t revision = results_revision;
 };
 
 /// A file that is damaged is reported once, and from then on counts as missing, as do the frames that need

@@ -183,7 +183,7 @@ std::optional<SimulationBake::Frame> SimulationBake::read(int frame) {
   const std::optional<Head> head = check(frame);
   std::optional<State> state = head ? read_state(frame, *head) : std::nullopt;
   if (!state) return std::nullopt;
-  return Frame{frame, std::move(*state), !head->has_worlds};
+  return Frame{frame, std::move(*state), !head->has_worlds && head->revision == results_revision};
 }
 
 std::optional<SimulationBake::Frame> SimulationBake::find_live(std::optional<int> after, int before) {
@@ -193,6 +193,10 @@ std::optional<SimulationBake::Frame> SimulationBake::find_live(std::optional<int
     if (frame <= after) break;
     const std::optional<Head> head = check(frame);
     if (!head) continue;
+    if (head->revision != results_revision) {
+      warn_of_replay(frame, other_revision);
+      break;
+    }
     const std::optional<Worlds> worlds = head->has_worlds ? files_.read_worlds(frame, head->state) : Worlds();
     std::optional<State> state = worlds ? read_state(frame, *head) : std::nullopt;
     if (!state) continue;
@@ -200,11 +204,30 @@ std::optional<SimulationBake::Frame> SimulationBake::find_live(std::optional<int
     decoded_ = {};
     const std::optional<std::string> refusal = restore_worlds(*state, *worlds);
     if (!refusal) return Frame{frame, std::move(*state), true};
-    warn(fmt::format("replaying the bake '{}' in order to go on from frame {}: {}", folder(), frame,
-                     *refusal));
+    warn_of_replay(frame, *refusal);
     break;
   }
   return std::nullopt;
+}
+
+void SimulationBake::warn_of_replay(int frame, const std::string& reason) const {
+  warn(fmt::format("replaying the bake '{}' in order to go on from frame {}: {}", folder(), frame, reason));
+}
+
+void SimulationBake::find_last_foreign() {
+  last_foreign_.reset();
+  for (const int frame : files_.list()) {
+    const std::optional<Head> head = files_.head(frame);
+    if (head && head->revision != results_revision) last_foreign_ = frame;
+  }
+}
+
+/// A frame that fills a gap is compared with nothing, so those after it need not follow from it.
+void SimulationBake::check_frames_after(int frame) const {
+  if (!(last_foreign_ > frame)) return;
+  throw Stale(
+      fmt::format("frame {} is missing or damaged, and another version of Scree made later ones", frame),
+      frame, true);
 }
 
 void SimulationBake::prepare_to_write() {
@@ -216,6 +239,7 @@ void SimulationBake::prepare_to_write() {
     check_recipe(*frame, *head);
     break;
   }
+  find_last_foreign();
   files_.remove_leftovers();
 }
 
@@ -238,6 +262,7 @@ void SimulationBake::store(int frame, const State& state, std::chrono::nanosecon
     }
   }
   if (!may_write) return;
+  check_frames_after(frame);
 
   Head head{.engine = uses_engine_ ? current_engine() : "",
             .has_worlds = has_worlds(state),
@@ -278,6 +303,7 @@ void SimulationBake::remove_stale(const Stale& stale) {
     }
     files_.remove(*frame);
   }
+  find_last_foreign();
 }
 
 void SimulationBake::note_file(const std::string& path, const Digest& digest) {

@@ -39,11 +39,12 @@ class SimulationBake {
   struct Frame {
     int number;
     State state;
-    /// Whether the simulation can go on from it: it has its worlds, or needs none.
+    /// Whether the simulation can go on from it: it is of this revision, and has its worlds or needs none.
     bool live;
   };
   std::optional<Frame> read(int frame);
-  /// The last live frame after `after` and before `before`. Warns if the worlds are of no use to this engine.
+  /// The last live frame after `after` and before `before`. Warns if it is of no use to this version or
+  /// engine.
   std::optional<Frame> find_live(std::optional<int> after, int before);
   /// Whether its file is there, and it is not known to be damaged.
   bool has(int frame) { return check(frame).has_value(); }
@@ -70,6 +71,9 @@ class SimulationBake {
   std::optional<Head> check(int frame);
   void check_recipe(int frame, const Head& head);
   void check_files(int frame, const FilesRead& files);
+  void check_frames_after(int frame) const;
+  void find_last_foreign();
+  void warn_of_replay(int frame, const std::string& reason) const;
   std::optional<State> read_state(int frame, const Head& head);
   void save_worlds_if_due(int frame, const Digest& digest, const State& state);
 
@@ -82,6 +86,8 @@ class SimulationBake {
   std::vector<bool> feeds_;
   std::map<std::string, Type> item_types_;
   bool uses_engine_ = false;
+  /// For a writer: the last frame of another revision.
+  std::optional<int> last_foreign_;
 
   FilesRead files_read_;
   /// The files as they are now, each hashed once.

@@ -4,6 +4,7 @@
 
 #include "runtime/compile/builder.hpp"
 #include "runtime/exec/baker.hpp"
+#include "runtime/exec/saving.hpp"
 #include "runtime/exec/state.hpp"
 
 namespace scree {
@@ -75,6 +76,7 @@ void Instance::set_input_from(int frame, std::string_view name, const Value& val
   if (baker_) baker_->forget_input(input, frame);
   if (baker_ && frame_ >= frame) abandon();
   if (frame_ >= frame) frame_.reset();
+  if (inherited_ && inherited_->frame >= frame) inherited_.reset();
   // Only an input that changes is worth the boundary that keeps the rest of the graph's results.
   if (machine_ || frame != always) mark_tuned(input);
 }
@@ -119,6 +121,7 @@ void Instance::reach(int frame, bool live) {
   try {
     return execution_.run([&] {
       if (!machine_ || reschedule_) build_machine();
+      if (inherited_) follow_inherited(frame);
       bake_.folder.empty() ? play_to(frame) : play_baked(frame, live);
       machine_->compute_outputs();
       outputs_ready_ = true;

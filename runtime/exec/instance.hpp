@@ -15,11 +15,13 @@
 namespace scree {
 
 class Baker;
+struct InheritedMoment;
 
 struct BakeOptions {
   /// Where the simulations' frames are stored and read. Empty bakes nothing.
   std::string folder;
   /// Whether frames that another graph, or other inputs or files, made are replaced rather than refused.
+  /// Also, with or without a folder, whether a restored moment that this version does not arrive at is.
   bool replace_stale = false;
 };
 
@@ -87,6 +89,9 @@ class Instance {
   /// `live` asks a bake for state that can go on, and not just for what the outputs need.
   void reach(int frame, bool live);
   void play_to(int frame);
+  /// Before any frame is played: stays at the inherited moment, or replays to it and compares.
+  void follow_inherited(int frame);
+  bool is_at(const InheritedMoment& moment);
   void play_baked(int frame, bool live);
   void enter(int frame, Machine::Phase phase);
   void enter(int frame, std::span<const Machine::Phase> phases);
@@ -110,6 +115,7 @@ class Instance {
   std::optional<int> frame_;
   /// Why the simulations cannot go on from the state that was restored; empty if they can.
   std::string stalled_;
+  std::unique_ptr<InheritedMoment> inherited_;
   std::vector<Machine::Phase> phases_;
   BakeOptions bake_;
   /// Made on the first evaluation that bakes.

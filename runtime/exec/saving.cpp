@@ -1,4 +1,6 @@
 // An instance as bytes: one pack that holds all its blocks.
+#include "runtime/exec/saving.hpp"
+
 #include <algorithm>
 
 #include "core/base/files.hpp"
@@ -21,6 +23,7 @@ struct Saved {
   /// Why its worlds are missing, if they are.
   std::string stalled;
   std::map<std::string, SavedSimulation> simulations;
+  uint32_t revision = results_revision;
 };
 
 Timeline read_timeline(const Program& program, size_t input, Decoder& decoder, ByteReader& in) {
@@ -62,6 +65,7 @@ Saved decode(const Program& program, std::string_view bytes) {
     const std::string name = in.text();
     saved.simulations[name] = {decoder.read_state(in.get<Digest>()), read_worlds(decoder, in)};
   }
+  saved.revision = read_revision(in);
   return saved;
 }
 
@@ -74,6 +78,11 @@ bool is_enough(const ir::Graph& graph, const Code::Simulation& simulation, const
     if (item == state.end() || item->second.type() != graph.type(op.first_output + i).type) return false;
   }
   return true;
+}
+
+std::string difference_at(int frame) {
+  return fmt::format(
+      "another version of Scree saved the instance, and this one gives another result on frame {}", frame);
 }
 
 }  // namespace
@@ -110,6 +119,7 @@ std::string Instance::save() {
         out.put(encoder.add_state(saved.state));
         add_worlds(encoder, out, saved.worlds);
       }
+      out.put(inherited_ ? inherited_->revision : results_revision);
     }
     write_pack(out.bytes, encoder.blocks(), [&](std::string_view part) { bytes += part; });
   });
@@ -122,6 +132,7 @@ void Instance::restore(std::string_view bytes) {
   try {
     execution_.run([&] {
       saved = decode(*program_, bytes);
+      if (saved.revision != results_revision) return void(saved.stalled = other_revision);
       for (auto& [name, simulation] : saved.simulations) {
         if (const auto refusal = restore_worlds(simulation.state, simulation.worlds))
           saved.stalled = *refusal;
@@ -132,6 +143,7 @@ void Instance::restore(std::string_view bytes) {
   }
 
   abandon();
+  inherited_.reset();
   inputs_ = std::move(saved.inputs);
   for (size_t i = 0; i < inputs_.size(); ++i) {
     if (inputs_[i].upper_bound(always) != inputs_[i].end()) mark_tuned(i);
@@ -147,14 +159,60 @@ void Instance::restore(std::string_view bytes) {
     return is_enough(graph, simulation, state_of(simulation)) &&
            (saved.stalled.empty() || !may_be_forked(graph, *code_, simulation.op));
   };
+  std::unique_ptr<InheritedMoment> moment;
+  if (saved.revision != results_revision && simulates()) {
+    moment = std::make_unique<InheritedMoment>(InheritedMoment{*saved.frame, saved.revision});
+    for (const auto& [name, simulation] : saved.simulations) moment->states[name] = simulation.state;
+  }
   if (bake_.folder.empty() && std::all_of(code_->simulations.begin(), code_->simulations.end(), will_do)) {
     build_machine();
     for (const Code::Simulation& simulation : code_->simulations)
       set_state(graph, *machine_, simulation, std::move(state_of(simulation)));
     frame_ = saved.frame;
     stalled_ = saved.stalled;
+    inherited_ = std::exchange(moment, nullptr);
   }
   reach(*saved.frame, false);
+  execution_.run([&] {
+    if (moment && !is_at(*moment)) warn(difference_at(moment->frame), "this version's result is used");
+  });
+}
+
+void Instance::follow_inherited(int frame) {
+  const int saved = inherited_->frame;
+  if (frame == saved) {
+    if (frame_ == saved) return;
+    for (const Code::Simulation& simulation : machine_->code().simulations) {
+      set_state(program_->graph, *machine_, simulation,
+                inherited_->states[name_of_simulation(program_->graph, simulation.op)]);
+    }
+    frame_ = saved;
+    stalled_ = other_revision;
+    return;
+  }
+  warn(fmt::format("replaying from the start in order to go on from frame {}: {}", saved, other_revision));
+  frame_.reset();
+  play_to(saved);
+  if (!is_at(*inherited_)) {
+    if (!bake_.replace_stale) {
+      throw Error(difference_at(saved),
+                  "to take this version's results, restore it into an instance that has `replace_stale`");
+    }
+    warn(difference_at(saved), "this version's result is used");
+  }
+  inherited_.reset();
+}
+
+/// Compares the items that both have.
+bool Instance::is_at(const InheritedMoment& moment) {
+  return std::ranges::all_of(machine_->code().simulations, [&](const Code::Simulation& simulation) {
+    const auto found = moment.states.find(name_of_simulation(program_->graph, simulation.op));
+    if (found == moment.states.end()) return true;
+    State then = found->second, now = get_state(program_->graph, *machine_, simulation);
+    std::erase_if(then, [&](const auto& item) { return !now.contains(item.first); });
+    std::erase_if(now, [&](const auto& item) { return !then.contains(item.first); });
+    return Encoder::likeness(then) == Encoder::likeness(now);
+  });
 }
 
 }  // namespace scree
