@@ -9,7 +9,11 @@ namespace scree {
 /// particles or bodies: those are an error, as they would pass for a surface that nothing ever meets.
 inline const Component* find_faces(const Geometry& geometry) {
   if (geometry.size(ComponentKind::Mesh, Domain::Face) > 0) return geometry.find(ComponentKind::Mesh);
-  if (geometry.size(ComponentKind::Points) + geometry.size(ComponentKind::Physics) == 0) return nullptr;
+  if (geometry.size(ComponentKind::Physics) > 0) {
+    throw Error("the geometry given as the mesh has bodies but no faces",
+                "physics_mesh, with `constraints: false`, turns the bodies' shapes into a mesh");
+  }
+  if (geometry.size(ComponentKind::Points) == 0) return nullptr;
   throw Error("the geometry given as the mesh has points but no faces",
               "realize_instances turns instances into a mesh");
 }

@@ -1,4 +1,5 @@
 // The nodes that ask where points meet a mesh.
+#include "core/base/execution.hpp"
 #include "core/field/evaluate.hpp"
 #include "core/field/inputs.hpp"
 #include "core/field/kernel.hpp"
@@ -162,7 +163,11 @@ struct ParticleBounce final : Node {
                     {position, velocity, call.get(delta_time), call.get(restitution), call.get(friction)},
                     {Type::Vector, Type::Vector, Type::Bool});
     Geometry bounced = call.take(geometry);
-    if (has_particles(bounced)) {
+    if (bounced.find(ComponentKind::Points) == nullptr && bounced.size(ComponentKind::Physics) > 0) {
+      warn("the geometry has bodies but no particles",
+           "bodies bounce by their `restitution`, off a static body in their world that has the mesh as its "
+           "mesh_shape");
+    } else if (has_particles(bounced)) {
       const auto if_selected = [&](const AnyField& value, const AnyField& otherwise) {
         return field::select(call.get(selection), value, otherwise);
       };
