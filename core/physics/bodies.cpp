@@ -6,6 +6,7 @@
 
 #include "core/base/execution.hpp"
 #include "core/physics/anchors.hpp"
+#include "core/physics/pile_up.hpp"
 
 namespace scree::physics {
 namespace {
@@ -142,6 +143,7 @@ Changes Bodies::follow(Attributes& attributes, Engine& engine, bool timed) {
     }
   }
 
+  check_for_pile_up(changes, *this, attributes);
   if (!leaving.empty()) engine.find_near(leaving, holding_gap, near);
   if (!rebuilt.empty()) engine.set_bodies(rebuilt, settings);
   if (!states.empty()) engine.set_states(states);
@@ -201,6 +203,7 @@ void Bodies::follow_state(Slot slot, uint32_t bits, bool timed) {
     body.pose = Pose{values.pivot.position, normalize(values.pivot.rotation)} * body.frame.pose;
   body.still_time = 0;
   body.resistance = {};
+  if ((bits & (Placement | Velocity | Mass | Form)) != 0) body.wobble = {};
 
   bool awake = glides;
   if (is_dynamic(slot)) {

@@ -5,6 +5,7 @@
 
 #include "core/physics/colliders.hpp"
 #include "core/physics/mirror.hpp"
+#include "core/physics/wobble.hpp"
 
 namespace scree::physics {
 
@@ -40,6 +41,7 @@ struct Body {
   Vector force, torque;
   /// The angular impulse that rolling and spinning friction give it in the next substep.
   Vector resistance;
+  Wobble wobble;
   /// Whether something held it when it fell asleep.
   Word supported;
   MassFrame frame;
@@ -106,6 +108,11 @@ class Bodies final : public PairFilter {
   /// Whether any body has ever been a trigger, or had rolling or spinning friction.
   bool has_triggers() const { return has_triggers_; }
   bool has_resistance() const { return has_resistance_; }
+
+  /// About what the records take, and the shapes in an engine.
+  size_t bytes() const {
+    return bodies_.size() * (sizeof(Body) + sizeof(BodyValues) + 100) + colliders_.bytes();
+  }
 
   void transfer(Archive& archive);
   /// After reading an archive: finds each body's shape by its digest.

@@ -13,6 +13,7 @@ namespace {
 using Kind = Shape::Kind;
 
 constexpr float least_size = 1e-5F, most_size = 1e6F;
+constexpr size_t bytes_per_part = 500, bytes_per_triangle = 200;
 
 bool nearly_equal(float a, float b) { return std::abs(a - b) <= 1e-5F * std::max(a, b); }
 
@@ -79,7 +80,10 @@ Collider make_collider(const PreparedShape& shape, Vector scale, const Pose& fra
       const Eigen::Vector3f extent = extent_of(piece);
       const float longest = extent.maxCoeff(),
                   thinnest = piece.kind == Kind::Mesh ? longest : extent.minCoeff();
-      if (!(thinnest >= least_size)) fail("is {:.3g} m thick, and the least is {} m", thinnest, least_size);
+      // A small flat hull is as thin as it was made, through no choice of the graph's.
+      const bool is_flake = piece.kind == Kind::Hull && longest >= least_size && thinnest >= longest / 2000;
+      if (!(thinnest >= least_size) && !is_flake)
+        fail("is {:.3g} m thick, and the least is {} m", thinnest, least_size);
       if (!(longest <= most_size)) fail("is {:.3g} m long, and the most is {:.0f} m", longest, most_size);
       collider.inner_radius = std::min(collider.inner_radius, thinnest / 2);
     }
@@ -101,8 +105,22 @@ PreparedShape::PreparedShape(ShapePtr given)
   ++Execution::current().counters.shapes_built;
 }
 
+template <class T>
+std::shared_ptr<const T> Colliders::counted(T value, size_t bytes) {
+  *bytes_ += bytes;
+  return {new T(std::move(value)), [total = bytes_, bytes](const T* gone) {
+            *total -= bytes;
+            delete gone;
+          }};
+}
+
 std::shared_ptr<const PreparedShape> Colliders::prepare(const ShapePtr& shape) {
-  return shapes_.get(shape->digest, [&] { return std::make_shared<const PreparedShape>(shape); });
+  return shapes_.get(shape->digest, [&] {
+    size_t bytes = 0;
+    for (const Shape::Part& part : shape->parts)
+      bytes += bytes_per_part + bytes_per_triangle * (part.triangles.size() / 3);
+    return counted(PreparedShape(shape), bytes);
+  });
 }
 
 std::shared_ptr<const Collider> Colliders::collider(const PreparedShape& shape, Vector scale,
@@ -111,8 +129,9 @@ std::shared_ptr<const Collider> Colliders::collider(const PreparedShape& shape, 
   for (const Words& words : {to_words(scale), to_words(frame.position), to_words(frame.rotation)}) {
     for (const Word word : words) key = hash_combine(key, word);
   }
-  return colliders_.get(key,
-                        [&] { return std::make_shared<const Collider>(make_collider(shape, scale, frame)); });
+  return colliders_.get(key, [&] {
+    return counted(make_collider(shape, scale, frame), bytes_per_part * shape.surfaces.size());
+  });
 }
 
 }  // namespace scree::physics

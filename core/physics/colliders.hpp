@@ -2,6 +2,7 @@
 // whatever scales.
 #pragma once
 
+#include <atomic>
 #include <unordered_map>
 
 #include "core/physics/mass.hpp"
@@ -46,8 +47,16 @@ class Colliders {
   std::shared_ptr<const PreparedShape> prepare(const ShapePtr& shape);
   /// The scaled shape as seen from `frame`. One too small or too large to simulate is an Error.
   std::shared_ptr<const Collider> collider(const PreparedShape& shape, Vector scale, const Pose& frame);
+  /// About what the shapes that some body still has take in an engine.
+  size_t bytes() const { return *bytes_; }
 
  private:
+  /// Adds the bytes for as long as the value lives.
+  template <class T>
+  std::shared_ptr<const T> counted(T value, size_t bytes);
+
+  /// Shared with the world's forks, as the shapes are.
+  std::shared_ptr<std::atomic<size_t>> bytes_ = std::make_shared<std::atomic<size_t>>(0);
   WeakCache<PreparedShape> shapes_;
   WeakCache<Collider> colliders_;
 };

@@ -113,7 +113,7 @@ void Constraints::relink(Slot slot, Bodies& bodies, JointEdits& edits) {
 
   const size_t before = edits.set.size();
   if (bodies.is_dynamic(link.body1) || bodies.is_dynamic(link.body2))
-    add_joints(slot, values, bodies, edits.set);
+    add_joints(slot, values, windings_[slot], bodies, edits.set);
   const auto count = static_cast<uint8_t>(edits.set.size() - before);
   for (int i = count; i < link.joint_count; ++i) edits.removed.push_back(2 * slot + i);
   link.joint_count = count;
@@ -128,6 +128,7 @@ void Constraints::follow(Attributes& attributes, const Changes& of_bodies, Bodie
   const Changes changes = mirror_.follow(attributes, translate, of_bodies.rows_moved);
   if (mirror_.slot_count() == 0) return;
   links_.resize(mirror_.slot_count());
+  windings_.resize(mirror_.slot_count());
   body_flags_.resize(bodies.rows().slot_count());
 
   JointEdits edits;
@@ -140,7 +141,10 @@ void Constraints::follow(Attributes& attributes, const Changes& of_bodies, Bodie
   for (const auto [slot, bits] : changes.changed) {
     check_values(mirror_, slot, bodies);
     disturb_ends(slot);
-    if ((bits & Joints) != 0) stale.push_back(slot);
+    if ((bits & Changes::added) != 0) windings_[slot] = {};
+    if ((bits & Joints) == 0) continue;
+    windings_[slot].follow(mirror_[slot], bodies, 0);
+    stale.push_back(slot);
   }
 
   uint32_t any_bits = 0;
@@ -170,6 +174,16 @@ void Constraints::follow(Attributes& attributes, const Changes& of_bodies, Bodie
       bodies.wake(links_[slot].body1);
       bodies.wake(links_[slot].body2);
     }
+  }
+  edits.send(engine);
+  if (!of_bodies.changed.empty()) follow_turns(0, bodies, engine);
+}
+
+void Constraints::follow_turns(float duration, Bodies& bodies, Engine& engine) {
+  JointEdits edits;
+  for (const Slot slot : mirror_.slots()) {
+    if (!std::isnan(windings_[slot].angle) && windings_[slot].follow(mirror_[slot], bodies, duration))
+      relink(slot, bodies, edits);
   }
   edits.send(engine);
 }
@@ -270,7 +284,11 @@ Component Constraints::broken(const Attributes& attributes, const Bodies& bodies
   return result;
 }
 
-void Constraints::transfer(Archive& archive) { mirror_.transfer(archive); }
+void Constraints::transfer(Archive& archive) {
+  mirror_.transfer(archive);
+  archive(windings_);
+  Archive::require(windings_.size() == mirror_.slot_count());
+}
 
 void Constraints::populate(Bodies& bodies, Engine& engine) {
   links_.assign(mirror_.slot_count(), {});

@@ -1,6 +1,8 @@
 // A world's constraints: keeps the engine's joints in step with the edges, measures them and breaks them.
 #pragma once
 
+#include <optional>
+
 #include "core/physics/bodies.hpp"
 
 namespace scree::physics {
@@ -23,8 +25,22 @@ struct ConstraintValues {
   bool motor_runs() const { return motor_force > 0 && motor_speed != 0 && kind != ConstraintKind::Fixed; }
 };
 
+/// Engines know an angle only within one turn. So for a constraint whose range is near a whole turn or
+/// beyond, the world counts the turns, and gives the engine just the stop that is near.
+struct Winding {
+  /// In radians since its creation. Not a number if its range needs no counting.
+  double angle = std::numeric_limits<double>::quiet_NaN();
+  /// The half turn that the engine allows, by its middle. Infinite while no stop is near.
+  double window = infinity;
+
+  /// Brings it up to date with the bodies, which have moved at their velocities for this long. Returns
+  /// whether the joints have to be made again.
+  bool follow(const ConstraintValues& values, const Bodies& bodies, float duration);
+};
+
 /// The one or two joints that do what the constraint asks, with the indices 2 * slot and the next.
-void add_joints(Slot slot, const ConstraintValues& values, const Bodies& bodies, std::vector<Joint>& joints);
+void add_joints(Slot slot, const ConstraintValues& values, const Winding& winding, const Bodies& bodies,
+                std::vector<Joint>& joints);
 
 class Constraints {
  public:
@@ -36,6 +52,8 @@ class Constraints {
   bool measure(std::span<const BodyState> awake, float duration, Bodies& bodies, Engine& engine);
   /// Counts the last measurement toward `applied_force` and `applied_torque`.
   void accept_measurement();
+  /// After the bodies have moved for this long.
+  void follow_turns(float duration, Bodies& bodies, Engine& engine);
   void write(Attributes& attributes);
   /// A point for each constraint that broke since `follow`.
   Component broken(const Attributes& attributes, const Bodies& bodies) const;
@@ -74,6 +92,7 @@ class Constraints {
 
   Mirror<ConstraintValues> mirror_;
   std::vector<Link> links_;
+  std::vector<Winding> windings_;
   std::vector<Load> measured_;
   std::vector<Break> breaks_;
   std::vector<Slot> unwritten_;

@@ -73,10 +73,11 @@ Contacts::List Contacts::contacts_of(std::span<const Touch> touches, float durat
 
 Contacts::List Contacts::find(std::span<const Slot> slots, bool all, const Bodies& bodies,
                               Engine& engine) const {
-  constexpr size_t batch = 256;
+  constexpr size_t batch = 16;
   std::vector<Touch> touches;
   for (size_t i = 0; i < slots.size(); i += batch) {
     check_canceled();
+    require_memory(2 * touches.size() * (sizeof(Touch) + sizeof(Contact)));
     engine.find_touches(slots.subspan(i, std::min(batch, slots.size() - i)), all, parting_gap, touches);
   }
   return contacts_of(touches, 0, bodies);

@@ -59,7 +59,9 @@ struct Collider {
   std::vector<Piece> pieces;
   /// Half the thickness of the thinnest piece.
   float inner_radius = 0;
-  mutable std::shared_ptr<void> built;
+  /// The engine's forms of it. Engines round the edges of a dynamic body for speed, and keep those of other
+  /// bodies sharp, since round ones would leave a groove between flush neighbors.
+  mutable std::shared_ptr<void> rounded, sharp;
 };
 
 /// In the order of builtin::motion's choices.
@@ -84,7 +86,8 @@ struct BodySettings {
   bool continuous, trigger;
 };
 
-/// What an awake body starts a substep with.
+/// What an awake body starts a substep with. An engine adds no gyroscopic torque of its own, and leaves what
+/// gravity and these loads add in a substep out of that substep's bounces.
 struct Drive {
   Slot slot;
   Vector velocity, angular_velocity, force, torque;
@@ -99,7 +102,8 @@ struct Joint {
   };
 
   /// In meters or radians. Equal limits are both 0, except on a distance, and those of angles are
-  /// symmetric. No axis has both a spring and a motor, and no distance both limits and a motor.
+  /// symmetric and well short of a whole turn, except a cone's. No axis has both a spring and a motor, and no
+  /// distance both limits and a motor.
   struct Axis {
     float min = -infinity, max = infinity;
     /// Of a spring that pulls toward 0.
@@ -149,6 +153,32 @@ class PairFilter {
   ~PairFilter() = default;
 };
 
+/// The run's limits, which an engine has to keep within a substep too. It is of no use after one has thrown.
+class Limits {
+ public:
+  /// Before the engine grows: the bytes that it will have in all, apart from shapes. Also does `check`.
+  virtual void hold(size_t bytes) = 0;
+  /// From any thread: whether the run is canceled or out of time. It stays so.
+  virtual bool must_stop() noexcept = 0;
+  /// Throws the reason if it must stop.
+  virtual void check() = 0;
+
+ protected:
+  ~Limits() = default;
+};
+
+/// For a list of slots that grows with the number of pairs: drops the repeats once it is long.
+inline void keep_short(std::vector<Slot>& slots, size_t slot_count, Limits& limits) {
+  if (slots.size() <= 8 * slot_count) return;
+  limits.check();
+  std::vector<bool> listed(slot_count);
+  std::erase_if(slots, [&](Slot slot) {
+    const bool again = listed[slot];
+    listed[slot] = true;
+    return again;
+  });
+}
+
 /// Lists come back in any order, but what they hold is the same at any thread count.
 class Engine {
  public:
@@ -187,6 +217,6 @@ class Engine {
 };
 
 /// The caller owns the result.
-using MakeEngine = Engine*(const PairFilter& filter);
+using MakeEngine = Engine*(const PairFilter& filter, Limits& limits);
 
 }  // namespace scree::physics

@@ -45,9 +45,10 @@ const EngineInfo& resolve_engine(std::string_view name) {
   throw Error(fmt::format("there is no physics engine '{}'", name), "the engines are " + listed(names));
 }
 
-std::unique_ptr<physics::Engine> make_engine(const EngineInfo& engine, const physics::PairFilter& filter) {
+std::unique_ptr<physics::Engine> make_engine(const EngineInfo& engine, const physics::PairFilter& filter,
+                                             physics::Limits& limits) {
   for (const physics::EngineEntry& entry : entries()) {
-    if (entry.info.name == engine.name) return std::unique_ptr<physics::Engine>(entry.make(filter));
+    if (entry.info.name == engine.name) return std::unique_ptr<physics::Engine>(entry.make(filter, limits));
   }
   return nullptr;
 }

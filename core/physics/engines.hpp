@@ -8,6 +8,7 @@
 namespace scree {
 namespace physics {
 class Engine;
+class Limits;
 class PairFilter;
 }  // namespace physics
 
@@ -27,6 +28,7 @@ std::span<const EngineInfo> built_in_engines();
 /// cannot run is an Error that says how to get it.
 const EngineInfo& resolve_engine(std::string_view name);
 
-std::unique_ptr<physics::Engine> make_engine(const EngineInfo& engine, const physics::PairFilter& filter);
+std::unique_ptr<physics::Engine> make_engine(const EngineInfo& engine, const physics::PairFilter& filter,
+                                             physics::Limits& limits);
 
 }  // namespace scree

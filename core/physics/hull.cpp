@@ -86,8 +86,10 @@ void thicken(Points& points) {
   Eigen::AlignedBox3d bounds;
   for (const Eigen::Vector3d& point : points) bounds.extend(axes.transpose() * (point - mean));
 
-  const double thickness = least_thickness * bounds.sizes().maxCoeff();
-  if (thickness < 1e-12)
+  // Far from the origin, less would be lost in rounding to floats.
+  const double grain = 8 * double(std::numeric_limits<float>::epsilon()) * mean.cwiseAbs().maxCoeff();
+  const double thickness = std::max(least_thickness * bounds.sizes().maxCoeff(), grain);
+  if (least_thickness * bounds.sizes().maxCoeff() < 1e-12)
     throw Error("the hull's points are all at one place", "use sphere_shape for a point");
   for (int axis = 0; axis < 3; ++axis) {
     if (bounds.sizes()[axis] >= thickness / 2) continue;
@@ -134,14 +136,20 @@ Shape::Part hull_part(std::span<const Vector> given) {
   Points points;
   for (const Vector point : given) points.emplace_back(point.x, point.y, point.z);
   thicken(points);
+  // The faces must be those of the corners as they are kept, and Qhull's tolerance grows with the
+  // coordinates.
+  const Eigen::Vector3d origin = points[0].cast<float>().cast<double>();
+  for (Eigen::Vector3d& point : points) point = point.cast<float>().cast<double>() - origin;
   keep_corners(points);
   std::vector<int32_t> triangles = Qhull(points, "qhull Qt").triangles(points);
   if (triangles.empty()) triangles = Qhull(points, "qhull QJ").triangles(points);
   if (triangles.empty()) fail("the hull of these points cannot be built");
 
   std::vector<Vector> corners;
-  for (const Eigen::Vector3d& point : points)
+  for (Eigen::Vector3d& point : points) {
+    point += origin;
     corners.push_back({float(point.x()), float(point.y()), float(point.z())});
+  }
   return {.kind = Shape::Kind::Hull, .points = Array::of(corners), .triangles = Array::of(triangles)};
 }
 

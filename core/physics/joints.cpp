@@ -26,9 +26,9 @@ Pose frame_on(Slot slot, const Pose& anchor, const Bodies& bodies) {
 
 /// An angle that is limited on one side only stops at half a turn on the other.
 Joint::Axis angle_range(float min_degrees, float max_degrees) {
+  if (std::isinf(min_degrees) && std::isinf(max_degrees)) return {};
   const float min = std::isfinite(min_degrees) ? min_degrees : std::min(-180.0F, max_degrees),
               max = std::isfinite(max_degrees) ? max_degrees : std::max(180.0F, min_degrees);
-  if (max - min >= 360) return {};
   return {min * radians_per_degree, max * radians_per_degree};
 }
 
@@ -48,7 +48,8 @@ Axes limits_of(const ConstraintValues& values) {
     case ConstraintKind::Slider: axes[slide] = length_range(values.min_limit, values.max_limit); break;
     case ConstraintKind::ConeTwist:
       axes[twist] = angle_range(-values.twist_limit, values.twist_limit);
-      axes[twist + 1] = axes[twist + 2] = angle_range(-values.swing_limit, values.swing_limit);
+      axes[twist + 1] = axes[twist + 2] =
+          values.swing_limit < 180 ? angle_range(-values.swing_limit, values.swing_limit) : Joint::Axis{};
       break;
     case ConstraintKind::SixDof:
       for (int axis = 0; axis < 3; ++axis) {
@@ -58,6 +59,32 @@ Axes limits_of(const ConstraintValues& values) {
       }
   }
   return axes;
+}
+
+/// A fast body would jump over what is left of the turn beside a range wider than this.
+bool is_wide(const Joint::Axis& range) {
+  return std::isfinite(range.min) && range.max - range.min > 1.5F * pi;
+}
+
+/// The angle whose turns are counted: the twist, or a swing that is a hinge because the other two are locked.
+std::optional<int> wound_axis(const Axes& axes) {
+  if (is_wide(axes[twist])) return twist;
+  const auto is_locked = [](const Joint::Axis& axis) { return axis.min == axis.max; };
+  if (std::count_if(axes.begin() + twist, axes.end(), is_locked) != 2) return std::nullopt;
+  for (const int axis : {twist + 1, twist + 2}) {
+    if (is_wide(axes[axis])) return axis;
+  }
+  return std::nullopt;
+}
+
+/// Renames the joint's axes, so that this angle becomes its twist.
+void make_twist(Joint& joint, int axis) {
+  for (; axis > twist; --axis) {
+    for (Pose* frame : {&joint.base_frame, &joint.body_frame})
+      *frame = *frame * Pose{{}, inverse(joint_axes)};
+    for (const int first : {slide, twist})
+      std::rotate(joint.axes.begin() + first, joint.axes.begin() + first + 1, joint.axes.begin() + first + 3);
+  }
 }
 
 /// Moves the frames so that an axis reads 0 where it read `amount`.
@@ -108,7 +135,41 @@ bool takes_spring(ConstraintKind kind, int axis, const Joint::Axis& limits) {
 
 }  // namespace
 
-void add_joints(Slot slot, const ConstraintValues& values, const Bodies& bodies, std::vector<Joint>& joints) {
+bool Winding::follow(const ConstraintValues& values, const Bodies& bodies, float duration) {
+  constexpr double turn = 2 * std::numbers::pi;
+  const Axes axes = limits_of(values);
+  const std::optional<int> axis = wound_axis(axes);
+  if (!axis) return !std::isnan(std::exchange(*this, {}).angle);
+  const double min = axes[*axis].min, max = axes[*axis].max;
+
+  const auto rotation_of = [&](Slot slot, const Pose& anchor) {
+    const Rotation own = frame_on(slot, anchor, bodies).rotation;
+    return slot == the_world ? own : bodies[slot].pose.rotation * own;
+  };
+  const Rotation body = rotation_of(values.body1, values.anchor1),
+                 between = inverse(rotation_of(values.body2, values.anchor2)) * body;
+  const Vector about = unit(*axis - twist);
+  const double seen =
+      2 * std::atan2(double(dot({between.x, between.y, between.z}, about)), double(between.w));
+  const Vector spin = bodies[values.body1].angular_velocity -
+                      (values.body2 == the_world ? Vector{} : bodies[values.body2].angular_velocity);
+  // At first, the fewest turns that bring it within its range, or else nearest to that.
+  const double within =
+      max - min < turn ? (min + max) / 2 : std::clamp(0.0, min + turn / 2 - 1e-3, max - turn / 2 + 1e-3);
+  const double expected = std::isnan(angle) ? within : angle + dot(spin, body * about) * duration;
+  angle = expected + std::remainder(seen - expected, turn);
+
+  // The stop is given from a quarter turn away. One that has been overrun by far draws the body back in
+  // stages.
+  const double last = window;
+  window = angle > max - turn / 4   ? std::max(max, angle - turn / 6) - turn / 4
+           : angle < min + turn / 4 ? std::min(min, angle + turn / 6) + turn / 4
+                                    : infinity;
+  return window != last;
+}
+
+void add_joints(Slot slot, const ConstraintValues& values, const Winding& winding, const Bodies& bodies,
+                std::vector<Joint>& joints) {
   Joint main{.index = 2 * slot,
              .base = values.body2,
              .body = values.body1,
@@ -135,6 +196,7 @@ void add_joints(Slot slot, const ConstraintValues& values, const Bodies& bodies,
 
   if (values.kind == ConstraintKind::ConeTwist) main.form = Joint::Form::Cone;
   main.axes = limits_of(values);
+  const std::optional<int> wound = wound_axis(main.axes);
   bool has_springs = false;
   for (int axis = 0; axis < 6; ++axis) {
     Joint::Axis& limits = main.axes[axis];
@@ -143,6 +205,12 @@ void add_joints(Slot slot, const ConstraintValues& values, const Bodies& bodies,
       shift(extra, axis, std::clamp(0.0F, limits.min, limits.max));
       make_springy(extra, axis, values, bodies);
       if (limits.min == limits.max) limits = {};
+    }
+    if (axis == wound) {
+      const auto middle = static_cast<float>(std::remainder(winding.window, 2 * std::numbers::pi));
+      limits = std::isfinite(winding.window) ? Joint::Axis{middle - pi / 2, middle + pi / 2} : Joint::Axis{};
+    } else if (axis > twist && limits.max - limits.min >= 2 * pi) {
+      limits = {};
     }
     if (limits.min == limits.max || (axis >= twist && std::isfinite(limits.min))) {
       const float half = (limits.max - limits.min) / 2;
@@ -154,6 +222,7 @@ void add_joints(Slot slot, const ConstraintValues& values, const Bodies& bodies,
   if (driven && values.kind != ConstraintKind::Fixed &&
       main.axes[driven_axis].min < main.axes[driven_axis].max)
     add_motor(main, driven_axis, values);
+  if (wound) make_twist(main, *wound);
   joints.push_back(main);
   if (has_springs) joints.push_back(extra);
 }

@@ -37,13 +37,13 @@ Integrals round_integrals(double radius, double shaft, bool capped) {
 }
 
 /// Sums the tetrahedra between the origin and each triangle.
-Integrals hull_integrals(const Shape::Part& hull) {
+Integrals hull_integrals(const Shape::Part& hull, const Vector3d& origin) {
   const View<Vector> points = hull.points.view<Vector>();
   const auto corners = hull.triangles.ints();
   Integrals sum;
   for (size_t i = 0; i + 2 < corners.size(); i += 3) {
-    const Vector3d a = precise(points[corners[i]]), b = precise(points[corners[i + 1]]),
-                   c = precise(points[corners[i + 2]]), all = a + b + c;
+    const Vector3d a = precise(points[corners[i]]) - origin, b = precise(points[corners[i + 1]]) - origin,
+                   c = precise(points[corners[i + 2]]) - origin, all = a + b + c;
     const double volume = a.dot(b.cross(c)) / 6;
     sum.volume += volume;
     sum.first += volume / 4 * all;
@@ -53,6 +53,16 @@ Integrals hull_integrals(const Shape::Part& hull) {
   return sum;
 }
 
+/// A place on the part. About one far from it, the integrals would lose their digits.
+Vector3d origin_of(const Shape::Part& part) {
+  return part.kind == Shape::Kind::Hull && part.points.size() > 0 ? precise(part.points.view<Vector>()[0])
+                                                                  : Vector3d::Zero();
+}
+
+Matrix3d turn_of(const Shape::Part& part) {
+  return to_eigen(part.rotation).cast<double>().normalized().toRotationMatrix();
+}
+
 Integrals integrals_of(const Shape::Part& part) {
   const Vector3d size = precise(part.size);
   switch (part.kind) {
@@ -60,7 +70,7 @@ Integrals integrals_of(const Shape::Part& part) {
     case Shape::Kind::Sphere:
     case Shape::Kind::Capsule: return round_integrals(size.x() / 2, size.z() - size.x(), true);
     case Shape::Kind::Cylinder: return round_integrals(size.x() / 2, size.z(), false);
-    case Shape::Kind::Hull: return hull_integrals(part);
+    case Shape::Kind::Hull: return hull_integrals(part, origin_of(part));
     case Shape::Kind::Plane:
     case Shape::Kind::Mesh: break;
   }
@@ -76,11 +86,16 @@ Matrix3d inertia_tensor(const Solid& solid, float mass, Vector scale) {
 }  // namespace
 
 Solid::Solid(const Shape& shape) {
+  if (shape.parts.empty()) return;
+  const auto place_of = [](const Shape::Part& part) -> Vector3d {
+    return precise(part.translation) + turn_of(part) * origin_of(part);
+  };
+  const Vector3d origin = place_of(shape.parts[0]);
   Integrals sum;
   for (const Shape::Part& part : shape.parts) {
     const Integrals own = integrals_of(part);
-    const Matrix3d turn = to_eigen(part.rotation).cast<double>().normalized().toRotationMatrix();
-    const Vector3d offset = precise(part.translation), first = turn * own.first;
+    const Matrix3d turn = turn_of(part);
+    const Vector3d offset = place_of(part) - origin, first = turn * own.first;
     sum.volume += own.volume;
     sum.first += first + own.volume * offset;
     sum.second += turn * own.second * turn.transpose() + first * offset.transpose() +
@@ -88,8 +103,8 @@ Solid::Solid(const Shape& shape) {
   }
   if (sum.volume <= 0) return;
   volume = sum.volume;
-  const Vector3d mean = sum.first / volume;
-  const Matrix3d about_mean = sum.second / volume - mean * mean.transpose();
+  const Vector3d offset = sum.first / volume, mean = origin + offset;
+  const Matrix3d about_mean = sum.second / volume - offset * offset.transpose();
   // A symmetric hull should not be off center by its rounding errors.
   const double noise = 1e-9 * std::sqrt(about_mean.trace());
   for (int axis = 0; axis < 3; ++axis) center[axis] = std::abs(mean[axis]) < noise ? 0 : mean[axis];

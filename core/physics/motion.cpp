@@ -43,16 +43,18 @@ Drive glide(Slot slot, Body& body, const Pose& goal, float duration, int remaini
 
 /// Has the slot -1 if only gravity acts on the body.
 Drive push(Slot slot, Body& body, const BodyValues& values, float duration) {
-  if (values.linear_damping == 0 && values.angular_damping == 0 && body.force == Vector{} &&
-      body.torque == Vector{} && body.resistance == Vector{})
-    return {-1};
   if (values.linear_damping > 0) body.velocity = body.velocity * std::exp(-values.linear_damping * duration);
   if (values.angular_damping > 0)
     body.angular_velocity = body.angular_velocity * std::exp(-values.angular_damping * duration);
+  const Vector spin =
+      body.wobble.begin(body.angular_velocity, body.pose.rotation, body.frame.moments, duration);
+  if (spin == body.angular_velocity && values.linear_damping == 0 && values.angular_damping == 0 &&
+      body.force == Vector{} && body.torque == Vector{} && body.resistance == Vector{})
+    return {-1};
   // No load needs to be larger than one that reverses the top speed at once.
   const float rate = 1 / duration;
   const Vector moments = body.frame.moments;
-  return {slot, body.velocity, body.angular_velocity, limited(body.force, 2 * max_speed * values.mass * rate),
+  return {slot, body.velocity, spin, limited(body.force, 2 * max_speed * values.mass * rate),
           limited(body.torque + std::exchange(body.resistance, {}) * rate,
                   2 * max_angular_speed * std::max({moments.x, moments.y, moments.z}) * rate)};
 }
@@ -92,6 +94,7 @@ void Bodies::disturb(Slot slot) {
 void Bodies::put_to_sleep(Slot slot) {
   Body& body = bodies_[slot];
   body.velocity = body.angular_velocity = body.resistance = {};
+  body.wobble = {};
   set_awake(slot, false);
   mark(slot, Unwritten | Unsent);
 }
@@ -175,6 +178,7 @@ Slot Bodies::advance(std::span<const BodyState> states, float duration) {
           follow_drift(body.angular_drift, state.angular_velocity, values.angular_sleep_threshold, share);
       const bool still = is_slow && turns_slowly && body.awake != 0 && values.can_sleep != 0;
       body.still_time = still ? body.still_time + duration : 0;
+      body.wobble.end(state.angular_velocity, body.pose.rotation, state.pose.rotation);
       body.pose = state.pose;
       body.velocity = state.velocity;
       body.angular_velocity = state.angular_velocity;

@@ -10,7 +10,7 @@ using physics::Archive;
 using Shapes = std::unordered_map<uint64_t, ShapePtr>;
 
 /// Raise it with every change to the records, or to how a world moves.
-constexpr int layout_version = 2;
+constexpr int layout_version = 3;
 
 std::string tag_of(const EngineInfo& engine) {
   return fmt::format("{} {}, world layout {}", engine.name, engine.version, layout_version);

@@ -56,7 +56,10 @@ void Simulation::State::transfer(Archive& archive) {
 }
 
 Simulation::Simulation(const EngineInfo& info, State state, std::string_view engine_bytes)
-    : info_(info), state_(std::move(state)), engine_(make_engine(info, state_.bodies)) {
+    : info_(info),
+      state_(std::move(state)),
+      allowance_(state_.bodies),
+      engine_(make_engine(info, state_.bodies, allowance_)) {
   state_.bodies.populate(*engine_);
   state_.constraints.populate(state_.bodies, *engine_);
   Archive::require(engine_bytes.empty() || engine_->restore(engine_bytes));
@@ -76,6 +79,7 @@ StepResult Simulation::step(Component& physics, const StepOptions& options) {
   const Vector gravity = options.gravity.value_or(own_gravity);
   check_gravity(gravity);
 
+  allowance_.follow_current_run();
   contacts.begin_step(options.wants_contacts, bodies, *engine_);
   const Changes changes = bodies.follow(physics.points(), *engine_, timed);
   constraints.follow(physics.edges(), changes, bodies, *engine_);
@@ -137,6 +141,7 @@ void Simulation::advance(const Attributes& attributes, Substep substep, int rema
         fmt::format("the motion of {} is no longer finite", body_label(attributes, bodies.rows().row(lost))),
         "look for extreme masses, sizes or forces around it, or use more substeps");
   }
+  state_.constraints.follow_turns(substep.duration, bodies, *engine_);
   if (checks_sleep) {
     state_.since_sleep_check = 0;
     put_islands_to_sleep(touches_, substep.gravity, state_.constraints, bodies);

@@ -1,6 +1,7 @@
 // What a WorldCell holds.
 #pragma once
 
+#include "core/physics/allowance.hpp"
 #include "core/physics/constraints.hpp"
 #include "core/physics/contacts.hpp"
 #include "core/physics/engines.hpp"
@@ -40,6 +41,7 @@ class Simulation {
 
   const EngineInfo& info_;
   State state_;
+  Allowance allowance_;
   std::unique_ptr<Engine> engine_;
   // Kept for their memory.
   std::vector<Drive> drives_;

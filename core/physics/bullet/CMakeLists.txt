@@ -12,7 +12,7 @@ foreach(name BulletDynamics BulletCollision LinearMath)
   list(APPEND libraries ${${name}_LIBRARY})
 endforeach()
 
-add_library(scree_bullet STATIC engine.cpp joints.cpp shapes.cpp sweeps.cpp)
+add_library(scree_bullet STATIC engine.cpp joints.cpp manifolds.cpp pieces.cpp responses.cpp shapes.cpp solver.cpp sweeps.cpp)
 target_include_directories(scree_bullet SYSTEM PRIVATE ${BULLET_INCLUDE_DIR})
 target_link_libraries(scree_bullet PRIVATE scree_settings ${libraries})
 if(libraries MATCHES "-float64")

@@ -16,11 +16,14 @@ inline btTransform to_bullet(const Pose& pose) {
 }
 inline Vector from_bullet(const btVector3& v) { return {float(v.x()), float(v.y()), float(v.z())}; }
 
-btCollisionShape* shape_of(const Collider& collider);
+/// The widest gap that a contact spans, as for other engines.
+inline constexpr btScalar contact_gap = 0.02;
+
+btCollisionShape* shape_of(const Collider& collider, Motion motion);
 
 class RigidBody final : public btRigidBody {
  public:
-  explicit RigidBody(Slot slot) : btRigidBody(0, nullptr, nullptr), slot(slot) {}
+  explicit RigidBody(Slot slot) : btRigidBody(0, nullptr, nullptr), slot(slot) { setFlags(0); }
 
   static RigidBody& of(const btCollisionObject* object) {
     return *static_cast<RigidBody*>(const_cast<btCollisionObject*>(object));
@@ -35,6 +38,14 @@ class RigidBody final : public btRigidBody {
   /// Bullet keeps a matrix, which does not tell the quaternion's sign.
   Rotation rotation;
   bool awake = false;
+  /// Twice as far as its shape reaches from its center.
+  btScalar size = 0;
+  /// Whether it has a cylinder or a capsule.
+  bool rolls_on_a_line = false;
+  /// What this substep's torque has added to its angular velocity.
+  btVector3 added_spin{0, 0, 0};
+  /// What would just part it from the bodies that are not dynamic.
+  btVector3 lift{0, 0, 0};
   /// What this substep adds to its motion, and not to its speed, to close its joints.
   btVector3 shift{0, 0, 0}, turn{0, 0, 0};
 };
@@ -87,6 +98,8 @@ class JointRows final : public btTypedConstraint {
 /// Adds soft rows and warm starting, which Bullet has for contacts only, to JointRows.
 class Solver final : public btSequentialImpulseConstraintSolver {
  public:
+  explicit Solver(Limits& limits) : limits_(limits) {}
+
   /// The share of their last impulses that joints start from.
   btScalar warm_share = 0;
 
@@ -95,8 +108,26 @@ class Solver final : public btSequentialImpulseConstraintSolver {
   btScalar solveGroupCacheFriendlyFinish(btCollisionObject** bodies, int count,
                                          const btContactSolverInfo& info) override;
 
+  // These only add checks of the limits.
+  void convertContacts(btPersistentManifold** manifolds, int count, const btContactSolverInfo& info) override;
+  void solveGroupCacheFriendlySplitImpulseIterations(btCollisionObject** bodies, int body_count,
+                                                     btPersistentManifold** manifolds, int manifold_count,
+                                                     btTypedConstraint** joints, int joint_count,
+                                                     const btContactSolverInfo& info,
+                                                     btIDebugDraw* drawer) override;
+  btScalar solveSingleIteration(int iteration, btCollisionObject** bodies, int body_count,
+                                btPersistentManifold** manifolds, int manifold_count,
+                                btTypedConstraint** joints, int joint_count, const btContactSolverInfo& info,
+                                btIDebugDraw* drawer) override;
+
+  Limits& limits_;
   std::span<btTypedConstraint*> joints_;
 };
+
+Touch touch_of(const btPersistentManifold& manifold);
+/// Gives its points their friction and bounce, and adds to the `lift` of its first body. Only joints and
+/// kinematic bodies make turntables, and looking for them takes time.
+void prepare_for_solver(btPersistentManifold& manifold, btScalar duration, bool has_turntables);
 
 struct SweepHit {
   btScalar fraction = 1;

@@ -5,103 +5,36 @@
 
 #include <algorithm>
 
-#include "core/physics/bullet/bullet.hpp"
+#include "core/physics/bullet/bounds.hpp"
 #include "core/physics/bullet/entry.hpp"
+#include "core/physics/bullet/manifolds.hpp"
 
 namespace scree::physics::bullet {
 namespace {
 
 constexpr int default_iterations = 20;
-/// The widest gap that a contact spans, as for other engines.
-constexpr btScalar contact_gap = 0.02;
-
-struct Bounds {
-  btVector3 min, max;
-
-  Bounds widened(btScalar gap) const {
-    return {min - btVector3(gap, gap, gap), max + btVector3(gap, gap, gap)};
-  }
-  Bounds swept(const btVector3& path) const {
-    Bounds both = *this;
-    both.min.setMin(min + path);
-    both.max.setMax(max + path);
-    return both;
-  }
-  bool meets(const Bounds& other) const { return TestAabbAgainstAabb2(min, max, other.min, other.max); }
-};
-
-Bounds bounds_of(const RigidBody& body) {
-  Bounds bounds;
-  body.getCollisionShape()->getAabb(body.getWorldTransform(), bounds.min, bounds.max);
-  if (body.settings.collider->pieces[0].kind == Shape::Kind::Plane &&
-      body.settings.collider->pieces.size() == 1) {
-    const btTransform plane = body.getWorldTransform() * to_bullet(body.settings.collider->pieces[0].pose);
-    btTransformAabb({-plane_reach, -plane_reach, -plane_reach}, {plane_reach, plane_reach, 0}, 0, plane,
-                    bounds.min, bounds.max);
-  }
-  return bounds;
-}
-
-Bounds stored_bounds(const RigidBody& body) {
-  return {body.getBroadphaseHandle()->m_aabbMin, body.getBroadphaseHandle()->m_aabbMax};
-}
+/// A manifold's bytes are its own, and for each point those of the solver's three rows, with room to grow.
+constexpr size_t bytes_per_body = sizeof(RigidBody) + 1000, bytes_per_pair = 200, bytes_per_joint = 6000,
+                 bytes_per_manifold = sizeof(btPersistentManifold),
+                 bytes_per_point = 4 * sizeof(btSolverConstraint);
 
 btCollisionObjectWrapper wrapper_of(const RigidBody& body) {
   return {nullptr, body.getCollisionShape(), &body, body.getWorldTransform(), -1, -1};
 }
 
-Touch touch_of(const btPersistentManifold& manifold) {
-  int deepest = 0;
-  for (int i = 1; i < manifold.getNumContacts(); ++i) {
-    if (manifold.getContactPoint(i).getDistance() < manifold.getContactPoint(deepest).getDistance())
-      deepest = i;
-  }
-  const btManifoldPoint& lowest = manifold.getContactPoint(deepest);
-  btVector3 sum(0, 0, 0);
-  btScalar weight = 0;
-  for (int i = 0; i < manifold.getNumContacts(); ++i) {
-    const btManifoldPoint& point = manifold.getContactPoint(i);
-    if (point.getDistance() > lowest.getDistance() + patch_depth) continue;
-    sum += point.getPositionWorldOnA() + point.getPositionWorldOnB();
-    weight += 2;
-  }
-  return {RigidBody::of(manifold.getBody1()).slot, RigidBody::of(manifold.getBody0()).slot,
-          from_bullet(sum / weight), from_bullet(lowest.m_normalWorldOnB), float(-lowest.getDistance())};
-}
-
-void set_materials(btPersistentManifold& manifold, btScalar duration) {
-  const RigidBody &a = RigidBody::of(manifold.getBody0()), &b = RigidBody::of(manifold.getBody1());
-  for (int i = 0; i < manifold.getNumContacts(); ++i) {
-    btManifoldPoint& point = manifold.getContactPoint(i);
-    point.m_combinedFriction = std::sqrt(a.settings.friction * b.settings.friction);
-    point.m_combinedRestitution = std::max(a.settings.restitution, b.settings.restitution);
-    if (point.m_combinedRestitution == 0 || point.getDistance() <= 0) continue;
-    // Bullet would take the speed that closes a gap out of the bounce.
-    const auto velocity = [&](const RigidBody& body) {
-      return body.getVelocityInLocalPoint(point.getPositionWorldOnB() - body.getCenterOfMassPosition());
-    };
-    const btScalar closing = (velocity(b) - velocity(a)).dot(point.m_normalWorldOnB);
-    if (closing > least_bounce_speed && closing * duration > point.getDistance()) {
-      point.setDistance(0);
-    } else {
-      point.m_combinedRestitution = 0;
-    }
-  }
-}
-
 class BulletEngine final : public Engine {
  public:
-  explicit BulletEngine(const PairFilter& filter) : filter_(filter) {
-    // A contact otherwise gains one point a substep, and a face that lands flat is kicked from a corner.
-    configuration_.setPlaneConvexMultipointIterations(4, 3);
-  }
+  BulletEngine(const PairFilter& filter, Limits& limits)
+      : filter_(filter), limits_(limits), solver_(limits) {}
   ~BulletEngine() override {
     // Otherwise every body would search all the pairs for its own.
     btBroadphasePairArray& pairs = pair_cache().getOverlappingPairArray();
     for (int i = 0; i < pairs.size(); ++i) pair_cache().cleanOverlappingPair(pairs[i], &dispatcher_);
     pairs.resize(0);
     for (const auto& body : bodies_) {
-      if (body) broadphase_.destroyProxy(body->getBroadphaseHandle(), &dispatcher_);
+      // One that was being added when the run had to stop has no place yet.
+      if (body && body->getBroadphaseHandle() != nullptr)
+        broadphase_.destroyProxy(body->getBroadphaseHandle(), &dispatcher_);
     }
   }
 
@@ -112,13 +45,22 @@ class BulletEngine final : public Engine {
       bodies_.resize(std::max(bodies_.size(), size_t(slot) + 1));
       if (!bodies_[slot]) bodies_[slot] = std::make_unique<RigidBody>(slot);
       RigidBody& body = *bodies_[slot];
-      if (body.settings.collider && body.settings.collider != settings[i].collider) reshaped.push_back(slot);
+      if (i % 1024 == 0) hold();
+      if (body.settings.collider &&
+          (body.settings.collider != settings[i].collider || body.settings.motion != settings[i].motion))
+        reshaped.push_back(slot);
     }
     forget_contacts(reshaped);
     for (size_t i = 0; i < states.size(); ++i) {
       RigidBody& body = *bodies_[states[i].slot];
       body.settings = settings[i];
-      body.setCollisionShape(shape_of(*body.settings.collider));
+      body.setCollisionShape(shape_of(*body.settings.collider, body.settings.motion));
+      body.size = 2 * body.getCollisionShape()->getAngularMotionDisc();
+      body.rolls_on_a_line =
+          std::ranges::any_of(body.settings.collider->pieces, [](const Collider::Piece& piece) {
+            return piece.kind == Shape::Kind::Cylinder || piece.kind == Shape::Kind::Capsule;
+          });
+      if (i % 64 == 0) limits_.check();
       body.setMassProps(body.is_dynamic() ? body.settings.mass : 0,
                         to_bullet(body.is_dynamic() ? body.settings.inertia : Vector{}));
       body.setCollisionFlags(body.is_dynamic() ? 0
@@ -142,12 +84,15 @@ class BulletEngine final : public Engine {
 
   void remove_bodies(std::span<const Slot> slots) override {
     for (const Slot slot : slots) {
+      limits_.check();
       broadphase_.destroyProxy(bodies_[slot]->getBroadphaseHandle(), &dispatcher_);
       bodies_[slot].reset();
     }
   }
 
   void set_joints(std::span<const Joint> joints) override {
+    if (!joints.empty()) joints_.resize(std::max(joints_.size(), size_t(joints.back().index) + 1));
+    hold();
     for (const Joint& joint : joints) {
       joints_.resize(std::max(joints_.size(), size_t(joint.index) + 1));
       std::unique_ptr<JointRows>& held = joints_[joint.index];
@@ -170,7 +115,8 @@ class BulletEngine final : public Engine {
       body.setAngularVelocity(to_bullet(drive.angular_velocity));
       body.applyCentralForce(to_bullet(drive.force));
       // Bullet's friction does not see the turning that a torque adds in the same substep.
-      body.applyTorqueImpulse(to_bullet(drive.torque) * substep.duration);
+      body.added_spin = body.getInvInertiaTensorWorld() * to_bullet(drive.torque) * substep.duration;
+      body.setAngularVelocity(body.getAngularVelocity() + body.added_spin);
     }
     std::vector<btPersistentManifold*> manifolds;
     std::vector<btTypedConstraint*> joints;
@@ -188,7 +134,7 @@ class BulletEngine final : public Engine {
     info.m_warmstartingFactor = solver_.warm_share = substep.warm ? substep.duration / last_duration_ : 0;
     info.m_splitImpulsePenetrationThreshold = 0;
     info.m_restitutionVelocityThreshold = least_bounce_speed;
-    info.m_solverMode |= SOLVER_USE_2_FRICTION_DIRECTIONS;
+    info.m_solverMode |= SOLVER_USE_2_FRICTION_DIRECTIONS | SOLVER_ENABLE_FRICTION_DIRECTION_CACHING;
     last_duration_ = substep.duration;
     solver_.solveGroup(moving.data(), int(moving.size()), manifolds.data(), int(manifolds.size()),
                        joints.data(), int(joints.size()), info, nullptr, &dispatcher_);
@@ -225,6 +171,7 @@ class BulletEngine final : public Engine {
     for (const Slot slot : slots) {
       for (const RigidBody* other : around(bounds_of(*bodies_[slot]).widened(gap - contact_gap / 2)))
         near.push_back(other->slot);
+      keep_short(near, bodies_.size(), limits_);
     }
   }
 
@@ -264,7 +211,17 @@ class BulletEngine final : public Engine {
  private:
   btOverlappingPairCache& pair_cache() { return *broadphase_.getOverlappingPairCache(); }
 
+  void hold() {
+    held_pairs_ = pair_cache().getNumOverlappingPairs();
+    limits_.hold(bytes_per_body * bodies_.size() + bytes_per_pair * held_pairs_ +
+                 bytes_per_joint * joints_.size() / 2 +
+                 bytes_per_manifold * (dispatcher_.getNumManifolds() + fresh_manifolds_) +
+                 bytes_per_point * points_);
+  }
+
   void place(RigidBody& body, const btTransform& pose) {
+    // Each body that comes to a crowd makes a pair with all the others.
+    if (size_t(pair_cache().getNumOverlappingPairs()) > held_pairs_ + 4096 || ++placed_ % 256 == 0) hold();
     body.setCenterOfMassTransform(pose);
     const Bounds bounds = bounds_of(body).widened(contact_gap / 2);
     if (body.getBroadphaseHandle() != nullptr)
@@ -327,6 +284,7 @@ class BulletEngine final : public Engine {
     std::vector<std::pair<std::pair<Slot, Slot>, btBroadphasePair*>> sorted;
     btBroadphasePairArray& pairs = pair_cache().getOverlappingPairArray();
     for (int i = 0; i < pairs.size(); ++i) {
+      if (i % 65536 == 0) limits_.check();
       const RigidBody &a = RigidBody::of(pairs[i].m_pProxy0), &b = RigidBody::of(pairs[i].m_pProxy1);
       const bool watched = a.is_dynamic() || b.is_dynamic() ||
                            (a.isKinematicObject() && b.settings.trigger) ||
@@ -347,25 +305,62 @@ class BulletEngine final : public Engine {
   void find_constraints(btScalar duration, std::vector<btPersistentManifold*>& manifolds,
                         std::vector<btTypedConstraint*>& joints, std::vector<Touch>* touches) {
     std::vector<btBroadphasePair*> pairs = close_pairs();
+    // A body meets all that is not dynamic at once, so that the seams can be found.
+    std::map<Slot, std::vector<RigidBody*>> grounds;
+    std::erase_if(pairs, [&](btBroadphasePair* pair) {
+      RigidBody &a = RigidBody::of(pair->m_pProxy0), &b = RigidBody::of(pair->m_pProxy1);
+      if (a.is_dynamic() == b.is_dynamic() || !FreshManifolds::takes(a, b)) return false;
+      grounds[a.is_dynamic() ? a.slot : b.slot].push_back(a.is_dynamic() ? &b : &a);
+      return true;
+    });
     std::vector<JointRows*> waiting;
     for (const auto& joint : joints_) {
       if (joint) waiting.push_back(joint.get());
     }
+    const bool has_turntables = !waiting.empty() || std::ranges::any_of(bodies_, [](const auto& body) {
+      return body && body->awake && !body->is_dynamic();
+    });
+    fresh_.begin_substep();
+    points_ = fresh_manifolds_ = 0;
     for (bool woke = true; std::exchange(woke, false);) {
       const auto wake = [&](RigidBody& a, RigidBody& b) {
         for (RigidBody* body : {&a, &b})
           woke = (body->is_dynamic() && !std::exchange(body->awake, true)) || woke;
       };
+      const auto take = [&](btPersistentManifold& manifold) {
+        RigidBody &a = RigidBody::of(manifold.getBody0()), &b = RigidBody::of(manifold.getBody1());
+        if (touches != nullptr) touches->push_back(touch_of(manifold));
+        if (a.settings.trigger || b.settings.trigger) return;
+        prepare_for_solver(manifold, duration, has_turntables);
+        manifolds.push_back(&manifold);
+        points_ += manifold.getNumContacts();
+        if (manifolds.size() % 256 == 0) hold();
+        wake(a, b);
+      };
+      std::vector<btPersistentManifold*> found;
+      const auto take_fresh = [&](const RigidBody& body, std::span<RigidBody* const> others) {
+        found.clear();
+        fresh_.collide(body, others, found);
+        fresh_manifolds_ += found.size();
+        for (btPersistentManifold* manifold : found) take(*manifold);
+      };
       std::erase_if(pairs, [&](btBroadphasePair* pair) {
-        RigidBody &a = RigidBody::of(pair->m_pProxy0), &b = RigidBody::of(pair->m_pProxy1);
-        if (!a.awake && !b.awake) return false;
-        for (btPersistentManifold* manifold : collide(*pair)) {
-          if (touches != nullptr) touches->push_back(touch_of(*manifold));
-          if (a.settings.trigger || b.settings.trigger) continue;
-          set_materials(*manifold, duration);
-          manifolds.push_back(manifold);
-          wake(a, b);
+        RigidBody *a = &RigidBody::of(pair->m_pProxy0), *b = &RigidBody::of(pair->m_pProxy1);
+        if (!a->awake && !b->awake) return false;
+        if (!FreshManifolds::takes(*a, *b)) {
+          for (btPersistentManifold* manifold : collide(*pair)) take(*manifold);
+        } else {
+          if (a->slot > b->slot) std::swap(a, b);
+          take_fresh(*a, {&b, 1});
         }
+        return true;
+      });
+      std::erase_if(grounds, [&](const auto& entry) {
+        const auto& [slot, ground] = entry;
+        if (!bodies_[slot]->awake && std::ranges::none_of(ground, &RigidBody::awake)) return false;
+        // A sleeper stays one until the kinematic body that is near it touches it.
+        if (!bodies_[slot]->awake && !fresh_.meets_awake(*bodies_[slot], ground)) return false;
+        take_fresh(*bodies_[slot], ground);
         return true;
       });
       std::erase_if(waiting, [&](JointRows* joint) {
@@ -377,6 +372,7 @@ class BulletEngine final : public Engine {
         return true;
       });
     }
+    fresh_.end_substep([&](Slot slot) { return !bodies_[slot] || bodies_[slot]->awake; });
   }
 
   static bool is_fast(const RigidBody& body, btScalar duration) {
@@ -388,11 +384,13 @@ class BulletEngine final : public Engine {
   /// that the next substep finds an ordinary impact.
   btScalar free_share(const RigidBody& body, const btVector3& path, btScalar duration) {
     const btScalar radius = body.settings.collider->inner_radius;
+    // A body that is a little in the ground would meet its seams.
+    const btTransform from(body.getWorldTransform().getBasis(), body.getCenterOfMassPosition() + body.lift);
     btScalar share = 1;
     for (RigidBody* other : around(stored_bounds(body).swept(path))) {
       if (other == &body || other->settings.trigger || !filter_.allows(body.slot, other->slot)) continue;
       share = std::min(share, share_before_crossing(body, path, *other));
-      const SweepHit hit = sweep(body, body.getWorldTransform(), path, *other, radius / 4);
+      const SweepHit hit = sweep(body, from, path, *other, radius / 4);
       const btScalar approach = -path.dot(hit.normal),
                      retreat = -other->getLinearVelocity().dot(hit.normal) * duration;
       if (hit.fraction >= 1 || approach * (1 - hit.fraction) - retreat <= radius / 4) continue;
@@ -403,20 +401,25 @@ class BulletEngine final : public Engine {
 
   void integrate(RigidBody& body, btScalar duration, bool sweeps) {
     body.clearForces();
+    body.added_spin.setZero();
     const auto limited = [&](const btVector3& rate, btScalar most) {
       return body.is_dynamic() && rate.length2() > most * most ? rate * (most / rate.length()) : rate;
     };
     body.setLinearVelocity(limited(body.getLinearVelocity(), max_speed));
     body.setAngularVelocity(limited(body.getAngularVelocity(), max_angular_speed));
-    const btVector3 path = body.getLinearVelocity() * duration + std::exchange(body.shift, {0, 0, 0}),
-                    turn = body.getAngularVelocity() * duration + std::exchange(body.turn, {0, 0, 0});
+    const btVector3 path = body.getLinearVelocity() * duration + std::exchange(body.shift, {0, 0, 0});
     btQuaternion rotation = body.getOrientation();
-    if (!turn.fuzzyZero()) rotation = (btQuaternion(turn, turn.length()) * rotation).normalized();
+    // One after the other, since a fast spin would carry the closing of joints round with it.
+    for (const btVector3& turn :
+         {body.getAngularVelocity() * duration, std::exchange(body.turn, {0, 0, 0})}) {
+      if (!turn.fuzzyZero()) rotation = (btQuaternion(turn, turn.length()) * rotation).normalized();
+    }
     const Rotation before = body.rotation;
     if (rotation.dot(btQuaternion(before.x, before.y, before.z, before.w)) < 0) rotation = -rotation;
     body.rotation = {float(rotation.x()), float(rotation.y()), float(rotation.z()), float(rotation.w())};
     const btVector3 position =
         body.getCenterOfMassPosition() + path * (sweeps ? free_share(body, path, duration) : 1);
+    body.lift.setZero();
     if (std::isfinite(position.length2() + rotation.length2())) {
       place(body, btTransform(rotation, position));
     } else {
@@ -425,12 +428,16 @@ class BulletEngine final : public Engine {
   }
 
   const PairFilter& filter_;
+  Limits& limits_;
   btDefaultCollisionConfiguration configuration_;
   btCollisionDispatcher dispatcher_{&configuration_};
   btDispatcherInfo dispatch_;
   btDbvtBroadphase broadphase_;
   Solver solver_;
+  FreshManifolds fresh_;
   btManifoldArray found_;
+  /// What `hold` counts, of the last substep or so far of this one.
+  size_t points_ = 0, fresh_manifolds_ = 0, held_pairs_ = 0, placed_ = 0;
   btScalar last_duration_ = 1;
   RigidBody ground_{the_world};
   /// By slot and by index; null where there is none.
@@ -440,6 +447,6 @@ class BulletEngine final : public Engine {
 
 }  // namespace
 
-Engine* make_engine(const PairFilter& filter) { return new BulletEngine(filter); }
+Engine* make_engine(const PairFilter& filter, Limits& limits) { return new BulletEngine(filter, limits); }
 
 }  // namespace scree::physics::bullet

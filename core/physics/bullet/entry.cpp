@@ -3,7 +3,7 @@
 namespace scree::physics {
 
 EngineEntry bullet_entry() {
-  constexpr const char* how_to_get = "install Bullet (Debian's libbullet-dev) and run tools/setup";
+  constexpr const char* how_to_get = "it takes a Scree that was built with Bullet (Debian's libbullet-dev)";
 #ifdef SCREE_BULLET_VERSION
   return {{"bullet", SCREE_BULLET_VERSION, true, false}, bullet::make_engine, how_to_get};
 #else

@@ -133,41 +133,4 @@ void JointRows::getInfo2(btConstraintInfo2* info) {
   }
 }
 
-void Solver::convertJoints(btTypedConstraint** joints, int count, const btContactSolverInfo& info) {
-  btSequentialImpulseConstraintSolver::convertJoints(joints, count, info);
-  joints_ = {joints, size_t(count)};
-  int at = 0;
-  for (btTypedConstraint* constraint : joints_) {
-    const auto& joint = static_cast<const JointRows&>(*constraint);
-    for (const JointRows::Row& row : joint.rows) {
-      btSolverConstraint& solved = m_tmpSolverNonContactConstraintPool[at++];
-      const btScalar give = 1 / (1 + row.softness * solved.m_jacDiagABInv);
-      solved.m_jacDiagABInv *= give;
-      solved.m_rhs *= give;
-      solved.m_cfm = row.softness * solved.m_jacDiagABInv;
-
-      const btScalar impulse = std::clamp(warm_share * joint.impulses[row.key], row.least, row.most);
-      solved.m_appliedImpulse = impulse;
-      btSolverBody &base = m_tmpSolverBodyPool[solved.m_solverBodyIdA],
-                   &body = m_tmpSolverBodyPool[solved.m_solverBodyIdB];
-      base.internalApplyImpulse(solved.m_contactNormal1 * base.internalGetInvMass(),
-                                solved.m_angularComponentA, impulse);
-      body.internalApplyImpulse(solved.m_contactNormal2 * body.internalGetInvMass(),
-                                solved.m_angularComponentB, impulse);
-    }
-  }
-}
-
-btScalar Solver::solveGroupCacheFriendlyFinish(btCollisionObject** bodies, int count,
-                                               const btContactSolverInfo& info) {
-  int at = 0;
-  for (btTypedConstraint* constraint : std::exchange(joints_, {})) {
-    auto& joint = static_cast<JointRows&>(*constraint);
-    joint.impulses = {};
-    for (const JointRows::Row& row : joint.rows)
-      joint.impulses[row.key] = m_tmpSolverNonContactConstraintPool[at++].m_appliedImpulse;
-  }
-  return btSequentialImpulseConstraintSolver::solveGroupCacheFriendlyFinish(bodies, count, info);
-}
-
 }  // namespace scree::physics::bullet

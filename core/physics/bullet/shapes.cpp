@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "core/physics/bullet/bullet.hpp"
+#include "core/physics/bullet/pieces.hpp"
 
 namespace scree::physics::bullet {
 namespace {
@@ -27,41 +27,27 @@ struct BuiltMesh {
 /// The last is the whole, and the others are its children.
 using BuiltCollider = std::vector<std::unique_ptr<btCollisionShape>>;
 
-std::unique_ptr<btCollisionShape> rounded(std::unique_ptr<btCollisionShape> shape, const btVector3& half) {
-  shape->setMargin(std::min<btScalar>(0.04, half[half.minAxis()] / 10));
+std::unique_ptr<btCollisionShape> rounded(std::unique_ptr<btCollisionShape> shape, const btVector3& half,
+                                          bool sharp) {
+  shape->setMargin(sharp ? 0 : std::min<btScalar>(0.04, half[half.minAxis()] / 10));
   return shape;
 }
 
-/// A hull's margin lies outside its points, so they are drawn in by as much.
-std::unique_ptr<btCollisionShape> hull_of(const Collider::Piece& piece, const btTransform& pose,
-                                          btScalar margin) {
-  auto hull = std::make_unique<btConvexHullShape>();
-  btVector3 middle(0, 0, 0);
-  for (const Vector point : piece.surface->points) middle += to_bullet(point * piece.size);
-  middle /= btScalar(piece.surface->points.size());
-  for (const Vector point : piece.surface->points) {
-    const btVector3 arm = to_bullet(point * piece.size) - middle;
-    hull->addPoint(pose * (middle + arm * (1 - margin / std::max(arm.length(), margin))), false);
-  }
-  hull->setMargin(margin);
-  hull->recalcLocalAabb();
-  return hull;
-}
-
 /// Leaves in `pose` what is not built into the shape.
-std::unique_ptr<btCollisionShape> piece_shape(const Collider::Piece& piece, float inner_radius,
+std::unique_ptr<btCollisionShape> piece_shape(const Collider::Piece& piece, float inner_radius, bool sharp,
                                               btTransform& pose) {
   const btVector3 half = to_bullet(piece.size) / 2;
   switch (piece.kind) {
-    case Shape::Kind::Box: return rounded(std::make_unique<btBoxShape>(half), half);
+    case Shape::Kind::Box: return rounded(std::make_unique<btBoxShape>(half), half, sharp);
     case Shape::Kind::Sphere: return std::make_unique<btSphereShape>(half.x());
     case Shape::Kind::Capsule:
       return std::make_unique<btCapsuleShapeZ>(half.x(), 2 * std::max<btScalar>(0, half.z() - half.x()));
-    case Shape::Kind::Cylinder: return rounded(std::make_unique<btCylinderShapeZ>(half), half);
+    case Shape::Kind::Cylinder: return rounded(std::make_unique<btCylinderShapeZ>(half), half, sharp);
     case Shape::Kind::Plane: return std::make_unique<btStaticPlaneShape>(btVector3(0, 0, 1), 0);
     case Shape::Kind::Hull:
-      return hull_of(piece, std::exchange(pose, btTransform::getIdentity()),
-                     std::min(0.001F, inner_radius / 20));
+      return std::make_unique<Hull>(*piece.surface, to_bullet(piece.size),
+                                    std::exchange(pose, btTransform::getIdentity()),
+                                    sharp ? 0 : std::min(0.001F, inner_radius / 20));
     case Shape::Kind::Mesh: break;
   }
   if (!piece.surface->built) piece.surface->built = std::make_shared<BuiltMesh>(*piece.surface);
@@ -69,13 +55,13 @@ std::unique_ptr<btCollisionShape> piece_shape(const Collider::Piece& piece, floa
       static_cast<BuiltMesh*>(piece.surface->built.get())->shape.get(), to_bullet(piece.size));
 }
 
-BuiltCollider build(const Collider& collider) {
+BuiltCollider build(const Collider& collider, bool sharp) {
   BuiltCollider shapes;
   // Even one child gets a tree: between compounds without one, Bullet does not hand out the contacts.
   auto compound = std::make_unique<btCompoundShape>(true);
   for (const Collider::Piece& piece : collider.pieces) {
     btTransform pose = to_bullet(piece.pose);
-    shapes.push_back(piece_shape(piece, collider.inner_radius, pose));
+    shapes.push_back(piece_shape(piece, collider.inner_radius, sharp, pose));
     if (collider.pieces.size() == 1 && pose == btTransform::getIdentity()) return shapes;
     compound->addChildShape(pose, shapes.back().get());
   }
@@ -85,9 +71,11 @@ BuiltCollider build(const Collider& collider) {
 
 }  // namespace
 
-btCollisionShape* shape_of(const Collider& collider) {
-  if (!collider.built) collider.built = std::make_shared<BuiltCollider>(build(collider));
-  return static_cast<const BuiltCollider*>(collider.built.get())->back().get();
+btCollisionShape* shape_of(const Collider& collider, Motion motion) {
+  const bool sharp = motion != Motion::Dynamic;
+  std::shared_ptr<void>& kept = sharp ? collider.sharp : collider.rounded;
+  if (!kept) kept = std::make_shared<BuiltCollider>(build(collider, sharp));
+  return static_cast<const BuiltCollider*>(kept.get())->back().get();
 }
 
 }  // namespace scree::physics::bullet

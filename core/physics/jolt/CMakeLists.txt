@@ -34,7 +34,7 @@ endif()
 # The benchmarks call Jolt directly.
 set_target_properties(Jolt::Jolt PROPERTIES IMPORTED_GLOBAL TRUE)
 
-add_library(scree_jolt MODULE engine.cpp joints.cpp manifolds.cpp shapes.cpp system.cpp)
+add_library(scree_jolt MODULE engine.cpp joints.cpp listener.cpp manifolds.cpp queries.cpp shapes.cpp system.cpp)
 target_link_libraries(scree_jolt PRIVATE scree_settings Jolt::Jolt TBB::tbb)
 # Jolt has no type information for the classes that the module derives from.
 target_compile_options(scree_jolt PRIVATE -fno-rtti)

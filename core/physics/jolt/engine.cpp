@@ -1,11 +1,7 @@
 #include "core/physics/jolt/jolt.hpp"
 
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
-#include <Jolt/Physics/Collision/CollideShape.h>
-#include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
-#include <Jolt/Physics/Collision/CollisionDispatch.h>
 #include <Jolt/Physics/Collision/GroupFilter.h>
-#include <Jolt/Physics/Collision/ShapeCast.h>
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
@@ -20,10 +16,15 @@ constexpr uint32_t contacts_per_body = 4;
 /// Jolt's tolerances suit bodies whose inner radius is above this.
 constexpr float small_radius = 0.05F;
 
-bool is_plain(const Collider& collider) {
+/// What is written of Jolt's tables for each place in them, and for each contact in use.
+constexpr size_t bytes_per_body = 500, bytes_per_place = 100, bytes_per_contact = 1400,
+                 bytes_per_joint = 2500;
+
+uint64_t user_data_of(const Collider& collider) {
   const Collider::Piece& piece = collider.pieces[0];
-  return collider.pieces.size() == 1 && !piece.surface && piece.kind != Shape::Kind::Cylinder &&
-         collider.inner_radius >= small_radius;
+  if (collider.pieces.size() > 1 || piece.surface || piece.kind == Shape::Kind::Cylinder) return 0;
+  return (collider.inner_radius >= small_radius ? plain_shape : 0) |
+         (piece.kind == Shape::Kind::Plane ? lone_plane : 0);
 }
 
 template <class Visit>
@@ -58,7 +59,9 @@ JPH::EMotionType motion_type(Motion motion) {
 }
 
 JPH::ObjectLayer layer_of(Motion motion) {
-  return motion == Motion::Static ? System::still_layer : System::moving_layer;
+  return motion == Motion::Dynamic  ? System::dynamic_layer
+         : motion == Motion::Static ? System::static_layer
+                                    : System::kinematic_layer;
 }
 
 BodyState state_of(const JPH::Body& body) {
@@ -69,21 +72,17 @@ BodyState state_of(const JPH::Body& body) {
           body.IsActive()};
 }
 
-Touch touch_of(const JPH::Body& first, const JPH::Body& second, const JPH::CollideShapeResult& hit,
-               JPH::Vec3Arg origin) {
-  return {slot_of(first), slot_of(second),
-          from_jolt(origin + (hit.mContactPointOn1 + hit.mContactPointOn2) / 2),
-          from_jolt(hit.mPenetrationAxis.NormalizedOr(JPH::Vec3::sAxisZ())), hit.mPenetrationDepth};
-}
-
 class JoltEngine final : public Engine {
  public:
-  explicit JoltEngine(const PairFilter& filter)
-      : filter_(new SlotFilter(filter)), system_(std::make_unique<System>(System::Capacity{})) {}
+  JoltEngine(const PairFilter& filter, Limits& limits)
+      : limits_(limits),
+        filter_(new SlotFilter(filter)),
+        system_(std::make_unique<System>(System::Capacity{}, limits)) {}
 
   void set_bodies(std::span<const BodyState> states, std::span<const BodySettings> settings) override {
     for (const BodyState& state : states) bodies_.resize(std::max(bodies_.size(), size_t(state.slot) + 1));
     settings_.resize(bodies_.size());
+    hold(system_->capacity);
     if (const auto needed = std::bit_ceil(uint32_t(bodies_.size())); needed > system_->capacity.bodies) {
       const uint32_t contacts = std::min(contacts_per_body * needed, System::most_contacts);
       std::string bytes;
@@ -94,7 +93,9 @@ class JoltEngine final : public Engine {
     std::vector<JPH::BodyID> added;
     for (size_t i = 0; i < states.size(); ++i) {
       const Slot slot = states[i].slot;
+      if (i % 64 == 0) limits_.check();
       settings_[slot] = settings[i];
+      has_bounce_ = has_bounce_ || settings[i].restitution > 0;
       if (bodies_[slot] == nullptr) {
         added.push_back(create_body(states[i]));
       } else {
@@ -134,6 +135,7 @@ class JoltEngine final : public Engine {
   }
 
   void set_joints(std::span<const Joint> joints) override {
+    hold(system_->capacity, joints.size());
     for (const Joint& joint : joints) {
       joints_.resize(std::max(joints_.size(), size_t(joint.index) + 1));
       HeldJoint& held = joints_[joint.index];
@@ -141,6 +143,7 @@ class JoltEngine final : public Engine {
       JPH::Ref<JPH::TwoBodyConstraint> made =
           make_constraint(joint, base, *bodies_[joint.body], held.joint, held.constraint);
       if (held.constraint != nullptr) (*system_)->RemoveConstraint(held.constraint);
+      if (held.constraint == nullptr) ++joint_count_;
       (*system_)->AddConstraint(made);
       held = {joint, std::move(made)};
     }
@@ -150,27 +153,34 @@ class JoltEngine final : public Engine {
     for (const int32_t index : indices) {
       (*system_)->RemoveConstraint(joints_[index].constraint);
       joints_[index].constraint = nullptr;
+      --joint_count_;
     }
   }
 
   bool step(const Substep& substep, std::span<const Drive> drives, std::vector<Touch>* touches) override {
+    const bool keeps_kicks = has_bounce_ && std::ranges::any_of(drives, [](const Drive& drive) {
+                               return drive.force != Vector{} || drive.torque != Vector{};
+                             });
+    if (keeps_kicks) kicks_.resize(bodies_.size());
     for_each_index(drives.size(), [&](size_t i) {
-      const Drive& drive = drives[i];
-      JPH::Body& body = *bodies_[drive.slot];
-      set_velocities(body, drive.velocity, drive.angular_velocity);
-      if (!body.IsDynamic()) return;
-      body.AddForce(to_jolt(drive.force));
-      body.AddTorque(to_jolt(drive.torque));
+      const Kick kick = kick_of(drives[i], substep.duration);
+      set_velocities(*bodies_[drives[i].slot], drives[i].velocity + kick.velocity,
+                     drives[i].angular_velocity + kick.angular_velocity);
+      if (keeps_kicks) kicks_[drives[i].slot] = kick;
     });
+    Cares cares = cares_of(substep);
+    if (keeps_kicks) cares.kicks = kicks_;
     added_since_update_ = 0;
-    if (system_->update(substep, fineness_, touches)) return true;
+    const bool had_room = system_->update(substep, fineness_, cares, touches);
+    for (const Drive& drive : keeps_kicks ? drives : std::span<const Drive>()) kicks_[drive.slot] = {};
+    if (had_room) return true;
     const System::Capacity full = system_->capacity;
     if (full.contacts == System::most_contacts) {
       throw Error("the bodies have more contacts than a world can hold",
                   "look for many bodies that start at the same place");
     }
     // Which contacts were dropped depends on the threads, so nothing of this try is kept.
-    rebuild({full.bodies, std::min(2 * full.contacts, System::most_contacts)});
+    rebuild({full.bodies, contacts_after(full)});
     return false;
   }
 
@@ -187,54 +197,19 @@ class JoltEngine final : public Engine {
 
   void find_near(std::span<const Slot> slots, float gap, std::vector<Slot>& near) override {
     for (const Slot slot : slots) {
-      visit_around(bodies_[slot]->GetWorldSpaceBounds(), gap,
+      visit_around(*system_, bodies_[slot]->GetWorldSpaceBounds(), gap,
                    [&](const JPH::Body& other) { near.push_back(slot_of(other)); });
+      keep_short(near, bodies_.size(), limits_);
     }
   }
 
   void find_touches(std::span<const Slot> slots, bool upward, float gap,
                     std::vector<Touch>& touches) override {
-    JPH::CollideShapeSettings settings;
-    settings.mMaxSeparationDistance = gap;
-    settings.mActiveEdgeMode = JPH::EActiveEdgeMode::CollideWithAll;
-    for (const Slot slot : slots) {
-      const JPH::Body& body = *bodies_[slot];
-      visit_around(body.GetWorldSpaceBounds(), gap, [&](const JPH::Body& other) {
-        if ((upward && slot_of(other) < slot) || !may_collide(body, other)) return;
-        // Measured from the smaller body, which keeps the digits.
-        const auto size = [](const JPH::Body& of) { return of.GetWorldSpaceBounds().GetSize().ReduceMax(); };
-        const JPH::Body &first = size(body) <= size(other) ? body : other,
-                        &second = &first == &body ? other : body;
-        const JPH::Vec3 origin = first.GetCenterOfMassPosition();
-        JPH::ClosestHitCollisionCollector<JPH::CollideShapeCollector> deepest;
-        JPH::CollisionDispatch::sCollideShapeVsShape(
-            first.GetShape(), second.GetShape(), JPH::Vec3::sOne(), JPH::Vec3::sOne(),
-            JPH::Mat44::sRotation(first.GetRotation()),
-            second.GetCenterOfMassTransform().PostTranslated(-origin), {}, {}, settings, deepest);
-        if (deepest.HadHit()) touches.push_back(touch_of(first, second, deepest.mHit, origin));
-      });
-    }
+    for (const Slot slot : slots) add_touches(*system_, *bodies_[slot], upward, gap, touches);
   }
 
   void find_crossed_triggers(Slot slot, Vector path, std::vector<Touch>& touches) override {
-    const JPH::Body& body = *bodies_[slot];
-    const JPH::Vec3 origin = body.GetCenterOfMassPosition() - to_jolt(path);
-    JPH::AABox swept = body.GetWorldSpaceBounds();
-    swept.Translate(-to_jolt(path));
-    swept.Encapsulate(body.GetWorldSpaceBounds());
-    const JPH::ShapeCast cast(body.GetShape(), JPH::Vec3::sOne(), JPH::Mat44::sRotation(body.GetRotation()),
-                              to_jolt(path));
-    visit_around(swept, 0, [&](const JPH::Body& other) {
-      const bool senses = other.IsSensor() || (body.IsSensor() && (body.IsDynamic() || other.IsDynamic()));
-      if (!senses || !may_collide(body, other)) return;
-      JPH::ClosestHitCollisionCollector<JPH::CastShapeCollector> first;
-      JPH::CollisionDispatch::sCastShapeVsShapeWorldSpace(
-          cast, {}, other.GetShape(), JPH::Vec3::sOne(), {},
-          other.GetCenterOfMassTransform().PostTranslated(-origin), {}, {}, first);
-      if (!first.HadHit()) return;
-      touches.push_back(touch_of(body, other, first.mHit, origin));
-      touches.back().depth = std::max(0.0F, touches.back().depth);
-    });
+    add_crossed_triggers(*system_, *bodies_[slot], path, touches);
   }
 
   void save(std::string& bytes) const override {
@@ -272,6 +247,55 @@ class JoltEngine final : public Engine {
 
   JPH::BodyInterface& interface() const { return (*system_)->GetBodyInterfaceNoLock(); }
 
+  /// Added to the velocities, because Jolt's own forces add energy to bounces.
+  Kick kick_of(const Drive& drive, float duration) const {
+    const JPH::Body& body = *bodies_[drive.slot];
+    if (!body.IsDynamic() || (drive.force == Vector{} && drive.torque == Vector{})) return {};
+    const JPH::MotionProperties& motion = *body.GetMotionProperties();
+    return {drive.force * (motion.GetInverseMass() * duration),
+            from_jolt(motion.MultiplyWorldSpaceInverseInertiaByVector(body.GetRotation(),
+                                                                      to_jolt(drive.torque) * duration))};
+  }
+
+  Cares cares_of(const Substep& substep) const {
+    Cares cares{.turntables = joint_count_ > 0};
+    const JPH::BodyID* awake = (*system_)->GetActiveBodiesUnsafe(JPH::EBodyType::RigidBody);
+    for (const JPH::BodyID id : std::span(awake, (*system_)->GetNumActiveBodies(JPH::EBodyType::RigidBody))) {
+      const JPH::Body& body = *bodies_[id.GetIndex()];
+      cares.turntables = cares.turntables || body.IsKinematic();
+      const float slow = settings_[id.GetIndex()].collider->inner_radius / (4 * substep.duration);
+      cares.casts = cares.casts || body.GetLinearVelocity().LengthSq() > slow * slow;
+    }
+    return cares;
+  }
+
+  /// Bodies are taken to have two contacts each, until they have run out of the room that is made for them.
+  void hold(System::Capacity capacity, size_t more_joints = 0) {
+    const bool outgrown =
+        capacity.contacts > std::max(contacts_per_body * capacity.bodies, System::Capacity{}.contacts);
+    const size_t contacts = outgrown ? capacity.contacts : 2 * bodies_.size();
+    limits_.hold(bytes_per_body * bodies_.size() + bytes_per_place * capacity.contacts +
+                 bytes_per_contact * contacts + bytes_per_joint * std::max(joint_count_, more_joints));
+  }
+
+  /// Twice as many, or for bodies that lie in each other as many as their pairs, which saves a try for each
+  /// doubling.
+  uint32_t contacts_after(System::Capacity full) {
+    size_t pairs = 0;
+    const auto enough = [&] {
+      const size_t wanted = pairs > size_t{8} * full.contacts ? pairs : size_t{2} * full.contacts;
+      return static_cast<uint32_t>(std::min<size_t>(wanted, System::most_contacts));
+    };
+    for (const JPH::Body* body : bodies_) {
+      if (body == nullptr || !body->IsDynamic()) continue;
+      visit_around(*system_, body->GetWorldSpaceBounds(), 0, [&](const JPH::Body& other) {
+        pairs += slot_of(other) > slot_of(*body) && may_collide(*body, other) ? 1 : 0;
+      });
+      hold({full.bodies, enough()});
+    }
+    return enough();
+  }
+
   static void set_velocities(JPH::Body& body, Vector velocity, Vector angular_velocity) {
     // A kinematic body may be faster than any limit.
     if (body.IsKinematic()) {
@@ -282,30 +306,13 @@ class JoltEngine final : public Engine {
     body.SetAngularVelocity(to_jolt(angular_velocity));
   }
 
-  static bool may_collide(const JPH::Body& a, const JPH::Body& b) {
-    return &a != &b && a.GetCollisionGroup().CanCollide(b.GetCollisionGroup());
-  }
-
-  template <class Visit>
-  void visit_around(JPH::AABox box, float gap, const Visit& visit) const {
-    box.ExpandBy(JPH::Vec3::sReplicate(gap));
-    JPH::AllHitCollisionCollector<JPH::CollideShapeBodyCollector> found;
-    (*system_)->GetBroadPhaseQuery().CollideAABox(box, found);
-    for (const JPH::BodyID id : found.mHits) {
-      // The tree's boxes are loose by an amount that depends on its history.
-      const JPH::Body& body = *bodies_[id.GetIndex()];
-      if (body.GetWorldSpaceBounds().Overlaps(box)) visit(body);
-    }
-  }
-
   JPH::BodyID create_body(const BodyState& state) {
     const BodySettings& settings = settings_[state.slot];
-    JPH::BodyCreationSettings creation(shape_of(*settings.collider), to_jolt(state.pose.position),
-                                       to_jolt(state.pose.rotation), motion_type(settings.motion),
-                                       layer_of(settings.motion));
+    JPH::BodyCreationSettings creation(shape_of(*settings.collider, settings.motion),
+                                       to_jolt(state.pose.position), to_jolt(state.pose.rotation),
+                                       motion_type(settings.motion), layer_of(settings.motion));
     creation.mCollisionGroup = JPH::CollisionGroup(filter_, state.slot, 0);
     creation.mAllowDynamicOrKinematic = true;
-    creation.mApplyGyroscopicForce = true;
     creation.mAllowSleeping = false;
     creation.mLinearDamping = creation.mAngularDamping = 0;
     // Jolt would replace a small inertia, so change_body sets the true one.
@@ -323,7 +330,8 @@ class JoltEngine final : public Engine {
     const BodySettings& settings = settings_[slot];
     JPH::Body& body = *bodies_[slot];
     const JPH::BodyID id = body.GetID();
-    interface().SetShape(id, shape_of(*settings.collider), false, JPH::EActivation::DontActivate);
+    interface().SetShape(id, shape_of(*settings.collider, settings.motion), false,
+                         JPH::EActivation::DontActivate);
     if (body.GetMotionType() != motion_type(settings.motion)) {
       interface().SetMotionType(id, motion_type(settings.motion), JPH::EActivation::DontActivate);
       interface().SetObjectLayer(id, layer_of(settings.motion));
@@ -334,10 +342,12 @@ class JoltEngine final : public Engine {
     body.SetFriction(settings.friction);
     body.SetRestitution(settings.restitution);
     body.SetIsSensor(settings.trigger);
-    body.SetUserData(is_plain(*settings.collider) ? plain_shape : 0);
+    body.SetUserData(user_data_of(*settings.collider));
     if (body.IsDynamic())
       fineness_ = std::clamp(settings.collider->inner_radius / small_radius, 0.1F, fineness_);
     JPH::MotionProperties& motion = *body.GetMotionPropertiesUnchecked();
+    // Jolt takes a kinematic body to fall too, when it takes gravity out of a bounce.
+    motion.SetGravityFactor(body.IsDynamic() ? 1 : 0);
     motion.SetInverseMass(1 / settings.mass);
     motion.SetInverseInertia(to_jolt(settings.inertia).Reciprocal(), JPH::Quat::sIdentity());
     motion.SetMaxLinearVelocity(max_speed);
@@ -358,6 +368,7 @@ class JoltEngine final : public Engine {
 
   /// Moves the bodies and joints to a new system, without the solver's memory.
   void rebuild(System::Capacity capacity) {
+    hold(capacity);
     std::vector<BodyState> states;
     for (const JPH::Body* body : bodies_) {
       if (body != nullptr) states.push_back(state_of(*body));
@@ -366,8 +377,9 @@ class JoltEngine final : public Engine {
     for (const HeldJoint& held : std::exchange(joints_, {})) {
       if (held.constraint != nullptr) joints.push_back(held.joint);
     }
+    joint_count_ = 0;
     system_.reset();
-    system_ = std::make_unique<System>(capacity);
+    system_ = std::make_unique<System>(capacity, limits_);
     added_since_update_ = 0;
     std::vector<JPH::BodyID> ids;
     for (const BodyState& state : states) ids.push_back(create_body(state));
@@ -391,22 +403,27 @@ class JoltEngine final : public Engine {
     return recorder.is_used_up();
   }
 
+  Limits& limits_;
   JPH::Ref<JPH::GroupFilter> filter_;
   std::unique_ptr<System> system_;
   /// By slot; null where there is none.
   std::vector<JPH::Body*> bodies_;
   std::vector<BodySettings> settings_;
   std::vector<HeldJoint> joints_;
-  size_t added_since_update_ = 0;
+  /// All zero between substeps.
+  std::vector<Kick> kicks_;
+  bool has_bounce_ = false;
+  size_t joint_count_ = 0, added_since_update_ = 0;
   /// Follows the smallest dynamic body that there has been.
   float fineness_ = 1;
 };
 
 }  // namespace
 
-extern "C" [[gnu::visibility("default")]] Engine* scree_make_jolt_engine(const PairFilter& filter) {
+extern "C" [[gnu::visibility("default")]] Engine* scree_make_jolt_engine(const PairFilter& filter,
+                                                                         Limits& limits) {
   register_types();
-  return new JoltEngine(filter);
+  return new JoltEngine(filter, limits);
 }
 
 }  // namespace scree::physics::jolt

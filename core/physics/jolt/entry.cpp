@@ -12,8 +12,9 @@ namespace scree::physics {
 namespace {
 
 constexpr const char* how_to_get =
-    "Jolt needs an x86-64 processor with AVX2, and micromamba, mamba or conda on the PATH when tools/setup "
-    "runs; without them, use --engine bullet";
+    "Jolt needs an x86-64 processor with AVX2, and a Scree that was built with it; otherwise choose the "
+    "engine "
+    "bullet";
 
 #ifdef SCREE_JOLT_VERSION
 
@@ -54,12 +55,13 @@ MakeEngine* load_module() {
     fault = dlerror();
     break;
   }
-  throw Error("the engine jolt cannot be loaded: " + fault, "build or install again, or use --engine bullet");
+  throw Error("the engine jolt cannot be loaded: " + fault,
+              "install Scree again, or choose the engine bullet");
 }
 
-Engine* make_jolt_engine(const PairFilter& filter) {
+Engine* make_jolt_engine(const PairFilter& filter, Limits& limits) {
   static MakeEngine* const make = load_module();
-  return make(filter);
+  return make(filter, limits);
 }
 
 #endif

@@ -77,6 +77,31 @@ JPH::EMotorState drive_of(const Joint::Axis& axis) {
                             : JPH::EMotorState::Off;
 }
 
+/// Jolt locks an angle whose limits are both within half a degree of 0. Turning a frame moves them out of
+/// that.
+Joint with_narrow_ranges_open(Joint joint) {
+  constexpr float locked_angle = JPH::DegreesToRadians(0.51F);
+  for (int axis = 0; axis < 3; ++axis) {
+    Joint::Axis& range = joint.axes[SixAxis::RotationX + axis];
+    if (range.min == range.max || range.max >= locked_angle) continue;
+    // A cone has to be about its axis, so a square within it stands in.
+    if (axis > 0 && joint.form == Joint::Form::Cone) range.min = -(range.max *= std::sqrt(0.5F));
+    const float shift = locked_angle - range.max;
+    JPH::Vec3 about = JPH::Vec3::sZero();
+    about.SetComponent(axis, 1);
+    // A swing is measured in the base's frame, but turning that also turns the directions of sliding.
+    const bool slides = std::any_of(joint.axes.begin(), joint.axes.begin() + SixAxis::RotationX,
+                                    [](const Joint::Axis& along) { return along.min < along.max; });
+    const bool on_body = axis == 0 || (slides && joint.axes[SixAxis::RotationX].max < 2 * locked_angle);
+    Rotation& frame = (on_body ? joint.body_frame : joint.base_frame).rotation;
+    frame = from_jolt(to_jolt(frame) * JPH::Quat::sRotation(about, on_body ? shift : -shift));
+    range.min += shift;
+    range.max += shift;
+    if (axis == 2) joint.form = Joint::Form::Axes;
+  }
+  return joint;
+}
+
 JPH::TwoBodyConstraint* make_six_axes(const Joint& joint, JPH::Body& base, JPH::Body& body) {
   JPH::SixDOFConstraintSettings settings;
   settings.mSpace = JPH::EConstraintSpace::LocalToBodyCOM;
@@ -118,7 +143,8 @@ JPH::Ref<JPH::TwoBodyConstraint> make_constraint(const Joint& joint, JPH::Body& 
                                                  const Joint& replaced, const JPH::Constraint* predecessor) {
   const bool is_distance = joint.form == Joint::Form::Distance;
   JPH::Ref<JPH::TwoBodyConstraint> constraint =
-      is_distance ? make_distance(joint, base, body) : make_six_axes(joint, base, body);
+      is_distance ? make_distance(joint, base, body)
+                  : make_six_axes(with_narrow_ranges_open(joint), base, body);
   // Jolt solves by priority, so the order of adding and removing leaves no trace. Limits have the last word.
   constraint->SetConstraintPriority(uint32_t(joint.index) ^ 1U);
   if (predecessor != nullptr && are_alike(joint, replaced)) {

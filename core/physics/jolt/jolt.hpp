@@ -7,6 +7,7 @@
 #include <Jolt/Physics/Constraints/TwoBodyConstraint.h>
 #include <Jolt/Physics/PhysicsSystem.h>
 
+#include "core/base/function_ref.hpp"
 #include "core/physics/engine.hpp"
 
 namespace scree::physics::jolt {
@@ -17,20 +18,19 @@ inline Vector from_jolt(JPH::Vec3Arg v) { return {v.GetX(), v.GetY(), v.GetZ()};
 inline Rotation from_jolt(JPH::QuatArg q) { return {q.GetX(), q.GetY(), q.GetZ(), q.GetW()}; }
 inline Slot slot_of(const JPH::Body& body) { return static_cast<Slot>(body.GetID().GetIndex()); }
 
-/// The user data of a body whose contacts have few points, which Jolt chooses well.
-inline constexpr uint64_t plain_shape = 1;
-
-/// The cosine of a quarter of a degree, within which contacts become one. With Jolt's 5 degrees, the normal
-/// on a gently curved mesh is wrong for every point, and bodies rock for ever.
-inline constexpr float same_normal = 0.99999F;
+/// The bits of a body's user data. The contacts of a plain shape have few points, which Jolt chooses well.
+inline constexpr uint64_t plain_shape = 1, lone_plane = 2;
 
 /// For PhysicsSystem::SetSimCollideBodyVsBody.
-void collide_bodies(const JPH::Body& first, const JPH::Body& second, JPH::Mat44Arg first_pose,
-                    JPH::Mat44Arg second_pose, JPH::CollideShapeSettings& settings,
-                    JPH::CollideShapeCollector& collector, const JPH::ShapeFilter& filter);
+void collide_bodies(const JPH::PhysicsSystem& system, const JPH::Body& first, const JPH::Body& second,
+                    JPH::Mat44Arg first_pose, JPH::Mat44Arg second_pose, JPH::CollideShapeSettings& settings,
+                    JPH::CollideShapeCollector& collector);
+/// For a hit that Jolt asks a listener about: whether the cast of a fast body met no more than a seam.
+bool is_cast_at_seam(const JPH::PhysicsSystem& system, const JPH::Body& body, const JPH::Body& obstacle,
+                     const JPH::CollideShapeResult& hit, float duration);
 
 /// Its center of mass is exactly its origin.
-const JPH::Shape* shape_of(const Collider& collider);
+const JPH::Shape* shape_of(const Collider& collider, Motion motion);
 
 /// Takes over the solver's last result from the joint that it replaces, if that is alike.
 JPH::Ref<JPH::TwoBodyConstraint> make_constraint(const Joint& joint, JPH::Body& base, JPH::Body& body,
@@ -60,6 +60,19 @@ class Recorder final : public JPH::StateRecorder {
   bool failed_ = false;
 };
 
+/// What a substep's loads add to a body.
+struct Kick {
+  Vector velocity, angular_velocity;
+};
+
+/// What a substep's contacts need beyond Jolt's own handling. Looking at each takes time.
+struct Cares {
+  /// By slot. Empty if nothing bounces, or nothing is loaded.
+  std::span<const Kick> kicks;
+  /// Whether a body may be fast enough to be cast, and whether one may be carried round by another.
+  bool casts = false, turntables = false;
+};
+
 /// A PhysicsSystem with all that it needs to run. It cannot grow.
 class System {
  public:
@@ -67,23 +80,32 @@ class System {
     uint32_t bodies = 256, contacts = 2048;
     bool operator==(const Capacity&) const = default;
   };
-  static constexpr JPH::ObjectLayer still_layer = 0, moving_layer = 1;
+  static constexpr JPH::ObjectLayer static_layer = 0, dynamic_layer = 1, kinematic_layer = 2;
   static constexpr uint32_t most_contacts = JPH::PhysicsSystem::cMaxContactConstraintsLimit;
 
-  explicit System(Capacity capacity);
+  System(Capacity capacity, Limits& limits);
   ~System();
 
   JPH::PhysicsSystem* operator->() const { return physics_.get(); }
   /// `fineness` scales the tolerances. False if it dropped contacts for lack of room.
-  bool update(const Substep& substep, float fineness, std::vector<Touch>* touches);
+  bool update(const Substep& substep, float fineness, const Cares& cares, std::vector<Touch>* touches);
 
   const Capacity capacity;
 
  private:
   struct Helpers;
-  std::unique_ptr<Helpers> helpers_;
   std::unique_ptr<JPH::PhysicsSystem> physics_;
+  std::unique_ptr<Helpers> helpers_;
 };
+
+bool may_collide(const JPH::Body& a, const JPH::Body& b);
+/// The bodies whose bounds come within `gap` of the box.
+void visit_around(const System& system, JPH::AABox box, float gap, FunctionRef<void(const JPH::Body&)> visit);
+/// As Engine::find_touches and Engine::find_crossed_triggers, for one body.
+void add_touches(const System& system, const JPH::Body& body, bool upward, float gap,
+                 std::vector<Touch>& touches);
+void add_crossed_triggers(const System& system, const JPH::Body& body, Vector path,
+                          std::vector<Touch>& touches);
 
 /// Readies Jolt's process-wide tables, unless the host has.
 void register_types();

@@ -4,13 +4,14 @@
 #include <Jolt/Core/JobSystemWithBarrier.h>
 #include <Jolt/Core/TempAllocator.h>
 #include <Jolt/RegisterTypes.h>
-#include <tbb/enumerable_thread_specific.h>
 #include <tbb/task_arena.h>
 #include <tbb/task_group.h>
 
 #include <cstring>
 
 #include "core/base/error.hpp"
+#include "core/physics/jolt/listener.hpp"
+#include "core/physics/patches.hpp"
 
 namespace scree::physics::jolt {
 namespace {
@@ -56,79 +57,62 @@ class Layers final : public JPH::BroadPhaseLayerInterface,
                      public JPH::ObjectVsBroadPhaseLayerFilter,
                      public JPH::ObjectLayerPairFilter {
  public:
-  JPH::uint GetNumBroadPhaseLayers() const override { return 2; }
+  explicit Layers(Limits& limits) : limits_(limits) {}
+
+  using JPH::ObjectLayerPairFilter::ShouldCollide;
+  /// Jolt asks for each few bodies. An update cannot be broken off, but it soon ends once it finds no pairs.
+  bool ShouldCollide(JPH::ObjectLayer, JPH::BroadPhaseLayer) const override { return !limits_.must_stop(); }
+  JPH::uint GetNumBroadPhaseLayers() const override { return 3; }
   JPH::BroadPhaseLayer GetBroadPhaseLayer(JPH::ObjectLayer layer) const override {
     return JPH::BroadPhaseLayer(static_cast<JPH::BroadPhaseLayer::Type>(layer));
   }
 #if defined(JPH_EXTERNAL_PROFILE) || defined(JPH_PROFILE_ENABLED)
   const char* GetBroadPhaseLayerName(JPH::BroadPhaseLayer) const override { return "bodies"; }
 #endif
-};
-
-class TouchListener final : public JPH::ContactListener {
- public:
-  void OnContactAdded(const JPH::Body& first, const JPH::Body& second, const JPH::ContactManifold& manifold,
-                      JPH::ContactSettings&) override {
-    // A manifold also has the corners that are still in the air.
-    const auto depth_at = [&](JPH::uint i) {
-      return (manifold.mRelativeContactPointsOn1[i] - manifold.mRelativeContactPointsOn2[i])
-          .Dot(manifold.mWorldSpaceNormal);
-    };
-    const JPH::uint count = manifold.mRelativeContactPointsOn1.size();
-    float deepest = -infinity, weight = 0;
-    for (JPH::uint i = 0; i < count; ++i) deepest = std::max(deepest, depth_at(i));
-    JPH::Vec3 sum = JPH::Vec3::sZero();
-    for (JPH::uint i = 0; i < count; ++i) {
-      if (depth_at(i) < deepest - patch_depth) continue;
-      sum += manifold.mRelativeContactPointsOn1[i] + manifold.mRelativeContactPointsOn2[i];
-      weight += 2;
-    }
-    if (weight == 0) return;
-    found_.local().push_back({slot_of(first), slot_of(second), from_jolt(manifold.mBaseOffset + sum / weight),
-                              from_jolt(manifold.mWorldSpaceNormal), manifold.mPenetrationDepth});
-  }
-  void OnContactPersisted(const JPH::Body& first, const JPH::Body& second,
-                          const JPH::ContactManifold& manifold, JPH::ContactSettings& settings) override {
-    OnContactAdded(first, second, manifold, settings);
-  }
-
-  void move_to(std::vector<Touch>& touches) {
-    for (std::vector<Touch>& part : found_) {
-      touches.insert(touches.end(), part.begin(), part.end());
-      part.clear();
-    }
-  }
 
  private:
-  tbb::enumerable_thread_specific<std::vector<Touch>> found_;
+  Limits& limits_;
 };
 
 }  // namespace
 
 struct System::Helpers {
-  explicit Helpers(JPH::uint scratch_bytes) : scratch(scratch_bytes) {}
+  Helpers(JPH::uint scratch_bytes, const JPH::PhysicsSystem& system, Limits& limits)
+      : limits(limits), scratch(scratch_bytes), layers(limits), listener(system) {}
 
+  Limits& limits;
   JPH::TempAllocatorImplWithMallocFallback scratch;
   TbbJobs jobs;
   Layers layers;
-  TouchListener listener;
+  Listener listener;
 };
 
-System::System(Capacity capacity) : capacity(capacity), physics_(std::make_unique<JPH::PhysicsSystem>()) {
+System::System(Capacity capacity, Limits& limits)
+    : capacity(capacity), physics_(std::make_unique<JPH::PhysicsSystem>()) {
   // Pages that a step does not reach cost nothing.
   const uint64_t scratch = 1000ULL * capacity.contacts + 200ULL * capacity.bodies + (1U << 20U);
-  helpers_ = std::make_unique<Helpers>(static_cast<JPH::uint>(std::min<uint64_t>(scratch, 1U << 31U)));
+  helpers_ = std::make_unique<Helpers>(static_cast<JPH::uint>(std::min<uint64_t>(scratch, 1U << 31U)),
+                                       *physics_, limits);
   // When the cache of pairs fills up depends on the threads, so the contacts must fill up well before it.
   const auto pairs = static_cast<JPH::uint>(
       std::min<uint64_t>(8ULL * capacity.contacts, JPH::PhysicsSystem::cMaxBodyPairsLimit));
   physics_->Init(capacity.bodies, 0, pairs, capacity.contacts, helpers_->layers, helpers_->layers,
                  helpers_->layers);
-  physics_->SetSimCollideBodyVsBody(collide_bodies);
+  physics_->SetSimCollideBodyVsBody(
+      [this, &limits](const JPH::Body& first, const JPH::Body& second, JPH::Mat44Arg first_pose,
+                      JPH::Mat44Arg second_pose, JPH::CollideShapeSettings& settings,
+                      JPH::CollideShapeCollector& collector, const JPH::ShapeFilter&) {
+        // Reading the clock for every pair would show.
+        thread_local uint32_t calls = 0;
+        if (calls % 64 == 0 && limits.must_stop()) return;
+        ++calls;
+        collide_bodies(*physics_, first, second, first_pose, second_pose, settings, collector);
+      });
 }
 
 System::~System() = default;
 
-bool System::update(const Substep& substep, float fineness, std::vector<Touch>* touches) {
+bool System::update(const Substep& substep, float fineness, const Cares& cares, std::vector<Touch>* touches) {
   JPH::PhysicsSettings settings;
   settings.mPenetrationSlop = 0.001F * fineness;
   settings.mBodyPairCacheMaxDeltaPositionSq *= fineness * fineness;
@@ -140,7 +124,8 @@ bool System::update(const Substep& substep, float fineness, std::vector<Touch>* 
   settings.mAllowSleeping = false;
   physics_->SetPhysicsSettings(settings);
   physics_->SetGravity(to_jolt(substep.gravity));
-  physics_->SetContactListener(touches != nullptr ? &helpers_->listener : nullptr);
+  physics_->SetContactListener(
+      helpers_->listener.begin(substep, cares, touches != nullptr) ? &helpers_->listener : nullptr);
 
   tbb::task_group_context context(
       tbb::task_group_context::isolated,
@@ -151,7 +136,8 @@ bool System::update(const Substep& substep, float fineness, std::vector<Touch>* 
   const JPH::EPhysicsUpdateError fault =
       physics_->Update(substep.duration, 1, &helpers_->scratch, &helpers_->jobs);
   group.wait();
-  if (touches != nullptr) helpers_->listener.move_to(*touches);
+  helpers_->limits.check();
+  if (touches != nullptr) helpers_->listener.move_touches_to(*touches);
   return fault == JPH::EPhysicsUpdateError::None;
 }
 
@@ -178,7 +164,7 @@ void register_types() {
   [[maybe_unused]] static const bool done = [] {
     if (!JPH::VerifyJoltVersionID()) {
       throw Error("Jolt's library is not the one that Scree was built for",
-                  "build again, or use --engine bullet");
+                  "install Scree again, or choose the engine bullet");
     }
     if (JPH::Factory::sInstance != nullptr) return true;
     if (JPH::Allocate == nullptr) JPH::RegisterDefaultAllocator();

@@ -8,6 +8,7 @@
 #include "core/geometry/topology.hpp"
 #include "core/physics/anchors.hpp"
 #include "core/physics/hull.hpp"
+#include "tests/core/physics/bodies.hpp"
 #include "tests/support/engines.hpp"
 #include "tests/support/properties.hpp"
 
@@ -15,18 +16,7 @@ namespace scree {
 namespace {
 
 using Kind = Shape::Kind;
-constexpr ComponentKind physics_kind = ComponentKind::Physics;
 constexpr StepOptions tick{.duration = 1 / 30.0F, .wants_contacts = true, .wants_broken = true};
-
-Geometry bodies_at(const std::vector<Vector>& positions, const Shape::Part& part,
-                   const char* motion = "dynamic") {
-  Component bodies(physics_kind, positions.size());
-  bodies.points().set("position", Array::of(positions));
-  bodies.points().set("motion", Array::of(std::vector<std::string>(positions.size(), motion)));
-  bodies.points().set(builtin::shape.name, Array::filled(Type::Shape, positions.size(),
-                                                         std::make_shared<const Shape>(std::vector{part})));
-  return Geometry(std::move(bodies));
-}
 
 void join_to(Geometry& world, const Geometry& more, bool in_front = false) {
   std::shared_ptr<WorldCell> cell = std::move(world.world);
@@ -38,11 +28,6 @@ Geometry floor_world() {
   Geometry world = bodies_at({{}}, {Kind::Plane}, "static");
   create_world(world, {0, 0, -9.81F});
   return world;
-}
-
-template <class T>
-T value_of(const Attributes& attributes, const Builtin& attribute, size_t i) {
-  return read(attributes, attribute).view<T>()[i];
 }
 
 testing::AssertionResult are_same(const Geometry& a, const Geometry& b, ComponentKind kind) {

@@ -147,6 +147,51 @@ TEST_P(Constraints, SpringsSagAndSwingAtTheirFrequency) {
   }
 }
 
+TEST_P(Constraints, RangesOfAnyWidthStopAMotor) {
+  for (const float limit : {0.05F, 0.3F, 100.0F, 175.0F, 179.8F, 180.0F, 400.0F, 1000.0F}) {
+    for (const std::string& kind :
+         {fmt::format("hinge, min_limit: -{0}, max_limit: {0}", limit),
+          fmt::format("cone_twist, twist_limit: {}", limit),
+          fmt::format("six_dof, min_angular_limit: [0, 0, -{0}], max_angular_limit: [0, 0, {0}]", limit)}) {
+      for (const int speed : {500, -3000}) {
+        play(after(4, held(fmt::format("kind: {}, motor_speed: {}, motor_force: 50", kind, speed)), "0"));
+        EXPECT_NEAR(std::remainder(heading() - std::copysign(limit, speed), 360), 0, 0.02) << kind << speed;
+        EXPECT_NEAR(of("angular_velocity").z, 0, 0.01) << kind << speed;
+      }
+    }
+  }
+}
+
+TEST_P(Constraints, AWideRangeCountsItsTurnsThroughEditsAndForks) {
+  play(after(5, held("kind: hinge, min_limit: 0, max_limit: 730, motor_speed: 100"), "0") +
+           then("edited", "{type: fork_world, geometry: $end}", "motor_speed: 50", 4, "domain: edge") +
+           "last: " + step("$edited", 2),
+       "edited last");
+  EXPECT_NEAR(heading("edited"), 700 - 720, 1);
+  EXPECT_NEAR(heading("last"), 730 - 720, 0.1);
+}
+
+TEST_P(Constraints, TheSwingsOfASixDofAndAConeHoldNarrowAndWideRanges) {
+  const auto turned_about = [&](Vector axis) {
+    const auto turn = of<Rotation>("rotation");
+    return 2 * std::atan2(dot({turn.x, turn.y, turn.z}, axis), turn.w) * 180 / pi;
+  };
+  const auto push = [&](const std::string& constraint, Vector axis) {
+    play(fmt::format("world: {{type: physics_world, bodies: {}, gravity: 0}}\n", held(constraint)) +
+         then("end", "$world", fmt::format("torque: [{}, {}, 0]", axis.x, axis.y), 4));
+  };
+  for (const Vector axis : {Vector{1, 0, 0}, Vector{0, 1, 0}}) {
+    for (const float limit : {0.3F, 180.0F, 500.0F}) {
+      push(fmt::format("kind: six_dof, min_angular_limit: [-{0}, -{1}, 0], max_angular_limit: [{0}, {1}, 0]",
+                       limit * axis.x, limit * axis.y),
+           axis);
+      EXPECT_NEAR(std::remainder(turned_about(axis) - limit, 360), 0, 0.05) << limit;
+    }
+    push("kind: cone_twist, swing_limit: 0.4", axis);
+    EXPECT_NEAR(turned_about(axis), 0.34, 0.07);
+  }
+}
+
 TEST_P(Constraints, MotorsReachTheirSpeedWithinTheirForce) {
   for (const char* kind : {"hinge", "ball", "six_dof", "cone_twist, twist_limit: 180"}) {
     play(after(1, held(fmt::format("kind: {}, motor_speed: 90", kind)), "0"));
