@@ -6,6 +6,12 @@
 namespace scree::physics {
 namespace {
 
+/// As `rotation * vector`, whose call would take longer than all else here.
+Vector turned(Rotation rotation, Vector vector) {
+  const Vector axis{rotation.x, rotation.y, rotation.z}, across = cross(axis, vector) * 2;
+  return vector + across * rotation.w + cross(axis, across);
+}
+
 /// Euler's equations for a free body, by the implicit midpoint rule, which keeps both the energy and the size
 /// of the angular momentum. `spin` is in the principal axes.
 Vector tumbled(Vector spin, Vector moments, float duration) {
@@ -20,7 +26,7 @@ Vector tumbled(Vector spin, Vector moments, float duration) {
   const int pieces = static_cast<int>(std::min(rate * duration / longest_turn + 1, most_pieces));
   const double half = std::min(double(duration) / pieces, longest_turn / rate) / 2;
   Triple now{spin.x, spin.y, spin.z};
-  const double settled = 1e-9 * length(spin);
+  const double settled = 1e-7 * length(spin);
   for (int piece = 0; piece < pieces; ++piece) {
     Triple middle = now;
     for (int round = 0; round < 16; ++round) {
@@ -44,8 +50,8 @@ Vector Wobble::begin(Vector spin, Rotation axes, Vector moments, float duration)
   if ((moments.x == moments.y && moments.y == moments.z) || !(dot(spin, spin) > 1e-4F)) return spin;
   // The engine adds its torques afterward. Unless half of them come first, a gyroscope droops and a wheel
   // that is out of true slows down.
-  const Vector own = inverse(axes) * (spin + expected_ / 2);
-  return given_ = spin + axes * (tumbled(own, moments, duration) - own);
+  const Vector own = turned(inverse(axes), spin + expected_ / 2);
+  return given_ = spin + turned(axes, tumbled(own, moments, duration) - own);
 }
 
 void Wobble::end(Vector spin, Rotation before, Rotation after) {
@@ -58,7 +64,7 @@ void Wobble::end(Vector spin, Rotation before, Rotation after) {
   const auto square = [](Vector v) { return dot(v, v); };
   const float in_world = square(added - added_), in_body = square(added - carried_);
   added_ = added;
-  carried_ = after * (inverse(before) * added);
+  carried_ = turned(after, turned(inverse(before), added));
   expected_ = std::min(in_world, in_body) > square(added) / 4 ? Vector{}
               : in_world < in_body                            ? added_
                                                               : carried_;

@@ -12,13 +12,29 @@ namespace {
 /// The widest gap that a body's contacts span.
 btScalar gap_of(const RigidBody& body) { return std::clamp<btScalar>(0.01 * body.size, 0.004, contact_gap); }
 
+/// The plane that the other piece is, as far as this one can tell: also a box's face that it is wholly over.
+/// Gives its normal and a point on it.
+std::optional<std::pair<btVector3, btVector3>> plane_under(const Piece& own, const Piece& other) {
+  if (other.shape->isInfinite()) return std::pair(other.pose.getBasis().getColumn(2), other.pose.getOrigin());
+  if (other.shape->getShapeType() != BOX_SHAPE_PROXYTYPE) return std::nullopt;
+  const btVector3 half = static_cast<const btBoxShape*>(other.shape)->getHalfExtentsWithMargin();
+  btVector3 min, max;
+  own.shape->getAabb(other.pose.inverseTimes(own.pose), min, max);
+  const btVector3 middle = (min + max) / 2, beyond = middle.absolute() + (max - middle) - half;
+  const int axis = beyond.maxAxis();
+  if (std::abs(middle[axis]) <= half[axis] || std::max(beyond[(axis + 1) % 3], beyond[(axis + 2) % 3]) > 0)
+    return std::nullopt;
+  const btVector3 up = other.pose.getBasis().getColumn(axis) * (middle[axis] < 0 ? -1 : 1);
+  return std::pair(up, other.pose.getOrigin() + up * half[axis]);
+}
+
 btPointCollector nearest_points(const Piece& own, const Piece& other, btScalar gap) {
   const auto& convex = static_cast<const btConvexShape&>(*own.shape);
   btPointCollector nearest;
-  if (other.shape->isInfinite()) {
-    const btVector3 up = other.pose.getBasis().getColumn(2);
+  if (const auto plane = plane_under(own, other)) {
+    const auto& [up, origin] = *plane;
     const btVector3 lowest = own.pose * convex.localGetSupportingVertex(-up * own.pose.getBasis());
-    const btScalar height = up.dot(lowest - other.pose.getOrigin());
+    const btScalar height = up.dot(lowest - origin);
     nearest.addContactPoint(up, lowest - up * height, height);
     return nearest;
   }

@@ -20,6 +20,11 @@ constexpr float small_radius = 0.05F;
 constexpr size_t bytes_per_body = 500, bytes_per_place = 100, bytes_per_contact = 1400,
                  bytes_per_joint = 2500;
 
+size_t pieces_of(const Collider& collider) {
+  const Collider::Piece& first = collider.pieces[0];
+  return collider.pieces.size() + (first.surface ? first.surface->triangles.size() / 3 : 0);
+}
+
 uint64_t user_data_of(const Collider& collider) {
   const Collider::Piece& piece = collider.pieces[0];
   if (collider.pieces.size() > 1 || piece.surface || piece.kind == Shape::Kind::Cylinder) return 0;
@@ -95,6 +100,7 @@ class JoltEngine final : public Engine {
       const Slot slot = states[i].slot;
       if (i % 64 == 0) limits_.check();
       settings_[slot] = settings[i];
+      if (settings[i].motion != Motion::Dynamic) ground_pieces_ += pieces_of(*settings[i].collider);
       has_bounce_ = has_bounce_ || settings[i].restitution > 0;
       if (bodies_[slot] == nullptr) {
         added.push_back(create_body(states[i]));
@@ -264,7 +270,7 @@ class JoltEngine final : public Engine {
       const JPH::Body& body = *bodies_[id.GetIndex()];
       cares.turntables = cares.turntables || body.IsKinematic();
       const float slow = settings_[id.GetIndex()].collider->inner_radius / (4 * substep.duration);
-      cares.casts = cares.casts || body.GetLinearVelocity().LengthSq() > slow * slow;
+      cares.casts = cares.casts || (ground_pieces_ > 1 && body.GetLinearVelocity().LengthSq() > slow * slow);
     }
     return cares;
   }
@@ -413,6 +419,8 @@ class JoltEngine final : public Engine {
   /// All zero between substeps.
   std::vector<Kick> kicks_;
   bool has_bounce_ = false;
+  /// Of all the bodies that were ever not dynamic. One piece has no seams.
+  size_t ground_pieces_ = 0;
   size_t joint_count_ = 0, added_since_update_ = 0;
   /// Follows the smallest dynamic body that there has been.
   float fineness_ = 1;
