@@ -1,5 +1,6 @@
 add_subdirectory(document)
 add_subdirectory(compile)
+add_subdirectory(analyze)
 add_subdirectory(bake)
 add_subdirectory(exec)
 add_subdirectory(api)

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/base/error.hpp"
+#include "core/base/option_names.hpp"
 #include "core/base/pool.hpp"
 #include "core/platform/memory.hpp"
 
@@ -170,7 +171,7 @@ class Pool {
       if (bytes <= store->limit() && reclaim && reclaim(lacking)) continue;
       throw Error(fmt::format("this needs {:.1f} MiB more memory, which is past the limit of {:.1f} MiB",
                               double(bytes) / mebibyte, double(store->limit()) / mebibyte),
-                  "use fewer elements, or raise the limit with --max-memory");
+                  "use fewer elements, or raise the limit with " + option_name("max_memory"));
     }
   }
 
@@ -201,6 +202,13 @@ size_t used_bytes(const Pool& pool) { return pool.store->used(); }
 size_t limit_bytes(const Pool& pool) { return pool.store->limit(); }
 
 void set_reclaimer(Pool& pool, std::function<bool(size_t)> reclaim) { pool.reclaim = std::move(reclaim); }
+
+Reservation::~Reservation() { pool_->store->count(-static_cast<int64_t>(bytes_)); }
+
+void Reservation::resize(size_t bytes) {
+  if (bytes > bytes_) pool_->require(bytes - bytes_);
+  pool_->store->count(static_cast<int64_t>(bytes) - static_cast<int64_t>(std::exchange(bytes_, bytes)));
+}
 
 void require_memory(size_t bytes) { current_pool().require(bytes); }
 

@@ -9,14 +9,14 @@
 #include <mutex>
 
 #include "core/base/error.hpp"
+#include "core/base/option_names.hpp"
 #include "core/base/pool.hpp"
+#include "core/base/thread_state.hpp"
 
 namespace scree {
 namespace {
 
 using Clock = std::chrono::steady_clock;
-
-thread_local Execution* running = nullptr;
 
 /// TBB prints a warning when an arena asks for more threads than the process allows.
 int arena_size(int threads) {
@@ -45,6 +45,7 @@ struct Execution::Private {
   std::map<const void*, std::shared_ptr<void>> shared;
   std::optional<Clock::time_point> started;
   Clock::duration spent{};
+  std::atomic<bool> timed_out = false;
 };
 
 Execution::Execution(RunOptions options)
@@ -55,16 +56,19 @@ Execution::Execution(RunOptions options)
 Execution::~Execution() = default;
 
 Execution& Execution::current() {
-  if (running != nullptr) return *running;
+  if (this_thread.execution != nullptr) return *this_thread.execution;
   static auto* const outside_any_run = new Execution();  // Never destroyed: TBB may be gone by then.
   return *outside_any_run;
 }
 
 void Execution::run(FunctionRef<void()> work) {
-  if (running == this) return work();
+  if (this_thread.execution == this) return work();
   struct Stopwatch {
     Private& state;
-    ~Stopwatch() { state.spent += Clock::now() - *std::exchange(state.started, std::nullopt); }
+    ~Stopwatch() {
+      state.spent += Clock::now() - *std::exchange(state.started, std::nullopt);
+      if (state.timed_out.exchange(false)) state.spent = {};
+    }
   };
   private_->started = Clock::now();
   const Stopwatch stopwatch{*private_};
@@ -75,22 +79,25 @@ void Execution::run(FunctionRef<void()> work) {
   });
 }
 
-Execution::Scope::Scope(Execution& execution) : outer_(std::exchange(running, &execution)) {
+Execution::Scope::Scope(Execution& execution) : outer_(std::exchange(this_thread.execution, &execution)) {
   use_pool(execution.pool().get());
 }
 
 Execution::Scope::~Scope() {
-  running = outer_;
+  this_thread.execution = outer_;
   use_pool(outer_ != nullptr ? outer_->pool().get() : nullptr);
 }
 
+void Execution::restart_clock() { private_->spent = {}; }
+
 void Execution::check() const {
-  if (canceled_.load(std::memory_order_relaxed)) throw Canceled();
+  if (canceled_.load(std::memory_order_relaxed) || is_abandoned(this_thread.task)) throw Canceled();
   if (options_.timeout <= 0 || !private_->started) return;
   const std::chrono::duration<double> spent = private_->spent + (Clock::now() - *private_->started);
   if (spent.count() > options_.timeout) {
+    private_->timed_out = true;
     throw Error(fmt::format("the run is past its time limit of {} s", options_.timeout),
-                "raise the limit with --timeout");
+                "raise the limit with " + option_name("timeout"));
   }
 }
 

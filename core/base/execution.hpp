@@ -62,6 +62,8 @@ class Execution {
   /// Safe from any thread or a signal handler. Holds until `resume`.
   void cancel() { canceled_ = true; }
   void resume() { canceled_ = false; }
+  /// Gives the whole time limit again, as running out of it does. Not while it runs.
+  void restart_clock();
   /// Throws if the run was canceled or is out of time.
   void check() const;
 

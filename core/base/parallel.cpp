@@ -8,6 +8,7 @@
 #include <mutex>
 
 #include "core/base/execution.hpp"
+#include "core/base/thread_state.hpp"
 
 namespace scree {
 
@@ -20,6 +21,7 @@ void parallel_for(size_t size, size_t grain, FunctionRef<void(size_t, size_t)> b
 
   // The first range that fails is the one reported, so errors do not depend on timing either.
   Execution& execution = Execution::current();
+  RunningTask* const task = this_thread.task;
   std::mutex mutex;
   std::atomic<size_t> first_failed = SIZE_MAX;
   std::exception_ptr failure;
@@ -28,6 +30,7 @@ void parallel_for(size_t size, size_t grain, FunctionRef<void(size_t, size_t)> b
       tbb::task_group_context::default_traits | tbb::task_group_context::fp_settings);
   const auto run_ranges = [&](const tbb::blocked_range<size_t>& ranges) {
     const Execution::Scope scope(execution);
+    const WorkingFor working(task);
     for (size_t i = ranges.begin(); i != ranges.end() && i < first_failed; ++i) {
       try {
         execution.check();

@@ -20,4 +20,20 @@ size_t limit_bytes(const Pool& pool);
 /// of the pool's. Set it only while nothing runs.
 void set_reclaimer(Pool& pool, std::function<bool(size_t lacking)> reclaim);
 
+/// A share of a pool's limit, for memory that comes from elsewhere.
+class Reservation {
+ public:
+  explicit Reservation(std::shared_ptr<Pool> pool) : pool_(std::move(pool)) {}
+  ~Reservation();
+  Reservation(const Reservation&) = delete;
+  Reservation& operator=(const Reservation&) = delete;
+
+  /// Raises the memory-limit error, and then changes nothing, if it cannot grow that much.
+  void resize(size_t bytes);
+
+ private:
+  std::shared_ptr<Pool> pool_;
+  size_t bytes_ = 0;
+};
+
 }  // namespace scree

@@ -37,6 +37,17 @@ class Check {
   /// Reports a fault at the socket, or at the node if that is null or not given.
   virtual void error(const InputSocket* input, std::string message, std::string hint) = 0;
 
+  /// Whether each of the socket's values is the output of one of these nodes.
+  virtual bool is_made_by(const InputSocket& input, std::initializer_list<std::string_view> nodes) const = 0;
+  /// The same, or is made by other nodes from such an output.
+  virtual bool comes_from(const InputSocket& input, std::initializer_list<std::string_view> nodes) const = 0;
+  /// Reports a fault that a time_step will raise, unless a node on the way there sets the attribute or a
+  /// shape.
+  virtual void error_at_step(const InputSocket& input, std::string attribute, std::string message,
+                             std::string hint) = 0;
+  /// Gives the node zero on this socket, so that it does not run again when the socket's value changes.
+  virtual void ignore(const InputSocket& input) = 0;
+
   /// Reports a fault unless exactly one of the sockets is given.
   void require_one_of(const Node& node, std::initializer_list<const InputSocket*> inputs);
   /// Reports a fault if both sockets are given.
@@ -151,6 +162,9 @@ class Node {
   std::string details;
   /// The reference's chapter. The registry sets it.
   std::string category;
+  /// What tells it from another node of the same name, if there can be one. Cached results are kept under
+  /// both.
+  std::string variant;
   WorldRole world_role = WorldRole::Carries;
   std::vector<Socket> inputs;
   std::vector<Socket> outputs;

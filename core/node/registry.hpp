@@ -24,11 +24,15 @@ class Registry {
   void add() {
     add(std::unique_ptr<Node>(new N()));
   }
+  /// A host's node, which takes the place of a built-in node or group of its name.
+  void add_over(std::unique_ptr<Node> node);
   void add(Function function);
   /// A group that goes by bare name. The text must outlive the registry.
   void add_group(const std::string& name, std::string_view text) { groups_[name] = text; }
 
   const Node* find_node(std::string_view name) const;
+  /// For the library's groups and the compiler, which a host's nodes must not change.
+  const Node* find_built_in(std::string_view name) const;
   std::span<const Function> overloads(std::string_view name) const;
 
   const std::vector<std::string>& categories() const { return categories_; }
@@ -39,6 +43,8 @@ class Registry {
  private:
   std::vector<std::string> categories_{"Other"};
   ByName<std::shared_ptr<const Node>> nodes_;
+  /// By the name of each host's node: the built-in one that it hides, if any.
+  ByName<std::shared_ptr<const Node>> hidden_;
   ByName<std::vector<Function>> functions_;
   ByName<std::string_view> groups_;
 };

@@ -165,8 +165,10 @@ StepResult step_world(Geometry& geometry, const StepOptions& options) {
                 "put the bodies into one with physics_world, or use particle_step for particles");
   }
   if (!is_sole_owner(cell)) {
-    std::unique_ptr<physics::Simulation> copy = cell->simulation->copy();
-    cell = std::make_shared<WorldCell>(WorldCell{std::exchange(cell->simulation, std::move(copy))});
+    auto own = std::make_shared<WorldCell>();
+    const std::lock_guard lock(cell->mutex);
+    own->simulation = std::exchange(cell->simulation, cell->simulation->copy());
+    cell.swap(own);
   }
   StepResult result = cell->simulation->step(geometry.edit(ComponentKind::Physics), options);
   geometry.world = std::move(cell);

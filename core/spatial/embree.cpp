@@ -5,6 +5,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/execution.hpp"
+#include "core/base/tasks.hpp"
 
 namespace scree::embree {
 namespace {
@@ -92,7 +93,7 @@ void attach(RTCScene scene, const GeometryPtr& geometry, unsigned id) {
 
 void commit(RTCScene scene) {
   rtcSetSceneProgressMonitorFunction(scene, may_go_on, &Execution::current());
-  rtcCommitScene(scene);
+  run_isolated([&] { rtcCommitScene(scene); });
   // Asking clears the error, which a build that was stopped must not leave for the next.
   const RTCError error = rtcGetDeviceError(run_device());
   check_canceled();

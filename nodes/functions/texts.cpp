@@ -1,24 +1,13 @@
 // Values as text, and joining texts.
 #include "core/base/error.hpp"
 #include "core/base/execution.hpp"
+#include "core/node/literal_text.hpp"
 #include "nodes/functions/overloads.hpp"
 
 namespace scree::functions {
 namespace {
 
 using enum Type;
-
-std::string text_of(Type type, const Words& words) {
-  if (type == Bool) return words[0] != 0 ? "true" : "false";
-  if (type == Int) return fmt::format("{}", from_words<int32_t>(words));
-  std::string text;
-  for (int p = 0; p < plane_count(type); ++p) {
-    const auto number = std::bit_cast<float>(words[p]);
-    text += p > 0 ? ", " : "";
-    text += std::isnan(number) ? "nan" : fmt::format("{}", number);  // A NaN's sign differs among CPUs.
-  }
-  return type == Float ? text : "[" + text + "]";
-}
 
 class Spell final : public field::Kernel {
  public:
@@ -28,7 +17,7 @@ class Spell final : public field::Kernel {
     for (size_t i = 0; i < chunk.size; ++i) {
       Words words{};
       for (int p = 0; p < plane_count(type_); ++p) words[p] = chunk.inputs[p][i];
-      chunk.outputs[0][i] = chunk.strings.word(text_of(type_, words));
+      chunk.outputs[0][i] = chunk.strings.word(literal_text(type_, words));
     }
   }
 
@@ -54,9 +43,28 @@ class Join final : public field::Kernel {
   }
 };
 
+std::string padded(int32_t value, int32_t width) {
+  constexpr int32_t widest = 1000;
+  if (width > widest) fail("the width of 'pad' is {}, and must be at most {}", width, widest);
+  return fmt::format("{:0{}}", value, std::max(width, 1));
+}
+
+class Pad final : public field::Kernel {
+ public:
+  void run(const field::Chunk& chunk) const override {
+    for (size_t i = 0; i < chunk.size; ++i)
+      chunk.outputs[0][i] = chunk.strings.word(padded(chunk.in<int32_t>(0)[i], chunk.in<int32_t>(1)[i]));
+  }
+};
+
+Value pad(Arguments a) {
+  if (!a[0].is_field() && !a[1].is_field()) return padded(a[0].as<int32_t>(), a[1].as<int32_t>());
+  return field::call(std::make_shared<Pad>(), {a[0].field(), a[1].field()}, {String})[0];
+}
+
 Value spell(Arguments a) {
   if (a[0].type() == String) return a[0];
-  if (!a[0].is_field()) return text_of(a[0].type(), a[0].words);
+  if (!a[0].is_field()) return literal_text(a[0].type(), a[0].words);
   return field::call(std::make_shared<Spell>(a[0].type()), {a[0].field()}, {String})[0];
 }
 
@@ -71,6 +79,9 @@ void add_texts(Registry& registry) {
   Overloads text(registry, "text", {"value"},
                  "The value as text, with the fewest digits that read back the same.");
   for (const Type type : field_types) text.add({type}, String, spell);
+  Overloads(registry, "pad", {"value", "width"},
+            "A whole number as text, with leading zeros up to the width. A minus sign counts.")
+      .add({Int, Int}, String, pad);
   Overloads(registry, "concatenate", {"a", "b"}).on(String, join);
   Overloads(registry, "+", {"a", "b"}).on(String, join);
 }

@@ -3,6 +3,7 @@
 #include "core/field/checked.hpp"
 #include "core/field/expression.hpp"
 #include "core/field/inputs.hpp"
+#include "core/field/lookup.hpp"
 #include "core/field/math.hpp"
 #include "core/geometry/running_sum.hpp"
 #include "core/node/elements.hpp"
@@ -50,7 +51,7 @@ struct Accumulate final : Node {
     const IntField at = field::index(), end(static_cast<int32_t>(count));
     const BoolField is_past =
         field::from_plane<bool>(field::operation(field::Op::LessEqualInt, end.planes[0], at.planes[0]));
-    call.set(sum, field::checked(element_at(sums, at), is_past, at, [count](int32_t index) {
+    call.set(sum, field::checked(field::element_at(sums, at), is_past, at, [count](int32_t index) {
                throw Error(fmt::format("index {} is out of range: {} elements were summed", index, count),
                            "use the sum on the geometry and domain that accumulate was given");
              }));

@@ -1,10 +1,9 @@
-// The nodes that write, remove and sum up attributes.
+// The nodes that write and remove attributes.
 #include <algorithm>
 
 #include "core/base/execution.hpp"
 #include "core/field/evaluate.hpp"
 #include "core/geometry/builtin.hpp"
-#include "core/geometry/statistics.hpp"
 #include "core/node/elements.hpp"
 #include "nodes/geometry/families.hpp"
 
@@ -95,78 +94,11 @@ struct RemoveAttributes final : Node {
   }
 };
 
-struct Statistic final : Node {
-  Statistic() : Node("statistic", "Counts the selected elements, and sums up a value over them.") {
-    details =
-        "Vectors and colors are taken component by component, so `min` and `max` of `position` are the "
-        "bounds. A bool counts as 0 or 1. Everything is zero when nothing is selected. Sums are made in "
-        "double precision and in a fixed order.";
-  }
-
-  Input<Geometry> geometry{this, "geometry", required(), "The geometry to read."};
-  Input<AnyField> value{this, "value", "0", "A bool, int, float, vector or color."};
-  ElementSockets elements{this};
-  Output<int32_t> count{this, "count", "How many elements are selected."};
-  Output<Value> sum{this, "sum", "The sum of the values."};
-  Output<Value> mean{this, "mean", "Their mean, which for ints is a float."};
-  Output<Value> min{this, "min", "The smallest."};
-  Output<Value> max{this, "max", "The largest."};
-
-  void check(Check& check) const override {
-    const std::vector<StaticType> types = check.types(value);
-    Type type = types.empty() ? Type::Float : std::max(types[0].type, Type::Int);
-    if (type > Type::Vector && type != Type::Color) {
-      check.error(&value, fmt::format("a {} cannot be summed", name_of(type)),
-                  "give a bool, int, float, vector or color");
-      type = Type::Float;
-    }
-    for (const Output<Value>* output : {&sum, &min, &max}) check.set_type(*output, {type});
-    check.set_type(mean, {std::max(type, Type::Float)});
-  }
-
-  void run(Call& call) const override {
-    const AnyField field = call.get(value);
-    const Type type = std::max(field.type, Type::Int);
-    const Statistics found = measure(call, field);
-    if (type == Type::Int && call.wants(sum) && (found.sum[0] > INT32_MAX || found.sum[0] < INT32_MIN)) {
-      throw Error(fmt::format("the sum, {:.0f}, does not fit in an int", found.sum[0]),
-                  "sum float(value) instead");
-    }
-    call.set(count, static_cast<int32_t>(found.count));
-    if (call.wants(sum)) call.set(sum, rounded(found.sum, type));
-    call.set(mean, rounded(found.sum, std::max(type, Type::Float), std::max<size_t>(found.count, 1)));
-    call.set(min, rounded(found.min, type));
-    call.set(max, rounded(found.max, type));
-  }
-
-  Statistics measure(const Call& call, const AnyField& field) const {
-    const Geometry source = call.get(geometry);
-    const Component* component = elements.to_read(call, source);
-    if (component == nullptr) return {};
-    const Domain domain = elements.domain(call);
-    const Field<bool> selection = call.get(elements.selection);
-    if (selection.constant() != true) {
-      const auto arrays = evaluate_selected(*component, domain, {field}, selection);
-      return statistics_of(arrays[0], &arrays[1]);
-    }
-    if (field.constant_words() == Words{}) return {(*component)[domain].size()};
-    return statistics_of(field::evaluate(*component, domain, field));
-  }
-
-  static Value rounded(const std::array<double, 4>& planes, Type type, size_t divisor = 1) {
-    if (type == Type::Int) return static_cast<int32_t>(planes[0]);
-    Words words{};
-    for (int p = 0; p < plane_count(type); ++p) words[p] = to_words(float(planes[p] / double(divisor)))[0];
-    return {type, words};
-  }
-};
-
 }  // namespace
 
 void add_attribute_nodes(Registry& registry) {
   registry.add<SetAttributes>();
   registry.add<RemoveAttributes>();
-  registry.add<Statistic>();
 }
 
 }  // namespace scree

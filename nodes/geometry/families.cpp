@@ -1,7 +1,5 @@
 #include "nodes/geometry/families.hpp"
 
-#include "core/field/evaluate.hpp"
-#include "core/field/math.hpp"
 #include "nodes/nodes.hpp"
 
 namespace scree {
@@ -18,6 +16,7 @@ void add_geometry_nodes(Registry& registry) {
   add_instance_reach_node(registry);
   add_edge_neighbors_node(registry);
   add_accumulate_node(registry);
+  add_statistic_nodes(registry);
   add_warning_node(registry);
 }
 
@@ -29,14 +28,6 @@ std::vector<ComponentKind> chosen_components(const Call& call, const Input<Compo
     if (named.value_or(kind) == kind && geometry.size(kind) > 0) kinds.push_back(kind);
   }
   return kinds;
-}
-
-std::vector<Array> evaluate_selected(const Component& component, Domain domain, std::vector<AnyField> fields,
-                                     const Field<bool>& selection) {
-  for (AnyField& value : fields)
-    value = field::select(selection, value, AnyField(value.type, zero_of(value.type)));
-  fields.push_back(selection);
-  return field::evaluate(component, domain, fields);
 }
 
 }  // namespace scree

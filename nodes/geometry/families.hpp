@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/node/elements.hpp"
+#include "core/node/grouping.hpp"
 #include "core/node/registry.hpp"
 
 namespace scree {
@@ -17,18 +18,11 @@ void add_instance_nodes(Registry& registry);
 void add_instance_reach_node(Registry& registry);
 void add_edge_neighbors_node(Registry& registry);
 void add_accumulate_node(Registry& registry);
+void add_statistic_nodes(Registry& registry);
 void add_warning_node(Registry& registry);
-
-/// That element of an array, or zero if there is none.
-AnyField element_at(Array values, const AnyField& index);
 
 /// The component that the socket names, or else each one. Those without points are left out.
 std::vector<ComponentKind> chosen_components(const Call& call, const Input<ComponentKind>& socket,
                                              const Geometry& geometry);
-
-/// The fields' values and then the selection's. The fields are zero, and raise no errors, on the elements
-/// that are not selected.
-std::vector<Array> evaluate_selected(const Component& component, Domain domain, std::vector<AnyField> fields,
-                                     const Field<bool>& selection);
 
 }  // namespace scree

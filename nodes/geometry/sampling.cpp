@@ -6,6 +6,7 @@
 #include "core/field/expression.hpp"
 #include "core/field/inputs.hpp"
 #include "core/field/kernel.hpp"
+#include "core/field/lookup.hpp"
 #include "core/field/math.hpp"
 #include "core/geometry/id_index.hpp"
 #include "core/geometry/topology.hpp"
@@ -83,12 +84,12 @@ struct SampleIndex final : Node {
     const int32_t last = static_cast<int32_t>(values[0].size()) - 1;
     const IntField asked = call.get(index), nearest = clamped(asked, last);
     const BoolField fails = last < 0 || (!call.get(clamp) && !field::equal(asked, nearest));
-    call.set(result, field::checked(element_at(values[0], nearest), fails, asked, [last](int32_t wrong) {
-               if (last < 0) fail("index {} is out of range: there are no elements to sample", wrong);
-               throw Error(
-                   fmt::format("index {} is out of range: the elements run from 0 to {}", wrong, last),
-                   "`clamp: true` takes the nearest one");
-             }));
+    call.set(
+        result, field::checked(field::element_at(values[0], nearest), fails, asked, [last](int32_t wrong) {
+          if (last < 0) fail("index {} is out of range: there are no elements to sample", wrong);
+          throw Error(fmt::format("index {} is out of range: the elements run from 0 to {}", wrong, last),
+                      "`clamp: true` takes the nearest one");
+        }));
   }
 };
 
@@ -126,7 +127,7 @@ struct SampleId final : Node {
     const std::vector<AnyField> match =
         field::call(std::make_shared<IdKernel>(arrays[1]), {call.get(id)}, {Type::Int, Type::Bool});
     const Field<bool> has_match(match[1]);
-    const AnyField sampled = element_at(arrays[0], match[0]);
+    const AnyField sampled = field::element_at(arrays[0], match[0]);
     call.set(result, call.has(fallback) ? field::select(has_match, sampled, call.get(fallback)) : sampled);
     call.set(found, has_match);
   }

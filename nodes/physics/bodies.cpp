@@ -132,7 +132,18 @@ struct RigidBodies final : Node {
                                &builtin::collision_mask}};
   Output<Geometry> result{this, "geometry", "The bodies."};
 
-  void check(Check& check) const override { check.forbid_both(*this, attributes[builtin::mass], density); }
+  void check(Check& check) const override {
+    check.forbid_both(*this, attributes[builtin::mass], density);
+    // Points may bring a `motion` of their own.
+    const std::optional<Value> motion = check.literal(attributes[builtin::motion]);
+    const bool is_dynamic = check.given(attributes[builtin::motion])
+                                ? motion && motion->text() == "dynamic"
+                                : !check.given(points) || check.is_made_by(points, {"points", "grid_points"});
+    if (is_dynamic && check.comes_from(shape, {"mesh_shape", "plane_shape"})) {
+      check.error_at_step(shape, "motion", "these bodies are dynamic, but a mesh shape or a plane cannot be",
+                          "use convex_hull_shape or a compound_shape of hulls, or set `motion: static`");
+    }
+  }
 
   Component source(const Call& call) const {
     if (!call.has(points)) return Component(ComponentKind::Points, 1);

@@ -106,6 +106,7 @@ class Collector {
     }
     // A group's arguments count one by one, as its inputs are reached.
     if (is_in_library(entry) || entry.is_in_place || entry.is_group) return;
+    if (parse_signature(entry.type)) add(id, "parameters", without_spaces(entry.type));
     entry.resolved_type != none ? add_sockets(id) : add(id, "", spelled(*entry.written));
   }
 

@@ -49,7 +49,8 @@ std::string name_of_simulation(const ir::Graph& graph, ir::OpId zone) {
   const std::string label = lasting_label(graph, graph.ops[zone].entry);
   size_t namesakes = 0;
   for (const ir::Zone& other : graph.zones) {
-    if (other.simulation && other.op < zone && lasting_label(graph, graph.ops[other.op].entry) == label)
+    if (other.kind->spans_frames() && other.op < zone &&
+        lasting_label(graph, graph.ops[other.op].entry) == label)
       ++namesakes;
   }
   return namesakes == 0 ? label : fmt::format("{}-{}", label, namesakes + 1);

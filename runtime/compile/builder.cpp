@@ -4,6 +4,7 @@
 
 #include "core/base/execution.hpp"
 #include "core/base/files.hpp"
+#include "core/base/option_names.hpp"
 
 namespace scree {
 
@@ -50,6 +51,10 @@ bool is_operator(std::string_view name) {
 }
 
 }  // namespace
+
+std::string reference_name(std::string_view subject) {
+  return is_command_line() ? fmt::format("`scree nodes{}`", subject) : "the node reference";
+}
 
 std::string described(StaticType type) {
   if (type.type == Type::Neighbors) return "a neighbor list";
@@ -143,6 +148,11 @@ ValueId Builder::call(const Function& function, const std::vector<ValueId>& argu
       const ValueId folded = constant(function.call(known), place);
       graph.values[folded].type = result.type;
       graph.values[folded].per_pair = result.per_pair;
+      if (graph.constants.back().is_field() ||
+          (!is_plain(function.result) && function.result != Type::Path)) {
+        graph.ops.back().function = &function;
+        for (const ValueId argument : arguments) graph.ops.back().operands.push_back({argument, place});
+      }
       return folded;
     } catch (const Error& problem) {
       return error(place, problem.what(), problem.hint());
@@ -151,6 +161,22 @@ ValueId Builder::call(const Function& function, const std::vector<ValueId>& argu
   Op op{.kind = Op::Kind::Function, .place = place, .function = &function};
   for (const ValueId argument : arguments) op.operands.push_back({argument, place});
   return add(std::move(op), {&result, 1});
+}
+
+ValueId Builder::call(const Node& node, const std::vector<ValueId>& arguments, StaticType result,
+                      Place place) {
+  if (std::count(arguments.begin(), arguments.end(), none) > 0) return none;
+  Op op{.kind = Op::Kind::Node,
+        .index = static_cast<uint32_t>(graph.sites.size()),
+        .place = place,
+        .node = &node};
+  CallSite& site = graph.sites.emplace_back(CallSite{.first = {0}});
+  for (const ValueId argument : arguments) {
+    op.operands.push_back({argument, place});
+    site.first.push_back(static_cast<uint32_t>(op.operands.size()));
+  }
+  const ValueInfo output{.type = result};
+  return add(std::move(op), {&output, 1});
 }
 
 ValueId Builder::report_no_overload(std::string_view name, const std::vector<ValueId>& arguments,
@@ -165,7 +191,7 @@ ValueId Builder::report_no_overload(std::string_view name, const std::vector<Val
                                                                    {"mod", "write x % y"},
                                                                    {"lerp", "write mix(a, b, t)"},
                                                                    {"fit", "write remap(...)"}};
-    std::vector<std::string> names{"if"};
+    std::vector<std::string> names{"if", "sample"};
     for (const auto& [known, functions] : registry.functions()) {
       if (!is_operator(known) && !functions[0].description.empty()) names.push_back(known);
     }
@@ -174,7 +200,7 @@ ValueId Builder::report_no_overload(std::string_view name, const std::vector<Val
       if (habit == name) hint = way;
     }
     return error(place, fmt::format("unknown function '{}'", name),
-                 hint.empty() ? "`scree nodes functions` lists the functions" : hint);
+                 hint.empty() ? reference_name(" functions") + " lists the functions" : hint);
   }
   std::vector<std::string> given, forms;
   for (const ValueId argument : arguments) given.push_back(described({graph.type(argument).type}));

@@ -28,6 +28,9 @@ class Builder {
   /// A function or an operator, by name.
   ir::ValueId call(std::string_view name, std::vector<ir::ValueId> arguments, Place place);
   ir::ValueId call(const Function& function, const std::vector<ir::ValueId>& arguments, Place place);
+  /// A node that the compiler adds, with a value on each socket and one output.
+  ir::ValueId call(const Node& node, const std::vector<ir::ValueId>& arguments, StaticType result,
+                   Place place);
   /// `condition` is a bool. Only the chosen side runs, unless it is a field.
   ir::ValueId choose(ir::Operand condition, ir::Operand then, ir::Operand otherwise, Place place);
 
@@ -56,6 +59,9 @@ class Builder {
   ir::ValueId clocks_[3] = {ir::none, ir::none, ir::none};
   size_t operations_ = 0;
 };
+
+/// Where the reader finds the nodes, or with a subject after a space, that part of them.
+std::string reference_name(std::string_view subject = {});
 
 /// "a float", "an int field".
 std::string described(StaticType type);

@@ -32,7 +32,7 @@ void inherit_causes(Graph& graph, Op& op) {
   if (op.kind == Op::Kind::Zone) {
     const Zone& zone = graph.zones[op.index];
     causes.zones.reset(zone.depth);
-    if (zone.simulation) causes.bits |= Causes::Frame | Causes::Simulation;
+    if (zone.kind->spans_frames()) causes.bits |= Causes::Frame | Causes::Simulation;
   }
   merge(op.causes, causes);
   if (keeps_own_delta_time(op)) op.causes.bits &= ~Causes::DeltaTime;
@@ -47,7 +47,7 @@ bool raise_world_paths(Graph& graph, const Op& op) {
     Causes causes = op.causes;
     if (op.kind == Op::Kind::Zone) {
       const Zone& zone = graph.zones[op.index];
-      if (zone.simulation) causes = {.bits = Causes::Restart};
+      if (zone.kind->spans_frames()) causes = {.bits = Causes::Restart};
       if (zone.is_read_in_body(i)) causes = {.zones = decltype(causes.zones)().set(zone.depth)};
     }
     causes.bits &= ~Causes::DeltaTime;
@@ -177,7 +177,7 @@ void follow_substeps(Graph& graph, double fps) {
   const size_t op_count = graph.ops.size();
   for (OpId id = 0; id < op_count; ++id) {
     const Op& op = graph.ops[id];
-    if (op.kind != Op::Kind::Zone || !graph.zones[op.index].simulation) continue;
+    if (!graph.is_simulation(op)) continue;
     const Value* substeps = graph.constant(op.operands[Zone::passes].value);
     if (substeps == nullptr || substeps->as<int32_t>() != 1) ClockFollower(graph, op.index, fps).run();
   }

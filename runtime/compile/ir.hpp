@@ -10,6 +10,7 @@
 
 #include "core/node/function.hpp"
 #include "core/node/node.hpp"
+#include "runtime/compile/zones.hpp"
 #include "runtime/document/diagnostic.hpp"
 #include "runtime/document/limits.hpp"
 
@@ -98,6 +99,7 @@ struct Op {
   ValueId first_output = none;
   uint32_t output_count = 1;
   Place place;
+  /// A constant that is a field or an object keeps the function and the operands that it was folded from.
   std::vector<Operand> operands;
   const Function* function = nullptr;
   const scree::Node* node = nullptr;
@@ -110,17 +112,21 @@ struct Zone {
   struct Item {
     std::string name;
     ValueId parameter = none;
+    /// It shows a node of the body to whoever inspects that, and is no part of the graph.
+    bool is_probe = false;
   };
 
-  /// The operands that come before the items': `iterations` or `substeps`, and `until` or `skip`.
+  /// The operands that come before the items'. The kind names their keys.
   static constexpr size_t passes = 0, stop = 1;
   /// For one of the `outputs`, the zero that it has when there was no pass.
   static size_t initial(size_t item) { return 2 + 2 * item; }
   static size_t next(size_t item) { return 3 + 2 * item; }
   static size_t item_of(size_t operand) { return operand / 2 - 1; }
-  bool is_read_in_body(size_t operand) const { return operand == stop ? !simulation : operand % 2 == 1; }
+  bool is_read_in_body(size_t operand) const {
+    return operand == stop ? kind->stops_from_body : operand % 2 == 1;
+  }
 
-  bool simulation = false;
+  const ZoneKind* kind = nullptr;
   ZoneId parent = none;
   uint32_t depth = 0;
   OpId op = none;
@@ -132,9 +138,9 @@ struct Zone {
 /// Something that the graph's author wrote and would name: a node, an input, a state item, an output.
 struct Entry {
   /// A named expression and a use of a group are nodes too.
-  enum class Kind : uint8_t { Node, Repeat, Simulation, Input, Output, State, Next };
+  enum class Kind : uint8_t { Node, Zone, Input, Output, State, Next };
 
-  bool is_zone() const { return kind == Kind::Repeat || kind == Kind::Simulation; }
+  bool is_zone() const { return kind == Kind::Zone; }
 
   Kind kind = Kind::Node;
   std::string name;
@@ -145,6 +151,8 @@ struct Entry {
   bool is_group = false;
   /// Written on a socket, whose name it bears.
   bool is_in_place = false;
+  /// Left over from a try at a zone's body.
+  bool is_discarded = false;
   /// Null for a state item and for a zone's `next`.
   const Yaml* written = nullptr;
   /// The constant that a node's `type`, or an input of type graph, came to.
@@ -170,6 +178,13 @@ struct Link {
   ValueId value = none;
 };
 
+/// One of the values that an entry gives, for editors.
+struct Given {
+  EntryId entry = none;
+  std::string name;
+  ValueId value = none;
+};
+
 /// One of the values that stand for a graph's input.
 struct InputPart {
   enum class Role : uint8_t {
@@ -182,6 +197,13 @@ struct InputPart {
   Role role = Role::Value;
 };
 
+/// A fault that a node foresees in its geometry: see Check::error_at_step.
+struct Foreseen {
+  OpId op = none;
+  std::string attribute;
+  Diagnostic fault;
+};
+
 struct Graph {
   const StaticType& type(ValueId value) const { return values[value].type; }
   const Op& producer(ValueId value) const { return ops[values[value].producer]; }
@@ -189,6 +211,9 @@ struct Graph {
   const Value* constant(ValueId value) const {
     return value != none && producer(value).kind == Op::Kind::Constant ? &constants[producer(value).index]
                                                                        : nullptr;
+  }
+  bool is_simulation(const Op& op) const {
+    return op.kind == Op::Kind::Zone && zones[op.index].kind->spans_frames();
   }
   /// Whether `zone` is `outer` or lies inside it.
   bool is_within(ZoneId zone, ZoneId outer) const;
@@ -213,8 +238,12 @@ struct Graph {
   std::vector<CallSite> sites;
   std::vector<Zone> zones;
   std::vector<Entry> entries;
+  /// These three only with CompileOptions::keep_links.
   std::vector<Link> links;
+  std::vector<Given> given;
+  std::vector<std::pair<Place, EntryId>> references;
   std::vector<Mention> mentions;
+  std::vector<Foreseen> foreseen;
   /// The scalars that were read as text, and not as expressions.
   std::vector<const Yaml*> texts;
   /// In the order of Program::outputs.

@@ -42,19 +42,14 @@ class Walker {
       }
       walk(block);
     }
+    result_.pinned = std::move(pinned_);
+    result_.routine_of = std::move(routine_);
     return std::move(result_);
   }
 
  private:
-  uint32_t inner_count(const Op& op) const {
-    return op.kind == Op::Kind::Switch         ? 2
-           : op.kind != Op::Kind::Zone         ? 0
-           : graph_.zones[op.index].simulation ? 3
-                                               : 1;
-  }
-
   void note_inner_blocks(OpId id, BlockId block) {
-    for (uint32_t i = 0; i < inner_count(graph_.ops[id]); ++i) {
+    for (uint32_t i = 0; i < Schedule::inner_count(graph_, graph_.ops[id]); ++i) {
       const BlockId inner = plan_.inner(id, i);
       routine_[inner] = routine_[block];
       loop_[inner] = plan_.blocks[inner].kind == Schedule::Block::Kind::Body ? inner : loop_[block];
@@ -116,7 +111,7 @@ class Walker {
         walk_inner(*id, 1);
         for (const ValueId value : first_side) live_[value] = true;
       } else {
-        for (uint32_t i = inner_count(graph_.ops[*id]); i-- > 0;) walk_inner(*id, i);
+        for (uint32_t i = Schedule::inner_count(graph_, graph_.ops[*id]); i-- > 0;) walk_inner(*id, i);
       }
       for (size_t i = mark; i < became_live_.size(); ++i) {
         if (home(became_live_[i]) == block) result_.release_after[*id].push_back(became_live_[i]);

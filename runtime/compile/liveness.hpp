@@ -13,6 +13,10 @@ struct Liveness {
 
   std::vector<bool> last_reads;
   std::vector<uint32_t> first_operand;
+  /// By value: whether it is read by another block on demand than its own, at times that are not known.
+  std::vector<bool> pinned;
+  /// By block: the block on demand that it is part of.
+  std::vector<BlockId> routine_of;
   /// By output.
   std::vector<bool> output_moves;
   /// Values to let go of after a switch or a zone, which may not have read them for the last time.

@@ -5,6 +5,7 @@
 
 #include "core/base/files.hpp"
 #include "runtime/compile/lowering.hpp"
+#include "runtime/document/overrides.hpp"
 
 namespace scree {
 
@@ -22,6 +23,8 @@ std::optional<T> literal_of(const Yaml& yaml) {
 }  // namespace
 
 void Lowering::lower_program(std::string_view text) {
+  if (text.size() > limits::graph_file_bytes)
+    fail("the graph is larger than the limit of {} MiB", limits::graph_file_bytes >> 20U);
   GraphFile& file = files_[path_beside("", program_.path)] = read_graph(program_.path, text);
   if (file.root == nullptr) return;
   if (const Yaml* description = file.root->find("description")) program_.description = description->text;
@@ -47,7 +50,13 @@ void Lowering::lower_program(std::string_view text) {
 }
 
 Lowering::GraphFile Lowering::read_graph(const std::string& path, std::string_view text) {
-  const Yaml* root = program_.documents.emplace_back(parse_yaml(path, text, build_.report))->root;
+  const bool is_own = program_.documents.empty();
+  Document& document = *program_.documents.emplace_back(parse_yaml(path, text, build_.report));
+  for (size_t i = 0; is_own && i < options_.overrides.size(); ++i) {
+    const auto& [socket, value] = options_.overrides[i];
+    program_.documents.push_back(override_socket(document, socket, value, build_.report));
+  }
+  const Yaml* root = document.root;
   if (root == nullptr) return {};
   if (!root->is_map()) {
     build_.error(root->place, root->is_null() ? "the file is empty" : "this is not a graph",
@@ -126,7 +135,7 @@ void Lowering::read_frames(const Yaml& frames) {
 
 Outputs Lowering::lower_graph(Caller caller) {
   const Yaml& root = *caller.file->root;
-  Scope scope{.entry = build_.entry};
+  Scope scope{.entry = build_.entry, .zone = build_.zone};
   const Setting in_scope(scope_, &scope);
   const Setting called(caller_, caller);
   const Setting in_use(caller.file->in_use, true);
@@ -143,6 +152,7 @@ Outputs Lowering::lower_graph(Caller caller) {
     graph_.entries[build_.entry].written = output.value;
     const ValueId value = lower_value(*output.value, std::nullopt, "");
     outputs.named.emplace_back(output.name(), value);
+    note_results(Outputs(value));
     if (!probed_) offer_to_probe(Outputs(value));
   }
   outputs.choose_main(outputs.named.size());
@@ -183,19 +193,27 @@ Outputs Lowering::lower_group(GraphFile& file, const Yaml& node, Place place) {
 void Lowering::declare(Scope& scope, const Yaml* section, Scope::Name::Kind kind) {
   if (section == nullptr) return;
   scope.names.reserve(scope.names.size() + section->entries.size());
-  for (const Yaml::Entry& entry : section->entries) {
+  for (const Yaml::Entry& entry : section->entries) declare(scope, entry, kind);
+}
+
+void Lowering::declare(Scope& scope, const Yaml::Entry& entry, Scope::Name::Kind kind) {
+  using Kind = Scope::Name::Kind;
+  const std::string_view name = kind == Kind::Node ? declared_name(entry) : entry.name();
+  if (name.size() == entry.name().size()) {
     check_name(*entry.key);
-    if (scope.index.try_emplace(entry.name(), static_cast<uint32_t>(scope.names.size())).second) {
-      scope.names.push_back({entry, kind});
-      continue;
-    }
-    const Scope::Name& first = *scope.find(entry.name());
-    const char* other = first.kind == Scope::Name::Kind::Input ? "an input" : "a state item";
-    build_.report.add({entry.key->place,
-                       fmt::format("the name '{}' is already that of {}", entry.name(), other),
-                       "rename one",
-                       {{first.written.key->place, "it is first used here"}}});
+  } else {
+    kind = Kind::Function;
   }
+  if (scope.index.try_emplace(name, static_cast<uint32_t>(scope.names.size())).second)
+    return scope.names.push_back({entry, kind});
+  const Scope::Name& first = *scope.find(name);
+  constexpr const char* owners[] = {"a node",       "a function",          "an input",
+                                    "a state item", "an item of 'values'", "the pass's elements"};
+  build_.report.add(
+      {entry.key->place,
+       fmt::format("the name '{}' is already that of {}", name, owners[static_cast<size_t>(first.kind)]),
+       "rename one",
+       {{first.written.key->place, "it is first used here"}}});
 }
 
 void Lowering::lower_names(Scope& scope) {
@@ -212,32 +230,45 @@ void Lowering::lower_name(Scope& scope, Scope::Name& name) {
   const Setting in_scope(scope_, &scope);
   const Setting owner(build_.entry, scope.entry);
   build_.entry = name.entry =
-      add_entry(written.name(), is_input ? Entry::Kind::Input : Entry::Kind::Node, written.key->place);
+      add_entry(std::string(declared_name(written)), is_input ? Entry::Kind::Input : Entry::Kind::Node,
+                written.key->place);
   graph_.entries[name.entry].written = written.value;
   if (is_input) {
     const ValueId value = lower_input(written);
     name.outputs = Outputs(value);
     if (value != none && graph_.type(value).type == Type::Graph)
       graph_.entries[name.entry].resolved_type = value;
+  } else if (name.kind == Scope::Name::Kind::Function) {
+    graph_.entries[name.entry].type = written.name();
+    const size_t errors = build_.report.size();
+    check_function(name);
+    if (build_.report.size() == errors) name.outputs = Outputs(none);
   } else if (written.value->is_map()) {
     name.outputs = lower_node(*written.value);
   } else {
     ++nodes_;
     name.outputs = Outputs(lower_value(*written.value, std::nullopt, ""));
   }
-  offer_to_probe(name.outputs);
+  if (name.kind != Scope::Name::Kind::Function) {
+    note_results(name.outputs);
+    offer_to_probe(name.outputs);
+  }
   lowering_.pop_back();
   name.progress = Scope::Name::Progress::Done;
 }
 
 const Scope::Name* Lowering::resolve(const Term& link) {
-  ZoneId zone = build_.zone;
+  const Scope::Name* name = look_up(link);
+  if (options_.keep_links && name != nullptr && name->kind != Scope::Name::Kind::Parameter &&
+      link.place.source != nullptr)
+    graph_.references.emplace_back(link.place, name->entry);
+  return name;
+}
+
+const Scope::Name* Lowering::look_up(const Term& link) {
   for (Scope* scope = scope_; scope != nullptr; scope = scope->outer) {
     Scope::Name* name = scope->find(link.name);
-    if (name == nullptr) {
-      if (scope->outer != nullptr) zone = graph_.zones[zone].parent;
-      continue;
-    }
+    if (name == nullptr) continue;
     if (name->progress == Scope::Name::Progress::Done) return name;
     // Names are lowered in order, so one that is not ready shares a cycle with this one, or seemed to.
     constexpr size_t longest_seeming_cycle = 64;
@@ -246,7 +277,7 @@ const Scope::Name* Lowering::resolve(const Term& link) {
       report_cycle(*name, link.place);
       return nullptr;
     }
-    const Setting its_zone(build_.zone, zone);
+    const Setting its_zone(build_.zone, scope->zone);
     const size_t errors = build_.report.size();
     lower_name(*scope, *name);
     if (scope != scope_) build_.report.make_lasting(errors);
@@ -295,9 +326,14 @@ EntryId Lowering::add_entry(const std::string& name, Entry::Kind kind, Place pla
                     program_.path, limits::nodes),
         "repeat work with a repeat zone");
   }
-  constexpr const char* words[] = {"expression", "repeat", "simulation", "input", "output", "state", "next"};
+  constexpr const char* words[] = {"expression", "zone", "input", "output", "state", "next"};
   graph_.entries.push_back({kind, name, words[static_cast<size_t>(kind)], build_.entry, place});
   return static_cast<EntryId>(graph_.entries.size() - 1);
+}
+
+void Lowering::note_results(const Outputs& outputs) {
+  if (!options_.keep_links) return;
+  for (const auto& [name, value] : outputs.named) graph_.given.push_back({build_.entry, name, value});
 }
 
 void Lowering::offer_to_probe(const Outputs& outputs) {
@@ -345,7 +381,9 @@ void Lowering::check_keys(const Yaml& map, const std::vector<std::string>& known
 bool Lowering::check_name(const Yaml& key) {
   if (is_name(key.text)) return true;
   build_.error(key.place, fmt::format("'{}' is not a name", key.text),
-               "names are letters, digits and underscores");
+               key.text.find('(') != std::string::npos
+                   ? "a function stands under `nodes` as `name(a, b): ...`, and between braces needs quotes"
+                   : "names are letters, digits and underscores");
   return false;
 }
 

@@ -21,7 +21,11 @@ bool names_a_file(const Yaml& yaml) {
 
 /// Holds a value that is computed while running to a group's declared range.
 struct RangeCheck : Node {
-  explicit RangeCheck(InputInfo input) : Node("input", ""), input(std::move(input)) {}
+  explicit RangeCheck(InputInfo declared) : Node("input", ""), input(std::move(declared)) {
+    variant =
+        fmt::format("{} {} {}", input.name, input.min.value_or(-HUGE_VAL), input.max.value_or(HUGE_VAL));
+    for (const std::string& choice : input.choices) variant += '\0' + choice;
+  }
   Input<Value> value{this, "value", required(), ""};
   Output<Value> checked{this, "value", ""};
   InputInfo input;
@@ -141,7 +145,7 @@ ValueId Lowering::lower_program_input(size_t index, const Yaml& declaration) {
     value.value =
         build_.choose(part(InputPart::Role::IsSet, Type::Bool), value, {fallback, input.place}, input.place);
   }
-  if (input.type != Type::Geometry || build_.registry.find_node("read_geometry") == nullptr)
+  if (input.type != Type::Geometry || build_.registry.find_built_in("read_geometry") == nullptr)
     return value.value;
   const Operand file{read_file_input(part(InputPart::Role::File, Type::Path).value, declaration),
                      input.place};
@@ -161,19 +165,13 @@ ValueId Lowering::lower_argument(const InputInfo& input, const Yaml& yaml) {
       return build_.error(yaml.place, problem.what(), problem.hint());
     }
   }
-  const ValueInfo checked{.type = graph_.type(value)};
-  graph_.sites.push_back({.first = {0, 1}, .labels = {""}});
-  return build_.add({.kind = Op::Kind::Node,
-                     .index = static_cast<uint32_t>(graph_.sites.size() - 1),
-                     .place = yaml.place,
-                     .operands = {{value, yaml.place}},
-                     .node = graph_.own_nodes.emplace_back(std::make_unique<RangeCheck>(input)).get()},
-                    {&checked, 1});
+  const Node& check = *graph_.own_nodes.emplace_back(std::make_unique<RangeCheck>(input));
+  return build_.call(check, {value}, graph_.type(value), yaml.place);
 }
 
 ValueId Lowering::read_file_input(ValueId path, const Yaml& declaration) {
   const Place place = graph_.entries[build_.entry].place;
-  const Node* reader = build_.registry.find_node("read_geometry");
+  const Node* reader = build_.registry.find_built_in("read_geometry");
   if (reader == nullptr)
     return build_.error(place, "a geometry cannot be read without the node read_geometry");
   Yaml sockets{.kind = Yaml::Kind::Map, .place = place};
@@ -181,7 +179,8 @@ ValueId Lowering::read_file_input(ValueId path, const Yaml& declaration) {
     if (std::count(reading_keys.begin(), reading_keys.end(), entry.name()) > 0)
       sockets.entries.push_back(entry);
   }
-  return main_output(lower_call(*reader, sockets, place, {"path", path}), "", place);
+  const Preset preset{"path", path};
+  return main_output(lower_call(*reader, sockets, place, {&preset, 1}), "", place);
 }
 
 ValueId Lowering::lower_literal(const Yaml& yaml, const InputInfo& input) {

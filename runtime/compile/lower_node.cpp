@@ -1,5 +1,6 @@
 // A node with its sockets.
 #include <algorithm>
+#include <unordered_set>
 
 #include "core/geometry/builtin.hpp"
 #include "runtime/compile/lowering.hpp"
@@ -54,9 +55,52 @@ class NodeCheck final : public Check {
     failed = true;
   }
 
+  bool is_made_by(const InputSocket& input, std::initializer_list<std::string_view> nodes) const override {
+    return !operands(input).empty() && std::ranges::all_of(operands(input), [&](const Operand& operand) {
+      const Node* maker = build_.graph.producer(operand.value).node;
+      return maker != nullptr && std::ranges::count(nodes, maker->name) > 0;
+    });
+  }
+
+  bool comes_from(const InputSocket& input, std::initializer_list<std::string_view> nodes) const override {
+    return !operands(input).empty() &&
+           std::ranges::all_of(operands(input), [&](const Operand& o) { return comes_from(o.value, nodes); });
+  }
+
+  void error_at_step(const InputSocket& input, std::string attribute, std::string message,
+                     std::string hint) override {
+    const Yaml* socket = written_.find(name(input));
+    foreseen.push_back({none,
+                        std::move(attribute),
+                        {socket != nullptr ? socket->place : op_.place, std::move(message), std::move(hint),
+                         build_.graph.uses_of_groups(build_.entry)}});
+  }
+
+  void ignore(const InputSocket& input) override {
+    for (Operand& operand : operands(input))
+      operand.value = build_.constant(Value::zero(build_.graph.type(operand.value).type));
+  }
+
   bool failed = false;
+  std::vector<Foreseen> foreseen;
 
  private:
+  bool comes_from(ValueId value, std::initializer_list<std::string_view> nodes) const {
+    const Graph& graph = build_.graph;
+    std::unordered_set<ValueId> seen;
+    for (std::vector<ValueId> pending{value}; !pending.empty();) {
+      const Op& op = graph.producer(pending.back());
+      pending.pop_back();
+      if (op.kind != Op::Kind::Node || !op.node->variant.empty()) continue;
+      if (std::ranges::count(nodes, op.node->name) > 0) return true;
+      for (const Operand& operand : op.operands) {
+        if (graph.type(operand.value) == graph.type(value) && seen.insert(operand.value).second)
+          pending.push_back(operand.value);
+      }
+    }
+    return false;
+  }
+
   const std::string& name(const InputSocket& input) const { return op_.node->inputs[input.index].name; }
   std::span<Operand> operands(const InputSocket& input) const {
     return std::span(op_.operands)
@@ -101,7 +145,7 @@ Outputs Lowering::lower_node(const Yaml& node) {
   const Yaml* type = node.find("type");
   if (type == nullptr || !type->is_scalar()) {
     build_.error(type != nullptr ? type->place : graph_.entries[build_.entry].place, "this node has no type",
-                 "write its kind after `type:`; `scree nodes` lists them");
+                 "write its kind after `type:`; " + reference_name() + " lists them");
     return {};
   }
   graph_.entries[build_.entry].type = type->text;
@@ -112,8 +156,11 @@ Outputs Lowering::lower_node(const Yaml& node) {
 }
 
 Outputs Lowering::lower_by_type(const std::string& type, const Yaml& node, Place place) {
-  if (const Node* known = build_.registry.find_node(type)) return lower_call(*known, node, place);
-  if (type == "repeat" || type == "simulation") return lower_zone(node, type == "simulation", place);
+  const bool in_library = place.source != nullptr && place.source->path.starts_with("<library>/") &&
+                          node.find("type")->text == type;
+  if (const Node* known = in_library ? build_.registry.find_built_in(type) : build_.registry.find_node(type))
+    return lower_call(*known, node, place);
+  if (const ZoneKind* kind = find_zone_kind(type)) return lower_zone(*kind, node, place);
   if (type == "switch") return lower_switch(node, place);
   if (type == "none" && node.find("type")->text != "none") {
     const Yaml* geometry = node.find("geometry");
@@ -131,18 +178,19 @@ Outputs Lowering::lower_by_type(const std::string& type, const Yaml& node, Place
 }
 
 void Lowering::report_unknown_type(const std::string& type, Place place) {
-  std::vector<std::string> names{"repeat", "simulation", "switch"};
+  std::vector<std::string> names{"switch"};
+  for (const ZoneKind& kind : zone_kinds()) names.push_back(kind.name);
   for (const auto& node : build_.registry.nodes()) names.push_back(node.first);
   for (const auto& group : build_.registry.groups()) names.push_back(group.first);
   std::string hint = suggest(type, names);
   if (!build_.registry.overloads(type).empty())
     hint = fmt::format("it is a function: write {}(...) as an expression", type);
   build_.error(place, fmt::format("unknown node type '{}'", type),
-               hint.empty() ? "`scree nodes` lists them; a group's path ends in .yaml" : hint);
+               hint.empty() ? reference_name() + " lists them; a group's path ends in .yaml" : hint);
 }
 
 Outputs Lowering::lower_call(const Node& node, const Yaml& written, Place place,
-                             const std::pair<std::string_view, ValueId>& preset) {
+                             std::span<const Preset> presets) {
   const bool misspelled =
       !std::all_of(written.entries.begin(), written.entries.end(),
                    [&](const Yaml::Entry& entry) { return has_socket(node, entry.name()); });
@@ -160,8 +208,9 @@ Outputs Lowering::lower_call(const Node& node, const Yaml& written, Place place,
   for (const Socket& socket : node.inputs) {
     site.first.push_back(static_cast<uint32_t>(op.operands.size()));
     const Yaml* given = is_visible(socket) ? written.find(socket.name) : nullptr;
-    if (socket.name == preset.first) {
-      op.operands.push_back({preset.second, place});
+    if (const auto preset = std::ranges::find(presets, socket.name, &Preset::first);
+        preset != presets.end()) {
+      op.operands.push_back({preset->second, place});
     } else if (given != nullptr) {
       lower_socket(socket, *given, op.operands, site.labels);
     } else if (socket.fallback.kind == Default::Kind::Required) {
@@ -195,6 +244,10 @@ Outputs Lowering::lower_call(const Node& node, const Yaml& written, Place place,
     NodeCheck check(build_, op, site, written, types);
     node.check(check);
     whole = !check.failed;
+    for (Foreseen& each : check.foreseen) {
+      each.op = static_cast<OpId>(graph_.ops.size());
+      graph_.foreseen.push_back(std::move(each));
+    }
   }
 
   // A faulty node still gives the outputs whose types are certain, so that its readers are checked too.

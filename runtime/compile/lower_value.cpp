@@ -160,10 +160,15 @@ ValueId Lowering::lower_terms(const Expression& terms, const std::string& socket
                           ? "read its attributes with statistic, sample_index or set_attributes"
                           : "a vector has .x, .y and .z");
         break;
+      case Term::Kind::Apply:
       case Term::Kind::Call: {
         std::vector<ValueId> in(stack.end() - term.count, stack.end());
         stack.resize(stack.size() - term.count);
-        if (term.name != "if") {
+        if (term.kind == Term::Kind::Apply) {
+          stack.push_back(lower_application(term, in, socket));
+        } else if (term.name == "sample") {
+          stack.push_back(lower_sample(in, term.place));
+        } else if (term.name != "if") {
           stack.push_back(build_.call(term.name, std::move(in), term.place));
         } else if (in.size() != 3) {
           stack.push_back(
@@ -189,10 +194,10 @@ ValueId Lowering::lower_word(const Term& word) {
   if (name == "empty") return build_.constant(Geometry(), word.place);
   if (name == "index") return build_.constant(field::index(), word.place);
   if (name == "iteration") {
-    if (build_.zone != none && !graph_.zones[build_.zone].simulation) return graph_.zones[build_.zone].clock;
-    return build_.error(
-        word.place, "'iteration' has a value only in the body of a repeat zone",
-        build_.zone != none ? "in a simulation, use frame or time, or count in a state item" : "");
+    const ZoneId zone = scope_ != nullptr ? scope_->zone : build_.zone;
+    if (zone != none && !graph_.zones[zone].kind->spans_frames()) return graph_.zones[zone].clock;
+    return build_.error(word.place, "'iteration' has a value only in the body of a repeat zone or a for_each",
+                        zone != none ? "in a simulation, use frame or time, or count in a state item" : "");
   }
   if (const Builtin* builtin = find_builtin(name)) return read_attribute(name, builtin->type, word.place);
 
@@ -229,6 +234,11 @@ ValueId Lowering::lower_link(const Expression& terms, size_t& at, const std::str
   const Term& link = terms[at];
   const Scope::Name* name = resolve(link);
   if (name == nullptr || name->outputs.named.empty()) return none;
+  if (name->kind == Scope::Name::Kind::Parameter) return name->outputs.named[0].second;
+  if (name->kind == Scope::Name::Kind::Function) {
+    return build_.error(link.place, fmt::format("'{}' is a function", link.name),
+                        fmt::format("call it, as in ${}", name->written.name()));
+  }
   const Term* member =
       at + 1 < terms.size() && terms[at + 1].kind == Term::Kind::Member ? &terms[at + 1] : nullptr;
   const ValueId* output = member != nullptr ? name->outputs.find(member->name) : nullptr;

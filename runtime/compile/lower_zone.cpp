@@ -1,4 +1,4 @@
-// Repeat and simulation zones.
+// What all zones share, and those that have state.
 #include <algorithm>
 
 #include "runtime/compile/lowering.hpp"
@@ -16,40 +16,51 @@ void Lowering::check_nesting(Place place) {
                      "give inner nodes names, and link to them");
 }
 
-Outputs Lowering::lower_zone(const Yaml& node, bool simulation, Place place) {
-  graph_.entries[build_.entry].kind = simulation ? Entry::Kind::Simulation : Entry::Kind::Repeat;
-  const std::string passes = simulation ? "substeps" : "iterations";
-  const size_t errors = build_.report.size();
-  check_keys(
-      node,
-      {"type", "description", "state", "nodes", "next", "outputs", passes, simulation ? "skip" : "until"},
-      "socket");
-  if (simulation && build_.zone != none) {
+Outputs Lowering::lower_zone(const ZoneKind& kind, const Yaml& node, Place place) {
+  graph_.entries[build_.entry].kind = Entry::Kind::Zone;
+  std::vector<std::string> keys{"type", "description"};
+  for (const Socket& key : kind.keys) keys.push_back(key.name);
+  check_keys(node, keys, "socket");
+  if (kind.spans_frames() && build_.zone != none) {
     build_.error(place, "a simulation cannot be inside another zone", "use a repeat zone here");
     return {};
   }
   const Setting nesting(nesting_, nesting_ + 1);
   check_nesting(place);
+  return kind.is_independent() ? lower_for_each(kind, node, place) : lower_zone_with_state(kind, node, place);
+}
 
-  Op op{.kind = Op::Kind::Zone, .place = place, .operands = {{none, place}, {build_.constant(false), place}}};
-  if (const Yaml* count = node.find(passes)) {
-    op.operands[Zone::passes] = {lower_as(*count, {Type::Int}, passes), count->place};
-    const Value* known = graph_.constant(op.operands[Zone::passes].value);
-    if (simulation && known != nullptr && known->as<int32_t>() < 1) {
+Operand Lowering::lower_pass_count(const ZoneKind& kind, const Yaml& node, Place place) {
+  if (const Yaml* count = node.find(kind.passes_key)) {
+    const ValueId value = lower_as(*count, {Type::Int}, kind.passes_key);
+    const Value* known = graph_.constant(value);
+    if (kind.spans_frames() && known != nullptr && known->as<int32_t>() < 1)
       build_.error(count->place, "'substeps' must be at least 1", "`skip: true` holds the state");
-    }
-  } else if (simulation) {
-    op.operands[Zone::passes].value = build_.constant(1);
-  } else if (build_.report.size() == errors) {
-    build_.error(place, "repeat needs 'iterations'", "with `until`, it is the most passes to make");
+    return {value, count->place};
   }
-  if (const Yaml* skip = simulation ? node.find("skip") : nullptr) {
-    op.operands[Zone::stop] = {lower_as(*skip, {Type::Bool}, "skip"), skip->place};
+  const Socket& key = *std::ranges::find(kind.keys, kind.passes_key, &Socket::name);
+  if (key.fallback.kind != Default::Kind::Required) return {lower_socket_default(key, place), place};
+  const bool misspelled = std::ranges::any_of(node.entries, [&](const Yaml::Entry& entry) {
+    return entry.name() != "type" && entry.name() != "description" &&
+           std::ranges::count(kind.keys, entry.name(), &Socket::name) == 0;
+  });
+  if (!misspelled) {
+    build_.error(place, fmt::format("{} needs '{}'", kind.name, key.name),
+                 fmt::format("with `{}`, it is the most passes to make", kind.stop_key));
   }
+  return {none, place};
+}
+
+Outputs Lowering::lower_zone_with_state(const ZoneKind& kind, const Yaml& node, Place place) {
+  Op op{.kind = Op::Kind::Zone,
+        .place = place,
+        .operands = {lower_pass_count(kind, node, place), {build_.constant(false), place}}};
+  if (const Yaml* stop = kind.stops_from_body ? nullptr : node.find(kind.stop_key))
+    op.operands[Zone::stop] = {lower_as(*stop, {Type::Bool}, kind.stop_key), stop->place};
 
   std::vector<Type>& types = state_types_[graph_.label(build_.entry) + '@' + std::to_string(place.offset)];
   std::vector<Operand> initials;
-  if (const Yaml* state = section(node, "state")) {
+  if (const Yaml* state = section(node, kind.names_key)) {
     types.resize(state->entries.size(), Type::Bool);
     for (const Yaml::Entry& item : state->entries) {
       const Place at = item.value->place;
@@ -67,27 +78,38 @@ Outputs Lowering::lower_zone(const Yaml& node, bool simulation, Place place) {
   const size_t nodes_before = nodes_;
   while (true) {
     const size_t first_op = graph_.ops.size(), first_error = build_.report.size(),
-                 first_link = graph_.links.size();
+                 first_link = graph_.links.size(), first_entry = graph_.entries.size();
     op.operands.resize(2);
     for (size_t i = 0; i < initials.size(); ++i) {
       const Operand initial{build_.convert(initials[i].value, types[i], initials[i].place, "the state item"),
                             initials[i].place};
       op.operands.insert(op.operands.end(), {initial, initial});
     }
-    if (lower_body(node, simulation, op, types)) break;
+    if (lower_body(kind, node, op, types)) break;
     for (size_t i = first_op; i < graph_.ops.size(); ++i)
       graph_.ops[i].discarded |= graph_.is_within(graph_.ops[i].zone, op.index);
+    for (EntryId i = first_entry; i < graph_.entries.size(); ++i) {
+      const EntryId parent = graph_.entries[i].parent;
+      graph_.entries[i].is_discarded = parent == build_.entry || (parent != none && parent >= first_entry &&
+                                                                  graph_.entries[parent].is_discarded);
+    }
     graph_.links.resize(first_link);
     build_.report.truncate(first_error);
     probed_ = probed_before;
     nodes_ = nodes_before;
   }
+  if (graph_.zones[op.index].items.empty() && kind.spans_frames())
+    build_.error(place, "the simulation has no state", "write `state: {name: value}`");
+  return close_zone(std::move(op), probed_before);
+}
 
+Outputs Lowering::close_zone(Op op, std::optional<ValueId> probed_before) {
+  const Place place = op.place;
   Zone& zone = graph_.zones[op.index];
   const size_t named_items = zone.items.size();
   const bool probed_inside = probed_ != probed_before && *probed_ != none;
   if (probed_inside) {
-    zone.items.push_back({"<probe>"});
+    zone.items.push_back({.name = "<probe>", .is_probe = true});
     op.operands.push_back({build_.constant(Value::zero(graph_.type(*probed_).type)), place});
     op.operands.push_back({*probed_});
   }
@@ -109,56 +131,78 @@ Outputs Lowering::lower_zone(const Yaml& node, bool simulation, Place place) {
   for (ValueId i = 0; i < named_items; ++i)
     outputs.named.emplace_back(zone.items[i].name, known[i] ? first + i : none);
   outputs.choose_main(named_items);
-  if (!simulation) outputs.named.emplace_back("iterations", first + static_cast<ValueId>(zone.items.size()));
-  if (named_items == 0 && simulation)
-    build_.error(place, "the simulation has no state", "write `state: {name: value}`");
+  for (const Socket& own : zone.kind->outputs)
+    outputs.named.emplace_back(own.name, first + static_cast<ValueId>(zone.items.size()));
   return outputs;
+}
+
+Lowering::Body Lowering::open_body(const ZoneKind& kind, Op& op, Scope& scope) {
+  op.index = static_cast<ZoneId>(graph_.zones.size());
+  scope = {.outer = scope_, .entry = build_.entry, .zone = op.index};
+  const ValueId clock =
+      build_.add(Op::Kind::Parameter, {kind.spans_frames() ? Type::Float : Type::Int}, op.place);
+  graph_.ops.back().zone = op.index;
+  graph_.zones.push_back({.kind = &kind,
+                          .parent = build_.zone,
+                          .depth = build_.zone == none ? 0 : graph_.zones[build_.zone].depth + 1,
+                          .clock = clock});
+  return {{build_.zone, op.index}, {scope_, &scope}};
+}
+
+/// For a name that the zone itself gives its body.
+void Lowering::give_value(Scope::Name& name, FunctionRef<ValueId()> make) {
+  name.entry = add_entry(name.written.name(), Entry::Kind::State, name.written.key->place);
+  const Setting entry(build_.entry, name.entry);
+  name.outputs = Outputs(make());
+  name.progress = Scope::Name::Progress::Done;
+  note_results(name.outputs);
+  if (name.kind != Scope::Name::Kind::State) offer_to_probe(name.outputs);
+}
+
+EntryId Lowering::add_results_entry(const Scope& scope, Place place) {
+  const EntryId entry = add_entry("next", Entry::Kind::Next, place);
+  graph_.mentions.push_back({scope.entry, entry});
+  return entry;
+}
+
+void Lowering::check_item_name(const ZoneKind& kind, const Yaml& key) {
+  if (std::ranges::count(kind.outputs, key.text, &Socket::name) > 0)
+    build_.error(key.place, fmt::format("'{}' is the zone's own output", key.text), "choose another name");
 }
 
 /// Fills in the zone's operands that its body gives. Where one is wider than its item, widens `types`
 /// and returns false.
-bool Lowering::lower_body(const Yaml& node, bool simulation, Op& op, std::vector<Type>& types) {
-  Zone zone{.simulation = simulation,
-            .parent = build_.zone,
-            .depth = build_.zone == none ? 0 : graph_.zones[build_.zone].depth + 1};
-  op.index = static_cast<ZoneId>(graph_.zones.size());
-  Scope scope{.outer = scope_, .entry = build_.entry};
-  const Setting in_zone(build_.zone, op.index);
-  const Setting in_scope(scope_, &scope);
-  const auto parameter = [&](Type type, Place place) {
-    const ValueId value = build_.add(Op::Kind::Parameter, {type}, place);
-    graph_.ops.back().index = static_cast<uint32_t>(zone.items.size());
-    return value;
-  };
-  const auto check_item_name = [&](const Yaml& key) {
-    if (!simulation && key.text == "iterations")
-      build_.error(key.place, "'iterations' is the zone's own output", "choose another name");
-  };
-
-  declare(scope, section(node, "state"), Scope::Name::Kind::State);
-  for (Scope::Name& item : scope.names) {
-    const size_t i = zone.items.size();
-    const Setting entry(build_.entry,
-                        add_entry(item.written.name(), Entry::Kind::State, item.written.key->place));
-    const ValueId value = parameter(types[i], item.written.key->place);
-    check_item_name(*item.written.key);
-    zone.items.push_back({item.written.name(), value});
-    item.entry = build_.entry;
-    item.progress = Scope::Name::Progress::Done;
-    item.outputs = Outputs(op.operands[Zone::initial(i)].value != none ? value : none);
-    op.operands[Zone::next(i)] = {item.outputs.named[0].second, item.written.key->place};
+bool Lowering::lower_body(const ZoneKind& kind, const Yaml& node, Op& op, std::vector<Type>& types) {
+  Scope scope;
+  const Body body = open_body(kind, op, scope);
+  declare(scope, section(node, kind.names_key), Scope::Name::Kind::State);
+  for (uint32_t i = 0; i < scope.names.size(); ++i) {
+    const Yaml& key = *scope.names[i].written.key;
+    give_value(scope.names[i], [&] {
+      const ValueId value = build_.add(Op::Kind::Parameter, {types[i]}, key.place);
+      graph_.ops.back().index = i;
+      check_item_name(kind, key);
+      graph_.zones[op.index].items.push_back({key.text, value});
+      op.operands[Zone::next(i)] = {op.operands[Zone::initial(i)].value != none ? value : none, key.place};
+      return op.operands[Zone::next(i)].value;
+    });
   }
-  zone.clock = parameter(simulation ? Type::Float : Type::Int, op.place);
-  graph_.zones.push_back(zone);
   declare(scope, section(node, "nodes"), Scope::Name::Kind::Node);
   lower_names(scope);
 
+  const Setting results(build_.entry, add_results_entry(scope, op.place));
+  const bool settled = lower_next(node, op, types);
+  if (const Yaml* stop = kind.stops_from_body ? node.find(kind.stop_key) : nullptr)
+    op.operands[Zone::stop] = {lower_as(*stop, {Type::Bool}, kind.stop_key), stop->place};
+  lower_zone_outputs(node, op, scope);
+  return settled;
+}
+
+bool Lowering::lower_next(const Yaml& node, Op& op, std::vector<Type>& types) {
   bool settled = true;
-  const Setting results(build_.entry, add_entry("next", Entry::Kind::Next, op.place));
-  graph_.mentions.push_back({scope.entry, build_.entry});
   if (const Yaml* next = section(node, "next")) {
     std::vector<std::string> names;
-    for (const Zone::Item& item : zone.items) names.push_back(item.name);
+    for (const Zone::Item& item : graph_.zones[op.index].items) names.push_back(item.name);
     for (const Yaml::Entry& entry : next->entries) {
       const size_t i = std::find(names.begin(), names.end(), entry.name()) - names.begin();
       const Place at = entry.value->place;
@@ -182,13 +226,14 @@ bool Lowering::lower_body(const Yaml& node, bool simulation, Op& op, std::vector
       op.operands[Zone::next(i)] = {build_.require_single(value, at, "a state item"), at};
     }
   }
-  if (const Yaml* until = simulation ? nullptr : node.find("until")) {
-    op.operands[Zone::stop] = {lower_as(*until, {Type::Bool}, "until"), until->place};
-  }
+  return settled;
+}
+
+void Lowering::lower_zone_outputs(const Yaml& node, Op& op, Scope& scope) {
   if (const Yaml* outputs = section(node, "outputs")) {
     for (const Yaml::Entry& entry : outputs->entries) {
       check_name(*entry.key);
-      check_item_name(*entry.key);
+      check_item_name(*graph_.zones[op.index].kind, *entry.key);
       if (const Scope::Name* taken = scope.find(entry.name());
           taken != nullptr && taken->kind == Scope::Name::Kind::State) {
         build_.error(entry.key->place,
@@ -203,7 +248,6 @@ bool Lowering::lower_body(const Yaml& node, bool simulation, Op& op, std::vector
       graph_.zones[op.index].items.push_back({entry.name()});
     }
   }
-  return settled;
 }
 
 }  // namespace scree

@@ -1,5 +1,5 @@
 // Turns a document into an ir::Graph, checking every name and type on the way. Its parts are in
-// lower_graph.cpp, lower_inputs.cpp, lower_node.cpp, lower_value.cpp and lower_zone.cpp.
+// the files lower_*.cpp.
 #pragma once
 
 #include <initializer_list>
@@ -59,6 +59,14 @@ class Lowering {
     const Arguments* arguments;
   };
 
+  /// A socket whose value the compiler gives.
+  using Preset = std::pair<std::string_view, ValueId>;
+  /// While it lives, what is lowered goes into a zone's body.
+  struct Body {
+    Setting<ir::ZoneId> zone;
+    Setting<Scope*> scope;
+  };
+
   // lower_graph.cpp: files, groups and scopes
   GraphFile read_graph(const std::string& path, std::string_view text);
   GraphFile* find_group(const std::string& name, Place place);
@@ -66,11 +74,14 @@ class Lowering {
   Outputs lower_graph(Caller caller);
   Outputs lower_group(GraphFile& file, const Yaml& node, Place place);
   void declare(Scope& scope, const Yaml* section, Scope::Name::Kind kind);
+  void declare(Scope& scope, const Yaml::Entry& entry, Scope::Name::Kind kind);
   void lower_names(Scope& scope);
   void lower_name(Scope& scope, Scope::Name& name);
   const Scope::Name* resolve(const Term& link);
+  const Scope::Name* look_up(const Term& link);
   void report_cycle(const Scope::Name& name, Place place);
   ir::EntryId add_entry(const std::string& name, ir::Entry::Kind kind, Place place);
+  void note_results(const Outputs& outputs);
   void offer_to_probe(const Outputs& outputs);
   /// The mapping under a key; null if it is absent, empty or, with an error, something else.
   const Yaml* section(const Yaml& map, std::string_view key);
@@ -89,7 +100,7 @@ class Lowering {
   Outputs lower_node(const Yaml& node);
   Outputs lower_by_type(const std::string& type, const Yaml& node, Place place);
   Outputs lower_call(const Node& node, const Yaml& written, Place place,
-                     const std::pair<std::string_view, ValueId>& preset = {});
+                     std::span<const Preset> presets = {});
   void lower_socket(const Socket& socket, const Yaml& yaml, std::vector<ir::Operand>& operands,
                     std::vector<std::string>& labels);
   void lower_many(const Socket& socket, const Yaml& yaml, std::vector<ir::Operand>& operands);
@@ -113,9 +124,27 @@ class Lowering {
                     std::string_view subject, const std::string& description = {});
 
   // lower_zone.cpp
-  Outputs lower_zone(const Yaml& node, bool simulation, Place place);
-  bool lower_body(const Yaml& node, bool simulation, ir::Op& op, std::vector<Type>& types);
+  Outputs lower_zone(const ZoneKind& kind, const Yaml& node, Place place);
+  Outputs lower_zone_with_state(const ZoneKind& kind, const Yaml& node, Place place);
+  ir::Operand lower_pass_count(const ZoneKind& kind, const Yaml& node, Place place);
+  bool lower_body(const ZoneKind& kind, const Yaml& node, ir::Op& op, std::vector<Type>& types);
+  bool lower_next(const Yaml& node, ir::Op& op, std::vector<Type>& types);
+  Body open_body(const ZoneKind& kind, ir::Op& op, Scope& scope);
+  void give_value(Scope::Name& name, FunctionRef<ValueId()> make);
+  ir::EntryId add_results_entry(const Scope& scope, Place place);
+  void lower_zone_outputs(const Yaml& node, ir::Op& op, Scope& scope);
+  void check_item_name(const ZoneKind& kind, const Yaml& key);
+  Outputs close_zone(ir::Op op, std::optional<ValueId> probed_before);
   void check_nesting(Place place);
+
+  // lower_for_each.cpp
+  Outputs lower_for_each(const ZoneKind& kind, const Yaml& node, Place place);
+
+  // lower_function.cpp
+  void check_function(const Scope::Name& function);
+  ValueId lower_application(const Term& call, const std::vector<ValueId>& arguments,
+                            const std::string& socket);
+  ValueId lower_sample(const std::vector<ValueId>& arguments, Place place);
 
   Program& program_;
   const CompileOptions& options_;

@@ -125,7 +125,7 @@ class Analysis {
       add({id, 2, op.first_output});
     } else if (op.kind == Op::Kind::Zone) {
       const Zone& zone = graph_.zones[op.index];
-      for (uint32_t i = 0; i < zone.items.size(); ++i) {
+      for (uint32_t i = 0; i < zone.items.size() && !zone.kind->is_independent(); ++i) {
         if (graph_.type(op.first_output + i).type != Type::Geometry) continue;
         const ValueId parameter = zone.items[i].parameter;
         if (parameter != none) add({id, uint32_t(Zone::initial(i)), parameter, op.first_output + i});
@@ -170,10 +170,7 @@ class Analysis {
     }
   }
 
-  bool leaves_simulation(ValueId value) const {
-    const Op& op = graph_.producer(value);
-    return op.kind == Op::Kind::Zone && graph_.zones[op.index].simulation;
-  }
+  bool leaves_simulation(ValueId value) const { return graph_.is_simulation(graph_.producer(value)); }
 
   void spread_backward(const std::vector<bool>& has_world, bool Passage::* is_goal,
                        bool Passage::* leads_there) {
@@ -238,9 +235,12 @@ class Analysis {
       report_.add(at(passage, "no physics world reaches this fork_world",
                      "put the bodies into a world with physics_world"));
     } else if (passage.to_step && graph_.producer(from).zone != graph_.reading_zone(op, passage.operand)) {
+      const ZoneId zone = graph_.reading_zone(op, passage.operand);
+      const bool has_state = zone == none || !graph_.zones[zone].kind->is_independent();
       Diagnostic fault =
           at(passage, "a physics world from outside the zone is stepped in its body, on every pass",
-             "make it a state item of the zone, or take a copy with fork_world in the body");
+             fmt::format("{}take a copy with fork_world in the body",
+                         has_state ? "make it a state item of the zone, or " : ""));
       fault.notes.push_back({graph_.producer(from).place, "the world comes from here"});
       note_step(fault, passage, "it is stepped here");
       report_.add(std::move(fault));

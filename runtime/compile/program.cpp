@@ -7,6 +7,7 @@
 #include "runtime/compile/code.hpp"
 #include "runtime/compile/lowering.hpp"
 #include "runtime/compile/ownership.hpp"
+#include "runtime/document/overrides.hpp"
 
 namespace scree {
 namespace {
@@ -90,8 +91,6 @@ std::shared_ptr<const Program> compile_text(std::string_view text, const std::st
                                             std::shared_ptr<const Registry> registry,
                                             const CompileOptions& options) {
   return blaming(path, [&] {
-    if (text.size() > limits::graph_file_bytes)
-      fail("the graph is larger than the limit of {} MiB", limits::graph_file_bytes >> 20U);
     auto program = std::make_shared<Program>();
     program->path = path;
     program->registry = std::move(registry);
@@ -122,15 +121,12 @@ Value parse_input(const Program& program, std::string_view name, const std::stri
   if (input.type == Type::Geometry || input.type == Type::Path || input.type == Type::String)
     return input.admit(text);
 
-  // `1,2,3` spares a shell user the quotes that `[1, 2, 3]` needs.
-  const bool bare_list =
-      text.find(',') != std::string::npos && text.find_first_of("[({") == std::string::npos;
   Program scratch{.registry = program.registry};
   const CompileOptions options;
   Report report;
   try {
     const std::unique_ptr<Document> document =
-        parse_yaml("", bare_list && input.type >= Type::Vector ? "[" + text + "]" : text, report);
+        parse_yaml("", widens_to(input.type, Type::Float) ? text : bracketed_if_list(text), report);
     report.throw_if_any();
     const ir::ValueId id = Lowering(scratch, options, report).lower_literal(*document->root, input);
     report.throw_if_any();

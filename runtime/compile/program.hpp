@@ -26,7 +26,7 @@ struct Frames {
 /// The names of the types that an input may have.
 std::vector<std::string> input_types();
 /// The sockets of read_geometry that a geometry input may set for its file.
-inline constexpr std::array reading_keys{"up", "scale", "recenter", "pieces", "exact"};
+inline constexpr std::array reading_keys{"up", "scale", "recenter", "pieces", "sequence", "exact"};
 
 struct InputInfo {
   /// The value as this input's type. Throws Error if it has another type or is out of range. A geometry
@@ -55,9 +55,11 @@ struct OutputInfo {
 struct CompileOptions {
   /// The paths for inputs of type `graph`, which must be known now. Other names are ignored.
   std::map<std::string, std::string> graph_inputs;
+  /// Sockets, as in `sim.stepped.substeps`, with the text that stands in for what the graph has there.
+  std::vector<std::pair<std::string, std::string>> overrides;
   /// A node's label, perhaps with an output: `sim.stepped.contacts`. Its value becomes the only output.
   std::string probe;
-  /// Whether to keep ir::Graph::links.
+  /// Whether to keep what diagrams and editors need of the text.
   bool keep_links = false;
   /// Stops once the inputs and outputs are known, as for a group that gets its world from its caller.
   bool interface_only = false;

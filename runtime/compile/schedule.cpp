@@ -14,10 +14,6 @@ using namespace ir;
 
 namespace {
 
-bool is_simulation(const Graph& graph, const Op& op) {
-  return op.kind == Op::Kind::Zone && graph.zones[op.index].simulation;
-}
-
 class Scheduler {
  public:
   Scheduler(const Graph& graph, const ScheduleOptions& options)
@@ -82,7 +78,7 @@ class Scheduler {
       runs_[id] = true;
       const size_t always_read = op.kind == Op::Kind::Zone ? Zone::initial(0) : op.operands.size();
       for (size_t i = 0; i < always_read; ++i) pending.push_back(op.operands[i].value);
-      if (options_.whole_simulations && is_simulation(graph_, op)) {
+      if (options_.whole_simulations && graph_.is_simulation(op)) {
         for (ValueId i = 0; i + 1 < op.output_count; ++i) pending.push_back(op.first_output + i);
       }
     }
@@ -223,11 +219,11 @@ class Scheduler {
     constexpr uint32_t deepest = 32;
     const bool fits = block != none && plan_.blocks[block].lifetime == lifetime &&
                       details_[block].nesting < deepest && std::count(uses.begin(), uses.end(), block) > 0 &&
-                      !is_simulation(graph_, op);
+                      !graph_.is_simulation(op);
     if (!fits) {
       while (block != none && plan_.blocks[block].lifetime != lifetime) block = details_[block].outside;
       const BlockId outside = block != none ? details_[block].outside : none;
-      block = add_block(Schedule::Block::Kind::OnDemand, lifetime, is_simulation(graph_, op) ? none : block);
+      block = add_block(Schedule::Block::Kind::OnDemand, lifetime, graph_.is_simulation(op) ? none : block);
       details_[block].outside = outside;
       plan_.on_demand[id] = true;
     }
@@ -246,7 +242,7 @@ class Scheduler {
     const Op& op = graph_.ops[id];
     if (op.kind != Op::Kind::Switch && op.kind != Op::Kind::Zone) return;
     const BlockId first = plan_.first_inner[id] = static_cast<BlockId>(plan_.blocks.size());
-    if (op.kind == Op::Kind::Switch || is_simulation(graph_, op)) {
+    if (op.kind == Op::Kind::Switch || graph_.is_simulation(op)) {
       for (const BlockId other : {first + 1, first}) {
         const BlockId side = add_block(Schedule::Block::Kind::Branch, lifetime, block);
         details_[side].other_side = other;
@@ -255,12 +251,13 @@ class Scheduler {
     }
     if (op.kind == Op::Kind::Switch) return;
     const Zone& zone = graph_.zones[op.index];
-    const BlockId parent = zone.simulation ? first + 1 : block;
+    const BlockId parent = zone.kind->spans_frames() ? first + 1 : block;
     const BlockId body = add_block(Schedule::Block::Kind::Body, {Lifetime::Span::Pass, op.index}, parent);
     details_[body].outside = parent;
     for (const Zone::Item& item : zone.items) {
       if (item.parameter != none) plan_.block_of[graph_.values[item.parameter].producer] = body;
     }
+    plan_.block_of[graph_.values[zone.clock].producer] = body;
   }
 
   struct Details {
@@ -281,12 +278,17 @@ class Scheduler {
 
 }  // namespace
 
+uint32_t Schedule::inner_count(const Graph& graph, const Op& op) {
+  if (op.kind == Op::Kind::Zone) return graph.is_simulation(op) ? 3 : 1;
+  return op.kind == Op::Kind::Switch ? 2 : 0;
+}
+
 BlockId Schedule::reading_block(const Graph& graph, OpId id, size_t operand) const {
   const Op& op = graph.ops[id];
   if (op.kind == Op::Kind::Switch && operand > 0) return inner(id, static_cast<uint32_t>(operand) - 1);
   if (op.kind != Op::Kind::Zone) return block_of[id];
   const Zone& zone = graph.zones[op.index];
-  if (!zone.simulation) return zone.is_read_in_body(operand) ? inner(id, 0) : block_of[id];
+  if (!zone.kind->spans_frames()) return zone.is_read_in_body(operand) ? inner(id, 0) : block_of[id];
   return inner(id, zone.is_read_in_body(operand) ? 2 : operand <= Zone::stop ? 1 : 0);
 }
 

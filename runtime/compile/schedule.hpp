@@ -36,6 +36,8 @@ struct ScheduleOptions {
   std::vector<size_t> tuned_inputs;
   /// Whether a needed simulation computes all its items, and not just those that are read.
   bool whole_simulations = false;
+  /// Whether the code looks for results in a cache before it computes them.
+  bool cached = false;
 };
 
 struct Schedule {
@@ -48,9 +50,10 @@ struct Schedule {
     std::vector<size_t> outputs;
   };
 
-  /// A switch has two blocks: then and else. A repeat zone has its body. A simulation has three: its
+  /// A switch has two blocks: then and else. A zone has its body. A simulation has three: its
   /// initial values, what it reads to advance, and its body.
   BlockId inner(ir::OpId op, uint32_t which) const { return first_inner[op] + which; }
+  static uint32_t inner_count(const ir::Graph& graph, const ir::Op& op);
   /// The block in which an operand is read.
   BlockId reading_block(const ir::Graph& graph, ir::OpId op, size_t operand) const;
   bool is_read(const ir::Graph& graph, const ir::Op& op, size_t operand) const;
@@ -63,7 +66,7 @@ struct Schedule {
   std::vector<bool> needed;
   /// By operation. A parameter's is its zone's body; none if it does not run.
   std::vector<BlockId> block_of;
-  /// By operation: whether it is its block's reason to be, so that readers must ask for that block.
+  /// By operation: whether it has a block on demand to itself, which its readers must ask for first.
   std::vector<bool> on_demand;
   std::vector<BlockId> first_inner;
 };

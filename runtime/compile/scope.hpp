@@ -26,9 +26,12 @@ struct Outputs {
   int main = -1;
 };
 
+/// The key, without a function's parameters.
+std::string_view declared_name(const Yaml::Entry& entry);
+
 struct Scope {
   struct Name {
-    enum class Kind : uint8_t { Node, Input, State };
+    enum class Kind : uint8_t { Node, Function, Input, State, Value, Element, Parameter };
     enum class Progress : uint8_t { Waiting, Lowering, Done };
 
     Yaml::Entry written;
@@ -47,6 +50,8 @@ struct Scope {
   /// Null for a graph's own scope: a group sees nothing of its caller's.
   Scope* outer = nullptr;
   ir::EntryId entry = ir::none;
+  /// The zone whose body it is, or is in.
+  ir::ZoneId zone = ir::none;
   std::vector<Name> names;
   std::unordered_map<std::string_view, uint32_t> index;
 };

@@ -126,12 +126,24 @@ void Report::throw_if_any() {
   if (!diagnostics_.empty()) raise();
 }
 
-void Report::raise() {
-  std::stable_sort(diagnostics_.begin(), diagnostics_.end(), [](const Diagnostic& a, const Diagnostic& b) {
+void Report::add_note(size_t size, const Diagnostic::Note& note) {
+  constexpr size_t most = 4;
+  for (size_t i = size; i < diagnostics_.size(); ++i) {
+    // The outermost is in what the user was writing, so it is always kept.
+    if (diagnostics_[i].notes.size() >= most) diagnostics_[i].notes.pop_back();
+    diagnostics_[i].notes.push_back(note);
+  }
+}
+
+std::vector<Diagnostic> Report::sorted() const {
+  std::vector<Diagnostic> all = diagnostics_;
+  std::stable_sort(all.begin(), all.end(), [](const Diagnostic& a, const Diagnostic& b) {
     return std::tie(a.location.file, a.location.line, a.location.column) <
            std::tie(b.location.file, b.location.line, b.location.column);
   });
-  throw GraphError(GraphError::Stage::Invalid, std::move(diagnostics_));
+  return all;
 }
+
+void Report::raise() { throw GraphError(GraphError::Stage::Invalid, sorted()); }
 
 }  // namespace scree

@@ -88,6 +88,10 @@ class Report {
   void truncate(size_t size);
   /// Marks those after the first `size` as found by work that is done only once.
   void make_lasting(size_t size);
+  /// Adds a note to those after the first `size`.
+  void add_note(size_t size, const Diagnostic::Note& note);
+  /// In the order of their places.
+  std::vector<Diagnostic> sorted() const;
   void throw_if_any();
 
  private:

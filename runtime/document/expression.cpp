@@ -244,7 +244,10 @@ class Parser {
       call(count == 4 ? "quaternion" : "vec", count, begin, at_);
     } else if (accept('$')) {
       std::string target = name("a name after $");
-      push(Term::Kind::Link, std::move(target), begin, at_);
+      const size_t end = at_;
+      const bool applies = rest().starts_with('(') && accept('(');
+      const uint32_t count = applies ? arguments(')') : 0;
+      push(applies ? Term::Kind::Apply : Term::Kind::Link, std::move(target), begin, end).count = count;
     } else if (first == '\'') {
       quoted_text();
     } else if (is_digit(first) || first == '.') {
@@ -371,6 +374,22 @@ size_t name_length(std::string_view text) {
     if (!other_script && !is_digit(c) && c != '_' && (c < 'a' || c > 'z') && (c < 'A' || c > 'Z')) break;
   }
   return length;
+}
+
+std::optional<Signature> parse_signature(std::string_view text) {
+  const auto take = [&](size_t length) {
+    const std::string_view taken = text.substr(0, length);
+    text.remove_prefix(std::min(text.find_first_not_of(' ', length), text.size()));
+    return taken;
+  };
+  Signature signature{take(name_length(text))};
+  if (signature.name.empty() || take(1) != "(") return std::nullopt;
+  if (text == ")") return signature;
+  for (std::string_view joint = ","; joint != ")"; joint = take(1)) {
+    if (joint != "," || name_length(text) == 0) return std::nullopt;
+    signature.parameters.push_back(take(name_length(text)));
+  }
+  return text.empty() ? std::optional(signature) : std::nullopt;
 }
 
 std::optional<Term> parse_literal(std::string_view text) {

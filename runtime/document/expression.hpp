@@ -20,6 +20,7 @@ struct Term {
     Link,       ///< $name
     Member,     ///< .name of the term before.
     Call,       ///< A function or an operator on the last `count` values.
+    Apply,      ///< $name(...) on the last `count` values.
   };
 
   Kind kind;
@@ -40,6 +41,13 @@ Expression parse_template(const Yaml& scalar, Report& report);
 
 /// The bool, int or float that the text spells in YAML 1.2, as a Literal term.
 std::optional<Term> parse_literal(std::string_view text);
+
+/// The key `name(a, b)`, which defines a function. Its parts point into the text.
+struct Signature {
+  std::string_view name;
+  std::vector<std::string_view> parameters;
+};
+std::optional<Signature> parse_signature(std::string_view text);
 
 /// The length of the name that the text starts with: letters of any script, digits and underscores.
 size_t name_length(std::string_view text);

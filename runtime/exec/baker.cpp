@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/option_names.hpp"
 #include "runtime/exec/state.hpp"
 
 namespace scree {
@@ -148,7 +149,7 @@ void Baker::begin_writing(Track& track) {
 void Baker::replace(Track& track, const bake::Stale& stale) {
   if (!options_.replace_stale) {
     refuse(fmt::format("the bake '{}' is stale: {}", track.bake.folder(), stale.what()),
-           "bake it again with --replace-stale, or bake into another folder");
+           "bake it again with " + option_name("replace_stale") + ", or bake into another folder");
   }
   lock();
   // What was simulated from frames that are now replaced has no record that would show it.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/option_names.hpp"
 #include "runtime/compile/builder.hpp"
 #include "runtime/exec/baker.hpp"
 #include "runtime/exec/saving.hpp"
@@ -11,93 +12,99 @@ namespace scree {
 
 using bake::always;
 
-Instance::Instance(std::shared_ptr<const Program> program, InstanceOptions options)
-    : program_(std::move(program)),
-      execution_(watching_files(std::move(options.run), !options.bake.folder.empty())),
-      code_(program_->code),
-      inputs_(program_->inputs.size()),
-      applied_(inputs_.size()),
-      bake_(std::move(options.bake)) {
-  // So that a bake holds whatever may be read from it after an edit.
-  schedule_.whole_simulations = !bake_.folder.empty();
-  for (const std::string& name : options.outputs) {
-    const size_t index = program_->output_index(name);
-    if (std::count(schedule_.outputs.begin(), schedule_.outputs.end(), index) == 0)
-      schedule_.outputs.push_back(index);
-  }
-  if (!code_) {
-    code_ = std::make_shared<Code>();
-  } else if (schedule_.whole_simulations ||
-             (!schedule_.outputs.empty() && schedule_.outputs.size() < program_->outputs.size())) {
-    code_ = std::make_shared<Code>(generate_code(program_->graph, schedule_));
-  }
-  for (size_t i = 0; i < inputs_.size(); ++i) {
-    if (const std::optional<Value>& fallback = program_->inputs[i].default_value)
-      inputs_[i][always] = *fallback;
-  }
-  if (options.profile) costs_.resize(program_->graph.ops.size());
+Instance::Instance(const std::shared_ptr<const Program>& program, InstanceOptions options)
+    : resolver_(options.run.resolver),
+      execution_(resolving_here(std::move(options.run))),
+      output_names_(std::move(options.outputs)),
+      bake_(std::move(options.bake)),
+      profiles_(options.profile),
+      follows_files_(bake_.folder.empty() && (options.follows_files || options.cache_budget > 0)) {
+  if (options.cache_budget > 0 && bake_.folder.empty()) cache_.emplace(options.cache_budget);
+  start_program(program, std::make_unique<Timelines>(*program, execution_.pool()));
+  set_reclaimer(*execution_.pool(), [this](size_t lacking) {
+    const bool helps = cache_ && cache_->give_back(lacking);
+    memory_ran_out_ = memory_ran_out_ || !helps;
+    return helps;
+  });
   execution_.on_warning = [this](const std::string& message, const std::string& hint) {
-    if (baker_ && current_op() != ir::none) baker_->note_warning(current_op(), running_frame_, message, hint);
-    add_warning(current_op(), running_frame_, message, hint);
+    if (!machine_ || !machine_->note(message, hint))
+      warnings_.add(*program_, ir::none, running_frame_, {message, hint, topic_of(message)});
   };
-  if (!bake_.folder.empty())
-    execution_.on_file_read = [this](const std::string& path, std::string_view bytes) {
-      note_file(path, bytes);
-    };
+  execution_.on_file_read = [this](const std::string& path, std::string_view bytes) {
+    note_file(path, bytes);
+  };
 }
 
-/// A file that is looked for and missing, such as a texture, matters to a bake too.
-RunOptions Instance::watching_files(RunOptions options, bool bakes) {
-  if (!bakes) return options;
-  options.resolver = [this, resolver = std::move(options.resolver)](const std::string& path) {
+Instance::~Instance() { set_reclaimer(*execution_.pool(), {}); }
+
+void Instance::start_program(std::shared_ptr<const Program> program, std::unique_ptr<Timelines> inputs) {
+  is_frugal_ = false;
+  program_ = std::move(program);
+  // So that a bake holds whatever may be read from it after an edit.
+  schedule_ = {.whole_simulations = !bake_.folder.empty(), .cached = cache_.has_value()};
+  for (const std::string& name : output_names_) {
+    const size_t index = program_->output_index(name);
+    if (std::ranges::count(schedule_.outputs, index) == 0) schedule_.outputs.push_back(index);
+  }
+  take_inputs(std::move(inputs));
+  const bool is_plain = !schedule_.whole_simulations && !schedule_.cached && schedule_.tuned_inputs.empty() &&
+                        (schedule_.outputs.empty() || schedule_.outputs.size() == program_->outputs.size());
+  code_ = !program_->code ? std::make_shared<Code>()
+          : is_plain      ? program_->code
+                          : std::make_shared<Code>(generate_code(program_->graph, schedule_));
+  costs_.assign(profiles_ ? program_->graph.ops.size() : 0, {});
+  reschedule_ = checks_files_ = false;
+  warnings_ = {};
+}
+
+void Instance::take_inputs(std::unique_ptr<Timelines> inputs) {
+  baker_.reset();
+  inputs_ = std::move(inputs);
+  for (size_t i = 0; i < program_->inputs.size(); ++i) {
+    if (inputs_->all()[i].upper_bound(always) != inputs_->all()[i].end()) mark_tuned(i);
+  }
+  recall_.emplace(*program_, *inputs_, files_).use(schedule_.cached ? &*cache_ : nullptr);
+  player_.emplace(*program_, *recall_, snapshots_);
+  applied_.assign(program_->inputs.size(), std::nullopt);
+}
+
+/// A file that is looked for and missing, such as a texture, matters to a bake and a cache too.
+RunOptions Instance::resolving_here(RunOptions options) {
+  options.resolver = [this](const std::string& path) {
     note_file(path, std::nullopt);
-    return resolver ? resolver(path) : std::nullopt;
+    const std::lock_guard lock(file_mutex_);
+    return resolver_ ? resolver_(path) : std::nullopt;
   };
   return options;
 }
 
 void Instance::note_file(const std::string& path, std::optional<std::string_view> contents) {
-  if (baker_ && current_op() != ir::none) baker_->note_file(current_op(), path, contents);
-}
-
-Instance::~Instance() = default;
-
-void Instance::set_input(std::string_view name, const Value& value) { set_input_from(always, name, value); }
-
-void Instance::set_input_from(int frame, std::string_view name, const Value& value) {
-  const size_t input = program_->input_index(name);
-  Value admitted = program_->inputs[input].admit(value);
-  if (frame <= program_->frames.start) frame = always;
-  Timeline& timeline = inputs_[input];
-  timeline.erase(timeline.lower_bound(frame), timeline.end());
-  timeline[frame] = std::move(admitted);
-
-  if (applied_[input] >= frame) applied_[input].reset();
-  if (baker_) baker_->forget_input(input, frame);
-  if (baker_ && frame_ >= frame) abandon();
-  if (frame_ >= frame) frame_.reset();
-  if (inherited_ && inherited_->frame >= frame) inherited_.reset();
-  // Only an input that changes is worth the boundary that keeps the rest of the graph's results.
-  if (machine_ || frame != always) mark_tuned(input);
-}
-
-void Instance::mark_tuned(size_t input) {
-  std::vector<size_t>& tuned = schedule_.tuned_inputs;
-  if (std::count(tuned.begin(), tuned.end(), input) > 0) return;
-  tuned.push_back(input);
-  reschedule_ = true;
+  const ir::OpId op = current_op();
+  if (op == ir::none) return;
+  if (follows_files_) files_.note(op, path, contents ? bake::digest_of(*contents) : Digest{});
+  const std::lock_guard lock(file_mutex_);
+  if (baker_) baker_->note_file(op, path, contents);
 }
 
 void Instance::check_runnable(int frame) const {
   std::vector<Diagnostic> faults;
-  for (size_t i = 0; i < inputs_.size(); ++i) {
+  for (size_t i = 0; i < program_->inputs.size(); ++i) {
     const InputInfo& input = program_->inputs[i];
-    if (!input.required || inputs_[i].contains(always)) continue;
+    if (frame < inputs_->horizon(i)) {
+      faults.push_back(
+          {input.place,
+           fmt::format("frame {} is before frame {}, up to which the values of '{}' were forgotten", frame,
+                       inputs_->horizon(i), input.name),
+           "setting the input for all frames starts afresh"});
+    }
+    if (!input.required || inputs_->all()[i].contains(always)) continue;
     const bool is_file =
         input.type == Type::Geometry || input.type == Type::Path || input.type == Type::Graph;
-    faults.push_back({input.place, fmt::format("the input '{}' has no default, and was not set", input.name),
-                      fmt::format("give it {}; on the command line, --set {}={}", described({input.type}),
-                                  input.name, is_file ? "FILE" : "VALUE")});
+    faults.push_back(
+        {input.place, fmt::format("the input '{}' has no default, and was not set", input.name),
+         "give it " + described({input.type}) +
+             (is_command_line() ? fmt::format(": --set {}={}", input.name, is_file ? "FILE" : "VALUE")
+                                : "")});
   }
   if (frame < program_->frames.start) {
     faults.push_back({{},
@@ -116,16 +123,10 @@ void Instance::reach(int frame, bool live) {
   outputs_ready_ = false;
   std::optional<Diagnostic> fault;
   const auto blame = [&](std::string message, std::string hint) {
-    fault = describe(current_op(), running_frame_, std::move(message), std::move(hint));
+    fault = describe(*program_, current_op(), running_frame_, std::move(message), std::move(hint));
   };
   try {
-    return execution_.run([&] {
-      if (!machine_ || reschedule_) build_machine();
-      if (inherited_) follow_inherited(frame);
-      bake_.folder.empty() ? play_to(frame) : play_baked(frame, live);
-      machine_->compute_outputs();
-      outputs_ready_ = true;
-    });
+    return execution_.run([&] { reach_within_limit(frame, live); });
   } catch (const Error& problem) {
     blame(problem.what(), problem.hint());
   } catch (const std::bad_alloc&) {
@@ -138,7 +139,66 @@ void Instance::reach(int frame, bool live) {
     throw;
   }
   abandon();
+  // The way out may be to mend a file.
+  checks_files_ = true;
   throw GraphError(GraphError::Stage::Running, {*fault});
+}
+
+/// Sharing arrays with the cache and running things side by side take memory that the run could do without,
+/// so the limit is not theirs to hit.
+void Instance::reach_within_limit(int frame, bool live) {
+  memory_ran_out_ = false;
+  try {
+    return compute(frame, live);
+  } catch (const Error&) {
+    if (!memory_ran_out_ || is_frugal_ || !(cache_ || (machine_ && machine_->has_spread()))) throw;
+  }
+  be_frugal(true);
+  try {
+    compute(frame, live);
+  } catch (const Error&) {
+    be_frugal(false);
+    throw;
+  }
+}
+
+void Instance::be_frugal(bool frugal) {
+  if (frugal) {
+    abandon();
+    snapshots_.left.clear();
+    if (cache_) cache_->clear();
+  }
+  is_frugal_ = frugal;
+  schedule_.cached = cache_ && !frugal;
+  recall_->use(schedule_.cached ? &*cache_ : nullptr);
+  reschedule_ = true;
+}
+
+void Instance::compute(int frame, bool live) {
+  running_frame_ = frame;
+  if (checks_files_) check_files();
+  if (!machine_ || reschedule_) build_machine();
+  try {
+    if (inherited_) follow_inherited(frame);
+    bake_.folder.empty() ? play_to(frame, live) : play_baked(frame, live);
+    machine_->compute_outputs();
+  } catch (...) {
+    collect_notes();
+    // What comes after the simulations leaves their state alone.
+    if (cache_ || follows_files_) keep_books([&] { set_aside(); });
+    throw;
+  }
+  collect_notes();
+  outputs_ready_ = true;
+}
+
+void Instance::collect_notes() {
+  notes_ = player_->notes();
+  for (const Note& note : baked_notes_) {
+    if (note.frame <= running_frame_) notes_.add(note);
+  }
+  notes_.add(machine_->notes(), running_frame_);
+  warnings_.add(*program_, notes_);
 }
 
 /// Values may have been moved out of their slots when the run stopped.
@@ -146,39 +206,36 @@ void Instance::abandon() {
   machine_.reset();
   frame_.reset();
   stalled_.clear();
+  baked_notes_ = {};
+  player_->forget_machine();
   if (baker_) baker_->forget_machine();
 }
 
-void Instance::play_to(int frame) {
-  if (!simulates() || frame_ == frame) return enter(frame, Machine::Phase::Hold);
+void Instance::play_to(int frame, bool live) {
+  if (!simulates()) return enter(frame, {});
   if (frame_ && *frame_ < frame && !stalled_.empty())
     warn(fmt::format("replaying from the start in order to go on from frame {}: {}", *frame_, stalled_));
-  if (!frame_ || *frame_ > frame || !stalled_.empty()) {
-    stalled_.clear();
-    machine_->forget_run();
-    enter(program_->frames.start, Machine::Phase::Start);
-  }
-  while (*frame_ < frame) enter(*frame_ + 1, Machine::Phase::Advance);
+  if (frame_ != frame) stalled_.clear();
+  player_->play_to(*machine_, frame, live && stalled_.empty(),
+                   [&](int next, std::span<const Machine::Phase> phases) { enter(next, phases); });
 }
 
 void Instance::play_baked(int frame, bool live) {
-  running_frame_ = frame;
   if (!simulates()) {
     warn("there is nothing to bake, since no simulation feeds the outputs");
-    return play_to(frame);
+    return play_to(frame, live);
   }
-  if (!baker_) baker_ = std::make_unique<Baker>(*program_, *code_, schedule_, bake_, inputs_);
+  if (!baker_) baker_ = std::make_unique<Baker>(*program_, *code_, schedule_, bake_, inputs_->all());
   baker_->play_to(*machine_, frame, live, [&](int next, std::span<const Machine::Phase> phases) {
     baker_->report_warnings([&](ir::OpId op, const bake::Warning& warning) {
-      add_warning(op, warning.frame, warning.message, warning.hint);
+      const Note::Text text{warning.message, warning.hint, topic_of(warning.message)};
+      baked_notes_.add({op, std::make_shared<const Note::Text>(text), warning.frame});
     });
     enter(next, phases);
+    baked_notes_.add(machine_->notes(), next);
+    for (const Note& note : machine_->notes())
+      baker_->note_warning(note.op, next, note.text->message, note.text->hint);
   });
-}
-
-void Instance::enter(int frame, Machine::Phase phase) {
-  phases_.assign(code_->simulations.size(), phase);
-  enter(frame, phases_);
 }
 
 void Instance::enter(int frame, std::span<const Machine::Phase> phases) {
@@ -188,12 +245,11 @@ void Instance::enter(int frame, std::span<const Machine::Phase> phases) {
 
 void Instance::enter_quietly(int frame, std::span<const Machine::Phase> phases) {
   running_frame_ = frame;
-  for (size_t i = 0; i < inputs_.size(); ++i) {
-    const auto after = inputs_[i].upper_bound(frame);
-    const bool is_set = after != inputs_[i].begin();
-    const int since = is_set ? std::prev(after)->first : always;
+  for (size_t i = 0; i < applied_.size(); ++i) {
+    const bake::Timeline::value_type* change = inputs_->at(i, frame);
+    const int since = change != nullptr ? change->first : always;
     if (applied_[i] == since) continue;
-    machine_->set_input(i, is_set ? &std::prev(after)->second : nullptr);
+    machine_->set_input(i, change != nullptr ? &change->second : nullptr);
     machine_->forget_run();
     applied_[i] = since;
   }
@@ -206,7 +262,9 @@ void Instance::build_machine() {
   if (std::exchange(reschedule_, false))
     code_ = std::make_shared<Code>(generate_code(program_->graph, schedule_));
   const std::unique_ptr<Machine> old = std::exchange(
-      machine_, std::make_unique<Machine>(*program_, code_, costs_.empty() ? nullptr : &costs_));
+      machine_,
+      std::make_unique<Machine>(
+          *program_, code_, Machine::Options{costs_.empty() ? nullptr : &costs_, &*recall_, !is_frugal_}));
   std::fill(applied_.begin(), applied_.end(), std::nullopt);
   if (!old || !frame_) return;
   for (const Code::Simulation& from : old->code().simulations) {
@@ -215,8 +273,7 @@ void Instance::build_machine() {
       if (from.items[i] != ir::none) machine_->slot(to.items[i]) = std::move(old->slot(from.items[i]));
     }
   }
-  phases_.assign(code_->simulations.size(), Machine::Phase::Hold);
-  enter_quietly(*frame_, phases_);
+  enter_quietly(*frame_, std::vector(code_->simulations.size(), Machine::Phase::Hold));
 }
 
 const Value& Instance::output(std::string_view name) {
@@ -227,25 +284,10 @@ const Value& Instance::output(std::string_view name) {
   return machine_->slot(slot);
 }
 
-Diagnostic Instance::describe(ir::OpId id, int frame, std::string message, std::string hint) const {
-  if (id == ir::none) {
-    Diagnostic fault{{}, fmt::format("on frame {}: {}", frame, message), std::move(hint)};
-    fault.location.file = program_->path;
-    return fault;
-  }
-  const ir::Graph& graph = program_->graph;
-  const ir::Op& op = graph.ops[id];
-  const ir::Entry& entry = graph.entries[op.entry];
-  return {op.place.source != nullptr ? op.place : entry.place,
-          fmt::format("in '{}' ({}), frame {}: {}", graph.label(op.entry), entry.type, frame, message),
-          std::move(hint), graph.uses_of_groups(op.entry)};
-}
-
-void Instance::add_warning(ir::OpId id, int frame, const std::string& message, const std::string& hint) {
-  const ir::EntryId entry = id != ir::none ? program_->graph.ops[id].entry : ir::none;
-  if (!warned_.emplace(entry, topic_of(message)).second) return;
-  warnings_.push_back(id != ir::none ? describe(id, frame, message, hint) : Diagnostic{{}, message, hint});
-  warnings_.back().severity = Diagnostic::Severity::Warning;
+std::vector<Diagnostic> Instance::frame_warnings() const {
+  WarningList list;
+  if (frame()) list.add(*program_, notes_);
+  return list.all();
 }
 
 std::vector<ProfileRow> Instance::profile() const {

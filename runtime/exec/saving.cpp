@@ -24,6 +24,8 @@ struct Saved {
   std::string stalled;
   std::map<std::string, SavedSimulation> simulations;
   uint32_t revision = results_revision;
+  /// The inputs whose earlier values were forgotten.
+  std::vector<size_t> forgotten;
 };
 
 Timeline read_timeline(const Program& program, size_t input, Decoder& decoder, ByteReader& in) {
@@ -66,6 +68,7 @@ Saved decode(const Program& program, std::string_view bytes) {
     saved.simulations[name] = {decoder.read_state(in.get<Digest>()), read_worlds(decoder, in)};
   }
   saved.revision = read_revision(in);
+  for (size_t left = in.rest().empty() ? 0 : in.count(1); left > 0; --left) saved.forgotten.push_back(program.input_index(in.text()));
   return saved;
 }
 
@@ -88,16 +91,23 @@ std::string difference_at(int frame) {
 }  // namespace
 
 std::string Instance::save() {
-  if (baker_ && frame_) reach(*frame_, true);
+  std::vector<std::string> forgotten;
+  for (size_t i = 0; i < program_->inputs.size(); ++i) {
+    if (inputs_->horizon(i) == always) continue;
+    forgotten.push_back(program_->inputs[i].name);
+    // Without a moment, there would be nothing to go on from.
+    if (!frame_ || *frame_ < inputs_->horizon(i)) reach(inputs_->last_horizon(), true);
+  }
+  if (frame_ && (baker_ || player_->lacks_worlds())) reach(*frame_, true);
   std::string bytes;
   execution_.run([&] {
     Encoder encoder;
     ByteWriter out;
     out.text("instance");
     out.put(encoder.add_block(recipe_of(*program_).encode()));
-    out.count(inputs_.size());
-    for (size_t i = 0; i < inputs_.size(); ++i) {
-      const Timeline& timeline = program_->inputs[i].type != Type::Graph ? inputs_[i] : Timeline();
+    out.count(program_->inputs.size());
+    for (size_t i = 0; i < program_->inputs.size(); ++i) {
+      const Timeline& timeline = program_->inputs[i].type != Type::Graph ? inputs_->all()[i] : Timeline();
       out.text(program_->inputs[i].name);
       out.count(timeline.size());
       for (const auto& [frame, value] : timeline) {
@@ -121,6 +131,8 @@ std::string Instance::save() {
       }
       out.put(inherited_ ? inherited_->revision : results_revision);
     }
+    if (!forgotten.empty()) out.count(forgotten.size());
+    for (const std::string& name : forgotten) out.text(name);
     write_pack(out.bytes, encoder.blocks(), [&](std::string_view part) { bytes += part; });
   });
   return bytes;
@@ -142,13 +154,20 @@ void Instance::restore(std::string_view bytes) {
     fail("the saved instance is damaged, or is not one: {}", fault.what());
   }
 
+  if (!saved.forgotten.empty() && !bake_.folder.empty())
+    fail("an instance that bakes cannot take over one that forgot its inputs");
+  auto inputs = std::make_unique<Timelines>(*program_, execution_.pool());
+  for (size_t i = 0; i < saved.inputs.size(); ++i) {
+    for (auto& [frame, value] : saved.inputs[i]) inputs->set_from(i, frame, std::move(value));
+  }
+  for (const size_t input : saved.forgotten) inputs->set_horizon(input, *saved.frame);
+
+  // What was kept may have come from other files, or from another version.
   abandon();
   inherited_.reset();
-  inputs_ = std::move(saved.inputs);
-  for (size_t i = 0; i < inputs_.size(); ++i) {
-    if (inputs_[i].upper_bound(always) != inputs_[i].end()) mark_tuned(i);
-    if (baker_) baker_->forget_input(i, always);
-  }
+  if (cache_) cache_->clear();
+  snapshots_ = {};
+  take_inputs(std::move(inputs));
   if (!saved.frame) return;
 
   // Where the saved state will not do, evaluating plays from the start, or from the bake, to the same result.
@@ -165,11 +184,13 @@ void Instance::restore(std::string_view bytes) {
     for (const auto& [name, simulation] : saved.simulations) moment->states[name] = simulation.state;
   }
   if (bake_.folder.empty() && std::all_of(code_->simulations.begin(), code_->simulations.end(), will_do)) {
-    build_machine();
+    execution_.run([&] { build_machine(); });
     for (const Code::Simulation& simulation : code_->simulations)
       set_state(graph, *machine_, simulation, std::move(state_of(simulation)));
     frame_ = saved.frame;
     stalled_ = saved.stalled;
+    player_->take_over(*machine_, *frame_, stalled_.empty());
+    if (!saved.forgotten.empty() && stalled_.empty()) execution_.run([&] { player_->anchor(*machine_); });
     inherited_ = std::exchange(moment, nullptr);
   }
   reach(*saved.frame, false);
@@ -188,19 +209,28 @@ void Instance::follow_inherited(int frame) {
     }
     frame_ = saved;
     stalled_ = other_revision;
-    return;
+    return player_->take_over(*machine_, saved, false);
   }
   warn(fmt::format("replaying from the start in order to go on from frame {}: {}", saved, other_revision));
   frame_.reset();
-  play_to(saved);
+  player_->forget_machine();
+  if (cache_) cache_->clear();
+  play_to(saved, false);
   if (!is_at(*inherited_)) {
     if (!bake_.replace_stale) {
+      if (cache_) cache_->clear();
       throw Error(difference_at(saved),
                   "to take this version's results, restore it into an instance that has `replace_stale`");
     }
     warn(difference_at(saved), "this version's result is used");
   }
+  drop_inherited();
+}
+
+/// What was computed from it is under the keys of this version's results.
+void Instance::drop_inherited() {
   inherited_.reset();
+  if (cache_) cache_->clear();
 }
 
 /// Compares the items that both have.

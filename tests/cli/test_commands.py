@@ -4,6 +4,7 @@ import json
 import math
 import os
 import pty
+import re
 import signal
 import struct
 import subprocess
@@ -190,6 +191,54 @@ def test_watch_runs_again_when_a_file_that_was_read_is_saved(scree):
     finally:
         process.send_signal(signal.SIGINT)
     assert process.wait() == 130
+
+
+def test_watch_computes_only_what_an_edit_or_a_saved_file_feeds(scree):
+    graph = """
+        frames: {end: 9}
+        nodes:
+          scan: {type: statistic, geometry: {type: read_geometry, path: scan.csv}, value: position.x}
+          sim: {type: simulation, state: {n: 0.0}, next: {n: $n + $scan.sum}}
+        outputs: {x: $sim.n + %d}"""
+    scree.write("scan.csv", "x,y,z\n1,0,0\n")
+    process = scree.start("run", scree.write("g.yaml", graph % 0), "--watch", "--profile",
+                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+
+    def next_run():
+        text = "".join(iter(process.stdout.readline, "watching 2 files; Ctrl-C stops\n"))
+        return re.search(r"^x: (\d+)", text, re.M)[1], "read_geometry" in text
+
+    try:
+        assert next_run() == ("8", True)
+        scree.write("g.yaml", graph % 100)
+        assert next_run() == ("108", False)
+        scree.write("scan.csv", "x,y,z\n20,0,0\n")
+        assert next_run() == ("260", True)
+    finally:
+        process.send_signal(signal.SIGINT)
+    assert process.wait() == 130
+
+
+def test_set_overrides_a_socket_of_one_node(scree):
+    graph = scree.write("g.yaml", """
+        nodes:
+          a: &cloud {type: points, count: 1}
+          b: *cloud
+          loop:
+            type: repeat
+            iterations: 1
+            state: {n: 0}
+            nodes: {step: 1, more: {type: statistic, geometry: {type: points, count: 0}}}
+            next: {n: $n + $step + $more.count}
+        outputs: {a: $a, b: $b, n: $loop.n}""")
+    settings = ["a.count=2", "a.position=1,2,3", "loop.iterations=3", "loop.state.n=1000", "loop.step=2",
+                "loop.more.geometry.count=10"]
+    got = scree.outputs(graph, *(word for setting in settings for word in ("--set", setting)))
+    assert [got[name]["points"]["point"]["position"] for name in "ab"] == [[[1, 2, 3]] * 2, [[0, 0, 0]]]
+    assert got["n"] == 1000 + 3 * (2 + 10)
+    for setting, fault in [("a.cuont=2", "did you mean 'count'"), ("lop.step=1", "did you mean 'loop'"),
+                           ("a.count=x", "--set:1:10"), ("loop.step.x=1", "is not a node")]:
+        assert fault in scree("check", graph, "--set", setting, status=2).stderr
 
 
 def test_an_interrupt_or_a_timeout_leaves_no_file(scree):

@@ -50,7 +50,9 @@ class Generator:
         n, number = self.number(scope)
         (g, first), (h, second) = self.link(scope, "geo"), self.link(scope, "geo")
         kind = self.random.choice(["edit"] * 3 + ["sum", "number", "switch", "switch", "delete", "join"]
-                                  + ["zone"] * (2 if depth < 3 else 0))
+                                  + ["zone", "zone", "for_each"] * (depth < 3))
+        if kind == "for_each":
+            return self.for_each(scope, name, depth)
         if kind == "zone":
             return self.zone(scope, name, depth)
         if kind == "number":
@@ -98,6 +100,22 @@ class Generator:
             return known[key]
         evaluate.simulated = simulated
         return evaluate
+
+    def for_each(self, scope, name, depth):
+        source, points = self.link(scope, "geo")
+        item = next(self.names)
+        inner = [entry for entry in scope if entry[1] != "iteration"] + [
+            ("body", "", None), ("counter", "", lambda e: e.values[name]),
+            ("int", "iteration", lambda e: e.iteration), ("int", f"${item}", lambda e: e.values[item])]
+        body = self.nodes(inner, self.random.randint(0, 4), depth + 1)
+        made, make = self.link(inner, "geo")
+
+        def result(e):
+            return [a for i, value in enumerate(points(e)[:3]) for a in make(e.inside({item: value, name: i}, i))[:2]]
+
+        yaml = {"type": "for_each", "geometry": source, "selection": "index < 3", "values": {item: "i@a"},
+                "nodes": body, "outputs": {"geometry": {"type": "delete", "geometry": made, "selection": "index > 1"}}}
+        return yaml, [("geo", f"${name}", result)]
 
     def zone(self, scope, name, depth):
         simulation = depth == 0 and self.random.random() < 0.5

@@ -25,6 +25,7 @@ struct Arguments {
   std::optional<int> first_frame, last_frame;
   RunOptions run;
   std::string bake;
+  size_t cache_budget = size_t{2} << 30U;
   io::PreviewOptions preview;
   std::string component, domain;
   std::optional<size_t> rows;

@@ -1,6 +1,8 @@
 // scree check
 #include <nlohmann/json.hpp>
 
+#include "core/base/files.hpp"
+#include "runtime/analyze/analysis.hpp"
 #include "tools/cli/session.hpp"
 
 namespace scree::cli {
@@ -23,13 +25,25 @@ std::string json_report(const std::vector<Diagnostic>& errors) {
   return report.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
+void analyze_file(const Arguments& arguments) {
+  Execution execution(arguments.run);
+  const Interruptible interruptible(execution);
+  Analysis analysis;
+  execution.run([&] {
+    analysis = analyze(read_file(arguments.file, limits::graph_file_bytes).view(), arguments.file,
+                       registry_for(arguments), with_settings(arguments));
+  });
+  if (!analysis.diagnostics.empty()) throw GraphError(GraphError::Stage::Invalid, analysis.diagnostics);
+  settings_for(*analysis.program, arguments);
+}
+
 }  // namespace
 
 Status check(const Arguments& arguments) {
   std::vector<Diagnostic> errors;
   const Status status = report_faults([&] {
     try {
-      instantiate(load(arguments), arguments);
+      analyze_file(arguments);
     } catch (const GraphError& problem) {
       if (!arguments.json) throw;
       errors = problem.diagnostics;

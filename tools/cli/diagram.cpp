@@ -92,7 +92,7 @@ class Drawing {
         text_ += fmt::format(
             "  subgraph cluster_{} {{\n  label=\"{} ({})\"; style=\"rounded,filled\"; color=\"#b9a9d6\"; "
             "fillcolor=\"{}\";\n",
-            id, name, type, entry.kind == Kind::Repeat ? "#fdf6ec" : "#f6f2fc");
+            id, name, type, entry.type == "simulation" ? "#f6f2fc" : "#fdf6ec");
         draw_children(id);
         text_ += "  }\n";
         continue;

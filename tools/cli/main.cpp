@@ -3,6 +3,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "core/base/option_names.hpp"
 #include "core/base/parallel.hpp"
 #include "core/physics/engines.hpp"
 #include "runtime/api/standard.hpp"
@@ -39,7 +40,7 @@ std::array<T, count> numbers(const std::string& option, const std::string& text,
   return values;
 }
 
-size_t byte_count(const std::string& text) {
+size_t byte_count(const char* option, const std::string& text) {
   std::string_view rest = text;
   const double number = take_number<double>(rest).value_or(0);
   const std::string unit = CLI::detail::to_lower(CLI::detail::trim_copy(std::string(rest)));
@@ -47,7 +48,7 @@ size_t byte_count(const std::string& text) {
   const std::string tail = unit.substr(power > 0 ? 1 : 0);
   const double bytes = std::ldexp(number, 10 * static_cast<int>(power));
   if (bytes < 1 || bytes > 1e18 || (!tail.empty() && tail != "b" && tail != "ib"))
-    fail("--max-memory takes a size such as 512M or 8G, not '{}'", text);
+    fail("{} takes a size such as 512M or 8G, not '{}'", option, text);
   return static_cast<size_t>(bytes);
 }
 
@@ -58,11 +59,12 @@ CLI::Option* add_value(CLI::App& command, const std::string& name, const char* f
 }
 
 void add_graph_options(CLI::App& command, Arguments& a) {
-  command.add_option("--set", a.settings, "Sets an input to a literal, or a geometry input to a file")
+  command
+      .add_option("--set", a.settings, "Sets an input to a literal or a file, or with NODE.SOCKET any socket")
       ->type_name("NAME=VALUE")
       ->allow_extra_args(false);
   add_value(command, "--max-memory", "SIZE", "The most memory for arrays, such as 8G",
-            [&](const std::string& text) { a.run.max_memory = byte_count(text); });
+            [&](const std::string& text) { a.run.max_memory = byte_count("--max-memory", text); });
   add_value(command, "--timeout", "SECONDS", "Fails once the run has taken this long",
             [&](const std::string& text) {
               a.run.timeout = numbers<double, 1>("--timeout", text, "", "seconds")[0];
@@ -139,6 +141,10 @@ void declare_commands(CLI::App& app, Arguments& a) {
   })->excludes("--frame");
   run.add_flag("--profile", a.profile, "Reports each node's time and the bytes that it copied");
   run.add_flag("--watch", a.watch, "Runs again whenever the graph, or a file that it reads, is saved");
+  add_value(
+      run, "--cache-budget", "SIZE", "Memory for results that --watch may need again; by default 2G",
+      [&](const std::string& text) { a.cache_budget = text == "0" ? 0 : byte_count("--cache-budget", text); })
+      ->needs("--watch");
   add_preview_options(run, a.preview);
 
   CLI::App& check = *app.add_subcommand("check", "Finds a graph's errors without running it");
@@ -193,6 +199,7 @@ std::string version_text() {
 }
 
 int start(int count, char** words) {
+  use_command_line_names();
   CLI::App app("Scree runs typed node graphs of geometry, particles and rigid bodies.", "scree");
   app.set_version_flag("--version", version_text);
   app.require_subcommand(1);

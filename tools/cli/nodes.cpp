@@ -1,8 +1,8 @@
 // scree nodes and scree schema
 #include <algorithm>
 
+#include "runtime/analyze/catalog.hpp"
 #include "runtime/document/expression.hpp"
-#include "tools/cli/catalog.hpp"
 #include "tools/cli/columns.hpp"
 #include "tools/cli/session.hpp"
 

@@ -83,12 +83,23 @@ std::string profile_table(Instance& instance) {
 }  // namespace
 
 void run(const Arguments& arguments) {
+  std::unique_ptr<Instance> instance;
+  run_on(instance, arguments);
+}
+
+void run_on(std::unique_ptr<Instance>& instance, const Arguments& arguments) {
   const std::shared_ptr<const Program> program = load(arguments);
   Destinations destinations = open_destinations(*program, arguments);
   const bool prints = arguments.json || arguments.destinations.empty();
   if (prints) refuse_field_outputs(*program);
-  const std::unique_ptr<Instance> instance =
-      instantiate(program, arguments, prints ? std::vector<std::string>() : destinations.outputs());
+  std::vector<std::string> outputs = prints ? std::vector<std::string>() : destinations.outputs();
+  if (instance) {
+    instance->update(program, {.outputs = std::move(outputs), .keeps_inputs = false});
+    instance->execution().restart_clock();
+    for (const auto& [name, value] : settings_for(*program, arguments)) instance->set_input(name, value);
+  } else {
+    instance = instantiate(program, arguments, std::move(outputs));
+  }
   const Interruptible interruptible(instance->execution());
 
   const int last = arguments.last_frame.value_or(program->frames.end);

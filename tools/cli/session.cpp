@@ -23,6 +23,8 @@ std::pair<std::string, std::string> split_setting(const std::string& setting) {
   return {setting.substr(0, equals), setting.substr(equals + 1)};
 }
 
+bool names_socket(const std::string& name) { return name.find('.') != std::string::npos; }
+
 void check_output(bool good) {
   if (good) return;
   throw GraphError(GraphError::Stage::Running,
@@ -35,11 +37,20 @@ std::shared_ptr<const Registry> registry_for(const Arguments& arguments) {
   return c::registry_with(nullptr, arguments.plugins);
 }
 
-std::shared_ptr<const Program> load(const Arguments& arguments, CompileOptions options) {
+CompileOptions with_settings(const Arguments& arguments, CompileOptions options) {
   for (const std::string& setting : arguments.settings) {
     auto [name, value] = split_setting(setting);
-    options.graph_inputs[name] = std::move(value);
+    if (names_socket(name)) {
+      options.overrides.emplace_back(std::move(name), std::move(value));
+    } else {
+      options.graph_inputs[name] = std::move(value);
+    }
   }
+  return options;
+}
+
+std::shared_ptr<const Program> load(const Arguments& arguments, CompileOptions options) {
+  options = with_settings(arguments, std::move(options));
   Execution execution(arguments.run);
   const Interruptible interruptible(execution);
   std::shared_ptr<const Program> program;
@@ -47,19 +58,28 @@ std::shared_ptr<const Program> load(const Arguments& arguments, CompileOptions o
   return program;
 }
 
-std::unique_ptr<Instance> instantiate(std::shared_ptr<const Program> program, const Arguments& arguments,
-                                      std::vector<std::string> outputs) {
-  auto instance = std::make_unique<Instance>(
-      std::move(program),
-      InstanceOptions{
-          arguments.run, std::move(outputs), arguments.profile, {arguments.bake, arguments.replace_stale}});
-  const Program& compiled = instance->program();
+std::unique_ptr<Instance> instantiate(const std::shared_ptr<const Program>& program,
+                                      const Arguments& arguments, std::vector<std::string> outputs) {
+  auto instance = std::make_unique<Instance>(std::move(program),
+                                             InstanceOptions{arguments.run,
+                                                             std::move(outputs),
+                                                             arguments.profile,
+                                                             {arguments.bake, arguments.replace_stale},
+                                                             arguments.watch ? arguments.cache_budget : 0,
+                                                             arguments.watch});
+  for (const auto& [name, value] : settings_for(instance->program(), arguments))
+    instance->set_input(name, value);
+  return instance;
+}
+
+std::vector<std::pair<std::string, Value>> settings_for(const Program& program, const Arguments& arguments) {
+  std::vector<std::pair<std::string, Value>> values;
   for (const std::string& setting : arguments.settings) {
     const auto [name, text] = split_setting(setting);
-    if (compiled.inputs[compiled.input_index(name)].type != Type::Graph)
-      instance->set_input(name, parse_input(compiled, name, text));
+    if (!names_socket(name) && program.inputs[program.input_index(name)].type != Type::Graph)
+      values.emplace_back(name, parse_input(program, name, text));
   }
-  return instance;
+  return values;
 }
 
 Interruptible::Interruptible(Execution& execution) {

@@ -11,10 +11,16 @@
 namespace scree::cli {
 
 std::shared_ptr<const Registry> registry_for(const Arguments& arguments);
+/// With the graphs and the sockets that --set gives.
+CompileOptions with_settings(const Arguments& arguments, CompileOptions options = {});
 std::shared_ptr<const Program> load(const Arguments& arguments, CompileOptions options = {});
 /// With the inputs that --set gives.
-std::unique_ptr<Instance> instantiate(std::shared_ptr<const Program> program, const Arguments& arguments,
-                                      std::vector<std::string> outputs = {});
+std::unique_ptr<Instance> instantiate(const std::shared_ptr<const Program>& program,
+                                      const Arguments& arguments, std::vector<std::string> outputs = {});
+/// The inputs that --set gives, with their values.
+std::vector<std::pair<std::string, Value>> settings_for(const Program& program, const Arguments& arguments);
+/// `scree run`, on the instance of an earlier run if there is one.
+void run_on(std::unique_ptr<Instance>& instance, const Arguments& arguments);
 
 /// Ctrl-C cancels this execution for as long as the object lives.
 class Interruptible {

@@ -22,9 +22,12 @@ Status watch(const Arguments& arguments) {
     return std::nullopt;
   };
 
+  std::unique_ptr<Instance> instance;
   while (!was_interrupted()) {
     files.clear();
-    if (report_faults([&] { run(watched); }) == interrupted) break;
+    if (report_faults([&] { run_on(instance, watched); }) == interrupted) break;
+    // Others may want to write the bake while this waits.
+    if (!arguments.bake.empty()) instance.reset();
     if (files.empty()) return invalid;
     std::fflush(stdout);
     print_to_errors(

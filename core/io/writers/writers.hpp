@@ -7,6 +7,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/files.hpp"
+#include "core/base/frame_paths.hpp"
 #include "core/base/function_ref.hpp"
 #include "core/geometry/material.hpp"
 #include "core/io/appearance.hpp"
@@ -35,9 +36,6 @@ class Export {
 };
 using ExportPtr = std::shared_ptr<Export>;
 
-/// The path with the frame in place of its runs of `#`.
-std::string numbered(const std::string& path, int frame);
-bool is_numbered(const std::string& path);
 /// A file's name without the characters that would need quoting where another file refers to it.
 std::string plain_file_name(std::string_view name);
 

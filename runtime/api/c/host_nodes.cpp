@@ -40,6 +40,8 @@ class HostNode : public Node {
       output_sockets_.emplace_back(this, socket_from(each, outputs));
     }
     if (outputs.empty()) fail("the node '{}' has no output", name);
+    variant = fmt::format("{} {} {}", reinterpret_cast<void*>(declared.field),
+                          reinterpret_cast<void*>(declared.run), declared.user);
   }
 
  protected:
@@ -150,6 +152,24 @@ class ValueNode final : public HostNode {
   };
 };
 
+/// The node types of the first release. A host may have taken any later name first, so its node wins over
+/// those, and this list never grows.
+bool is_reserved(const std::string& name) {
+  constexpr std::string_view names =
+      " accumulate add_edges apply_force_field apply_impulse apply_torque bodies_to_points box_mesh "
+      "box_shape capsule_shape collection compound_shape conical_field convex_hull_shape create_constraints "
+      "cylinder_mesh cylinder_shape delete drag_field duplicate_points edge_neighbors emit extract_component "
+      "fork_world grid_mesh grid_points instance_bounds instance_on_points instance_reach join_geometry "
+      "keyframes kill_by_age linear_field measure_constraints mesh_shape mesh_to_points nearest_surface "
+      "noise_field offset_shape particle_bounce particle_collision particle_step physics_mesh physics_world "
+      "planar_field plane_shape points raycast read_geometry realize_instances remove_attributes reorder "
+      "rigid_bodies ring_field sample_id sample_index sample_soft_volume scatter_on_mesh separate_particles "
+      "set_attributes set_shape settle smooth_normals snapshot soft_volume soft_volume_intersect "
+      "soft_volume_invert soft_volume_properties soft_volume_union sphere_mesh sphere_shape spherical_field "
+      "spin_field statistic time_step transform transform_geometry vortex_field warning wind_field ";
+  return names.find(' ' + name + ' ') != std::string_view::npos;
+}
+
 void add_nodes(Registry& registry, const scree_node* const* nodes) {
   for (; nodes != nullptr && *nodes != nullptr; ++nodes) {
     const scree_node node = grown(*nodes, "scree_node");
@@ -158,10 +178,11 @@ void add_nodes(Registry& registry, const scree_node* const* nodes) {
       fail("'{}' cannot name a node type", name);
     if ((node.field == nullptr) == (node.run == nullptr))
       fail("the node '{}' needs one of 'field' and 'run'", name);
+    if (is_reserved(name)) fail("there already is a node type named '{}'", name);
     if (node.field != nullptr) {
-      registry.add(std::make_unique<FieldNode>(node));
+      registry.add_over(std::make_unique<FieldNode>(node));
     } else {
-      registry.add(std::make_unique<ValueNode>(node));
+      registry.add_over(std::make_unique<ValueNode>(node));
     }
   }
 }

@@ -11,15 +11,17 @@ using namespace scree::c;
 namespace {
 
 struct InstanceReport {
-  explicit InstanceReport(Instance& instance) : warnings(instance.warnings()) {
+  explicit InstanceReport(Instance& instance)
+      : warnings(instance.warnings()), frame_warnings(instance.frame_warnings()) {
     for (const auto& [label, type, cost] : instance.profile()) {
       profile.add({texts.keep(label), texts.keep(type), cost.calls,
                    std::chrono::duration<double>(cost.time).count(), cost.bytes_copied});
     }
-    report = {warnings.data(), profile.data(), peak_bytes(*instance.execution().pool())};
+    report = {warnings.data(), profile.data(), peak_bytes(*instance.execution().pool()),
+              frame_warnings.data(), instance.cached_bytes()};
   }
 
-  DiagnosticList warnings;
+  DiagnosticList warnings, frame_warnings;
   Texts texts;
   List<scree_cost> profile;
   scree_report report{};
@@ -48,6 +50,8 @@ InstanceOptions options_from(const scree_instance_options& asked, const scree_pr
   options.outputs = texts_of(asked.outputs);
   options.profile = asked.profile != 0;
   options.bake = {text_or_empty(asked.bake), asked.replace_stale != 0};
+  options.cache_budget = asked.cache_budget;
+  options.follows_files = true;
   return options;
 }
 
@@ -120,6 +124,17 @@ scree_status scree_instance_set_from(scree_instance* instance, int32_t frame, co
                                      const scree_value* value) {
   return using_instance(instance, [&](Instance& self) {
     self.set_input_from(frame, given(input, "input"), given(value, "value")->value);
+  });
+}
+
+scree_status scree_instance_forget_before(scree_instance* instance, int32_t frame) {
+  return cancelable(instance, [&](Instance& self) { self.forget_before(frame); });
+}
+
+scree_status scree_instance_update(scree_instance* instance, const scree_program* program) {
+  return using_instance(instance, [&](Instance& self) {
+    given(program, "program");
+    self.update(program->program, {.resolver = program->resolver});
   });
 }
 

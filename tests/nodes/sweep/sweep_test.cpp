@@ -1,9 +1,12 @@
-// Every registered node and function, with each socket in turn set to awkward values.
+// Every registered node and function, with each socket in turn set to awkward values. A node must give
+// the same on one thread as on four.
 #include <gtest/gtest.h>
 
 #include <algorithm>
 
+#include "core/base/parallel.hpp"
 #include "runtime/api/standard.hpp"
+#include "runtime/exec/timelines.hpp"
 #include "tests/support/graph.hpp"
 
 namespace scree::test {
@@ -60,6 +63,7 @@ Texts values_of(Type type, bool field) {
               "{type: points}",
               "{type: points, count: 0}",
               "{type: grid_mesh}",
+              "{type: grid_mesh, columns: 130, rows: 130, size: 130}",
               "{type: join_geometry, geometry: [$cloud, $box, $bodies]}",
               with_positions("$cloud", ".nan"),
               with_positions("$box", "0"),
@@ -98,6 +102,20 @@ std::string use_of(const std::string& link, std::optional<Type> type, bool field
   return "{type: time_step, geometry: {type: physics_world, bodies: " + bodies + "}}";
 }
 
+/// The diagnostics, or else a digest of each output and the warnings.
+std::string outcome_of(const std::string& graph, int threads) {
+  try {
+    const Result result = run(graph, {.run = {.threads = threads, .max_memory = 64U << 20U, .timeout = 0.2}});
+    std::string text = "ran";
+    for (const auto& [name, value] : result.outputs)
+      text += value.is_field() ? "" : fmt::format(" {:x}", digest_of(value).low);
+    for (const std::string& warning : result.warnings) text += warning;
+    return text;
+  } catch (const GraphError& problem) {
+    return problem.what();
+  }
+}
+
 /// Whether it ran. A crash ends the test program, with the graph as the last thing it printed.
 bool survives(const std::string& node, const std::string& outputs) {
   const std::string graph = std::string(fixtures) +
@@ -107,10 +125,16 @@ bool survives(const std::string& node, const std::string& outputs) {
                             node + "\noutputs:\n" + outputs;
   fmt::print("{}\n", node);
   std::fflush(stdout);
-  const std::string message =
-      failure(graph, {.run = {.threads = 1, .max_memory = 64U << 20U, .timeout = 0.2}});
-  EXPECT_EQ(message.find("internal error"), std::string::npos) << message;
-  return message.empty() || message.find("time limit") != std::string::npos;
+  static const auto allowed = allow_threads(4);
+  const std::string alone = outcome_of(graph, 1);
+  EXPECT_EQ(alone.find("internal error"), std::string::npos) << alone;
+  const auto hit_a_limit = [](const std::string& outcome) {
+    return outcome.find("past ") != std::string::npos;
+  };
+  if (const std::string spread = hit_a_limit(alone) ? alone : outcome_of(graph, 4); !hit_a_limit(spread)) {
+    EXPECT_EQ(alone, spread);
+  }
+  return alone.starts_with("ran") || alone.find("time limit") != std::string::npos;
 }
 
 class EveryNode : public testing::TestWithParam<std::string> {};

@@ -1,1 +1,1 @@
-scree_test(compile scree_test_support)
+scree_test(compile scree_test_support GTest::gmock)

@@ -76,6 +76,7 @@ class Callbacks:
     def __init__(self) -> None:
         self._alive: list[Any] = []
         self._raised: dict[str, BaseException] = {}
+        self.parts: set[Callbacks] = set()
 
     def wrap(self, prototype: Any, function: Callable[..., None]) -> Any:
         raised = self._raised
@@ -99,8 +100,10 @@ class Callbacks:
         try:
             check(status)
         except Error as error:
-            raised = self._raised.copy()
-            self._raised.clear()
+            raised = {}
+            for part in (self, *self.parts):
+                raised.update(part._raised)
+                part._raised.clear()
             for message, cause in raised.items():
                 if any(each.message.endswith(message) for each in error.diagnostics):
                     if not isinstance(cause, Exception):

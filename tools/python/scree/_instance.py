@@ -93,29 +93,34 @@ class Instance:
     """One running copy of a program. It serves one thread at a time, and an error leaves it usable.
 
     `outputs` names the only ones to compute. `max_memory` is in bytes, and `timeout` in seconds over all
-    calls. `bake` is a folder that keeps the simulations' frames, and `replace_stale` lets a stale one go.
+    calls since one last ran out of them. `cache_budget` is the bytes for results that may be wanted again.
+    `bake` is a folder that keeps the simulations' frames, and `replace_stale` lets a stale one go.
     `progress` is called, on the caller's thread, as each frame is reached.
     """
 
     def __init__(self, program: Program, inputs: Mapping[str, Any] | None = None, *,
                  outputs: Iterable[str] = (), threads: int = 0, max_memory: int = 0, timeout: float = 0,
                  engine: str | None = None, bake: AnyPath | None = None, replace_stale: bool = False,
-                 profile: bool = False, progress: Callable[[int], object] | None = None) -> None:
-        if max_memory < 0:
-            raise invalid("'max_memory' cannot be negative")
+                 profile: bool = False, progress: Callable[[int], object] | None = None,
+                 cache_budget: int = 0) -> None:
+        for name, size in ("max_memory", max_memory), ("cache_budget", cache_budget):
+            if size < 0:
+                raise invalid(f"'{name}' cannot be negative")
         self.program = program
         self._outputs = [outputs] if isinstance(outputs, str) else list(outputs)
         self._progress = progress
         self._relays: list[_Relay] = []
         self._options: dict[str, Any] = dict(threads=threads, max_memory=max_memory, timeout=timeout,
-                                             engine=engine, profile=profile)
+                                             engine=engine, profile=profile, cache_budget=cache_budget)
         options = CInstanceOptions(
             ctypes.sizeof(CInstanceOptions), int32(threads), profile, max_memory, timeout, encode(engine),
-            terminated(ctypes.c_char_p, map(encode, self._outputs)), encode(bake), replace_stale)
+            terminated(ctypes.c_char_p, map(encode, self._outputs)), encode(bake), replace_stale,
+            cache_budget=cache_budget)
         if progress is not None:
             relays = self._relays  # Not self, or only the garbage collector could free the instance.
             options.progress = Progress(lambda _user, frame: relays[0].report(frame))
-        self._handle = Handle(library.scree_instance_free, (program, options))
+        self._callbacks = {program._callbacks}
+        self._handle = Handle(library.scree_instance_free, (self._callbacks, options))
         check(library.scree_instance_new(program._handle, ctypes.byref(options), self._handle.out))
         for name, value in (inputs or {}).items():
             self.set(name, value)
@@ -168,6 +173,18 @@ class Instance:
         """Sets it for this frame and all later ones. The change is recorded, so a replay is the same."""
         check(library.scree_instance_set_from(self._handle, int32(frame), encode(input),
                                               self._value(input, value)))
+
+    def forget_before(self, frame: int) -> None:
+        """Lets go of the changes that ended before this frame. Earlier frames are refused from then on."""
+        self._run(library.scree_instance_forget_before, int32(frame))
+
+    def update(self, program: Program) -> None:
+        """Goes on with an edited program, and keeps the results that the edit and changed files do not feed.
+        Inputs keep what was set on those of their names."""
+        check(library.scree_instance_update(self._handle, program._handle))
+        self._callbacks.discard(self.program._callbacks)
+        self._callbacks.update([program._callbacks, *self.program._callbacks.parts])
+        self.program = program
 
     def evaluate(self, frame: int | None = None) -> Instance:
         """Goes to any frame, by default the graph's last, and returns the instance."""
@@ -227,6 +244,15 @@ class Instance:
     @property
     def warnings(self) -> tuple[Diagnostic, ...]:
         return diagnostics_of(self._report().warnings)
+
+    @property
+    def frame_warnings(self) -> tuple[Diagnostic, ...]:
+        """Those that a new instance would have if it evaluated the present frame."""
+        return diagnostics_of(self._report().frame_warnings)
+
+    @property
+    def cached_bytes(self) -> int:
+        return int(self._report().cached_bytes)
 
     @property
     def profile(self) -> list[Cost]:

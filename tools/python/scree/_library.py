@@ -91,7 +91,8 @@ class CProgramInfo(Structure):
 class CInstanceOptions(Structure):
     _fields_ = [("size", c_size_t), ("threads", c_int32), ("profile", c_int32), ("max_memory", c_size_t),
                 ("timeout", c_double), ("engine", c_char_p), ("outputs", POINTER(c_char_p)),
-                ("bake", c_char_p), ("replace_stale", c_int32), ("progress", Progress), ("user", c_void_p)]
+                ("bake", c_char_p), ("replace_stale", c_int32), ("progress", Progress), ("user", c_void_p),
+                ("cache_budget", c_size_t)]
 
 
 class CCost(Structure):
@@ -101,7 +102,8 @@ class CCost(Structure):
 
 class CReport(Structure):
     _fields_ = [("warnings", POINTER(POINTER(CDiagnostic))), ("profile", POINTER(POINTER(CCost))),
-                ("peak_memory", c_size_t)]
+                ("peak_memory", c_size_t), ("frame_warnings", POINTER(POINTER(CDiagnostic))),
+                ("cached_bytes", c_size_t)]
 
 
 class CWriteOptions(Structure):
@@ -119,6 +121,7 @@ _ARGUMENTS = {
     "program_parse": "pttp", "instance_new": "ppp", "instance_free": "p", "instance_set": "ptp",
     "instance_set_from": "pitp", "instance_evaluate": "pi", "instance_output": "ptp", "instance_cancel": "p",
     "instance_save": "ppp", "instance_restore": "pts", "instance_report": "pp", "instance_write": "ppiip",
+    "instance_forget_before": "pi", "instance_update": "pp",
 }
 
 
@@ -138,7 +141,9 @@ def _load(path: Path | str) -> ctypes.CDLL:
     try:
         loaded = ctypes.CDLL(str(path))
     except OSError as problem:
-        raise ImportError(f"cannot load Scree's library: {problem}\nhint: build it with tools/setup, "
+        in_checkout = (GRAPHS.parent / "tools/setup").exists()
+        raise ImportError(f"cannot load Scree's library: {problem}\nhint: "
+                          f"{'build it with tools/setup' if in_checkout else 'install Scree again'}, "
                           f"or set SCREE_LIBRARY to the path of {SONAME}") from None
     kinds: dict[str, Any] = {"p": c_void_p, "t": c_char_p, "i": c_int32, "s": c_size_t}
     for name, letters in _ARGUMENTS.items():

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import weakref
 from dataclasses import dataclass
 from typing import Any, Callable, Sequence
 
@@ -92,11 +93,23 @@ def _run_once(node: Node, callbacks: Callbacks, inputs: Any, outputs: Any) -> No
         outputs[i] = made
 
 
+class _NodeCallbacks(Callbacks):
+    """The library knows a node by its callback, so all programs that have the node must give the same one."""
+
+    def __init__(self, node: Node) -> None:
+        super().__init__()
+        self.function = (self.wrap(FieldFunction, lambda *chunk: _run_chunk(node, *chunk)) if node.field else
+                         self.wrap(RunFunction, lambda *values: _run_once(node, self, *values)))
+
+
+# By a node's id, which is its own for as long as its callbacks hold it.
+_in_use: weakref.WeakValueDictionary[int, _NodeCallbacks] = weakref.WeakValueDictionary()
+
+
 def declare(node: Node, callbacks: Callbacks) -> Any:
     declared = CNode(ctypes.sizeof(CNode), encode(node.name), encode(node.description), _sockets(node.inputs),
                      _sockets(node.outputs))
-    if node.field:
-        declared.field = callbacks.wrap(FieldFunction, lambda *chunk: _run_chunk(node, *chunk))
-    else:
-        declared.run = callbacks.wrap(RunFunction, lambda *values: _run_once(node, callbacks, *values))
+    own = _in_use.setdefault(id(node), _NodeCallbacks(node))
+    callbacks.parts.add(own)
+    setattr(declared, "field" if node.field else "run", own.function)
     return ctypes.pointer(declared)

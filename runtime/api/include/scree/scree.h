@@ -243,7 +243,7 @@ typedef struct scree_instance_options {
   int32_t threads;            /* By default one per core. */
   int32_t profile;            /* Whether to time the nodes. */
   size_t max_memory;          /* Bytes of arrays; by default most of the machine's. */
-  double timeout;             /* Seconds of running, summed over all calls. */
+  double timeout;             /* Seconds of running, summed over the calls since one last ran out of them. */
   const char* engine;         /* "jolt" or "bullet"; by default the best that runs here. */
   const char* const* outputs; /* The only ones to compute; by default all. */
   const char* bake;           /* A folder that keeps the simulations' frames. */
@@ -251,6 +251,9 @@ typedef struct scree_instance_options {
   /* Called as each frame is reached. Any status but SCREE_OK stops the evaluation. */
   scree_status (*progress)(void* user, int32_t frame);
   void* user;
+  /* Bytes for results and frames that may be asked for again; by default none. They count against
+   * `max_memory`, and are given up before it refuses anything. */
+  size_t cache_budget;
 } scree_instance_options;
 
 SCREE_API scree_status scree_instance_new(const scree_program* program, const scree_instance_options* options,
@@ -263,6 +266,13 @@ SCREE_API scree_status scree_instance_set(scree_instance* instance, const char* 
  * Simulations that have not yet reached the frame carry on from where they are. */
 SCREE_API scree_status scree_instance_set_from(scree_instance* instance, int32_t frame, const char* input,
                                                const scree_value* value);
+/* Lets go of the changes that ended before this frame. Earlier frames are refused from then on, and so are
+ * changes up to it, until the input is set for all frames. It may evaluate, and can be canceled. */
+SCREE_API scree_status scree_instance_forget_before(scree_instance* instance, int32_t frame);
+/* Goes on with an edited program. Inputs keep what was set on those of their names, and results stay unless
+ * the edit or a changed file feeds them. The warnings and the profile start afresh. The nodes of the earlier
+ * programs must last as long as the instance. */
+SCREE_API scree_status scree_instance_update(scree_instance* instance, const scree_program* program);
 /* Any frame, in any order, gives the same result as playing from the start. */
 SCREE_API scree_status scree_instance_evaluate(scree_instance* instance, int32_t frame);
 /* Of the frame that was last evaluated. While it is held, the next step copies the arrays that it edits. */
@@ -287,6 +297,9 @@ typedef struct scree_report {
   const scree_diagnostic* const* warnings; /* Each once, in the order they arose. */
   const scree_cost* const* profile;        /* The slowest node first. Empty without the option. */
   size_t peak_memory;                      /* Bytes of arrays. */
+  /* Those that a new instance would have if it evaluated the present frame. */
+  const scree_diagnostic* const* frame_warnings;
+  size_t cached_bytes;
 } scree_report;
 
 /* Valid until the next report, or until the instance is freed. */

@@ -7,7 +7,7 @@
 #include "values.hpp"
 
 namespace scree {
-inline namespace v1 {
+inline namespace v2 {
 namespace detail {
 
 /// Runs a host's function for the library, which no exception may enter.
@@ -196,6 +196,7 @@ class Program {
     std::vector<scree_named_path> graphs;
     for (const auto& [name, file] : kept->graphs) graphs.push_back({name.c_str(), file.c_str()});
     graphs.emplace_back();
+    nodes_ = kept->nodes;
     const std::vector<const char*> plugins = detail::list(kept->plugins);
     const scree_compile_options options{sizeof options, kept->resolver ? resolve : nullptr,
                                         kept.get(),     nodes.data(),
@@ -227,6 +228,7 @@ class Program {
 
   std::shared_ptr<scree_program> handle_;
   const scree_program_info* info_ = nullptr;
+  std::vector<Node> nodes_;
 };
 
 /// Zero, or nothing, takes the default. scree_instance_options says what each means.
@@ -241,6 +243,7 @@ struct InstanceOptions {
   bool profile = false;
   /// Called as each frame is reached. It may throw, which stops the evaluation.
   std::function<void(int frame)> progress{};
+  size_t cache_budget = 0;
 };
 
 /// What one node has cost so far.
@@ -273,7 +276,8 @@ class Instance {
                                          detail::or_null(kept->bake),
                                          kept->replace_stale ? 1 : 0,
                                          kept->progress ? progress : nullptr,
-                                         kept.get()};
+                                         kept.get(),
+                                         kept->cache_budget};
     scree_instance* instance = nullptr;
     check(scree_instance_new(program.handle(), &options, &instance));
     handle_.reset(instance);
@@ -290,6 +294,14 @@ class Instance {
   /// For this frame and all later ones. The change is recorded, so a replay gives the same result.
   void set_from(int frame, const std::string& input, const Value& value) {
     check(scree_instance_set_from(handle(), frame, input.c_str(), value.handle()));
+  }
+  /// Lets go of the changes that ended before this frame. Earlier frames are refused from then on.
+  void forget_before(int frame) { check(scree_instance_forget_before(handle(), frame)); }
+  /// Goes on with an edited program, and keeps the results that the edit and changed files do not feed.
+  void update(const Program& program) {
+    for (const Node& node : program_.nodes_) earlier_nodes_.emplace(node.get(), node);
+    check(scree_instance_update(handle(), program.handle()));
+    program_ = program;
   }
 
   /// Any frame, in any order, gives the same result as playing from the start.
@@ -331,6 +343,9 @@ class Instance {
   }
 
   std::vector<Diagnostic> warnings() { return detail::diagnostics(report().warnings); }
+  /// Those that a new instance would have if it evaluated the present frame.
+  std::vector<Diagnostic> frame_warnings() { return detail::diagnostics(report().frame_warnings); }
+  size_t cached_bytes() { return report().cached_bytes; }
   /// The slowest node first. Empty without InstanceOptions::profile.
   std::vector<Cost> profile() {
     std::vector<Cost> costs;
@@ -352,11 +367,12 @@ class Instance {
   }
 
   Program program_;
+  std::map<const scree_node*, Node> earlier_nodes_;
   std::shared_ptr<InstanceOptions> options_;
   std::unique_ptr<scree_instance, decltype(&scree_instance_free)> handle_{nullptr, scree_instance_free};
 };
 
 inline std::string version() { return scree_version(); }
 
-}  // namespace v1
+}  // namespace v2
 }  // namespace scree

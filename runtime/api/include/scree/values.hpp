@@ -15,7 +15,11 @@
 #include "scree.h"
 
 namespace scree {
-inline namespace v1 {
+// Raised when a class gains a member, so that a host and a plugin built on different headers keep apart.
+inline namespace v2 {}
+namespace v1 = v2;
+
+inline namespace v2 {
 
 /// An error or a warning. Lines and columns count from 1, and are 0 where there is no place.
 struct Diagnostic {
@@ -441,5 +445,5 @@ class SoftVolume : public Value {
   float sample(Vector position) const { return sample(Array(&position, 1))[0]; }
 };
 
-}  // namespace v1
+}  // namespace v2
 }  // namespace scree

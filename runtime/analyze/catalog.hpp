@@ -8,7 +8,7 @@
 #include "core/geometry/builtin.hpp"
 #include "core/node/registry.hpp"
 
-namespace scree::cli {
+namespace scree {
 
 struct NodeType {
   std::string name, category, summary, details;
@@ -33,4 +33,4 @@ std::string catalog_json(const Registry& registry, const std::vector<NodeType>& 
 std::string node_json(const NodeType& type);
 std::string schema_json(const std::vector<NodeType>& types);
 
-}  // namespace scree::cli
+}  // namespace scree

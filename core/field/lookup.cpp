@@ -1,15 +1,16 @@
+#include "core/field/lookup.hpp"
+
 #include "core/field/expression.hpp"
 #include "core/field/kernel.hpp"
-#include "nodes/geometry/families.hpp"
 
-namespace scree {
+namespace scree::field {
 namespace {
 
-class ElementKernel final : public field::Kernel {
+class ElementKernel final : public Kernel {
  public:
   explicit ElementKernel(Array values) : values_(std::move(values)) {}
 
-  void run(const field::Chunk& chunk) const override {
+  void run(const Chunk& chunk) const override {
     const auto* indices = chunk.in<int32_t>(0);
     const auto size = static_cast<int32_t>(values_.size());
     const bool is_text = values_.type() == Type::String;
@@ -35,7 +36,7 @@ class ElementKernel final : public field::Kernel {
 
 AnyField element_at(Array values, const AnyField& index) {
   const Type type = values.type();
-  return field::call(std::make_shared<ElementKernel>(std::move(values)), {index}, {type})[0];
+  return call(std::make_shared<ElementKernel>(std::move(values)), {index}, {type})[0];
 }
 
-}  // namespace scree
+}  // namespace scree::field

@@ -1,11 +1,11 @@
-#include "tools/cli/catalog.hpp"
+#include "runtime/analyze/catalog.hpp"
 
 #include <algorithm>
 
+#include "core/node/literal_text.hpp"
 #include "runtime/compile/program.hpp"
-#include "tools/cli/values.hpp"
 
-namespace scree::cli {
+namespace scree {
 namespace {
 
 std::vector<NodeType> language_types() {
@@ -13,42 +13,20 @@ std::vector<NodeType> language_types() {
                          const char* description) {
     return Socket{.name = name, .type = type, .fallback = std::move(fallback), .description = description};
   };
-  const auto mapping = [&](const char* name, const char* description) {
-    Socket result = socket(name, std::nullopt, omissible(), description);
-    result.form = Socket::Form::Keys;
-    return result;
-  };
-  const std::vector<Socket> body{
-      mapping("state", "The items that are carried from pass to pass, with their initial values."),
-      mapping("nodes", "The body."),
-      mapping("next", "The items' new values, all assigned at once. An item left out keeps its value."),
-      mapping("outputs", "Values of the last pass that are not fed back.")};
-  const auto with_body = [&](std::vector<Socket> sockets) {
-    sockets.insert(sockets.end(), body.begin(), body.end());
-    return sockets;
-  };
-  const std::string items =
-      "Each state item and each of its `outputs` is an output, with its value after the last pass.";
+  std::vector<NodeType> types;
+  for (const ZoneKind& kind : zone_kinds())
+    types.push_back({kind.name, "Flow", kind.summary, kind.details, kind.keys, kind.outputs});
   Socket condition = socket("condition", Type::Bool, required(), "A single value runs only the chosen side.");
   condition.field = true;
-  return {{"repeat",
-           "Flow",
-           "Runs its body several times, with `iteration` counting from 0.",
-           items,
-           with_body({socket("iterations", Type::Int, required(), "How many passes to make."),
-                      socket("until", Type::Bool, "false", "Read in the body: makes this pass the last.")}),
-           {socket("iterations", Type::Int, required(), "The number of passes made.")}},
-          {"simulation", "Flow",
-           "Keeps its state from frame to frame, running its body on each frame after the first.", items,
-           with_body({socket("substeps", Type::Int, "1", "Passes per frame."),
-                      socket("skip", Type::Bool, "false", "Holds the state for this frame.")})},
-          {"switch",
-           "Flow",
-           "Chooses between two values.",
-           "",
-           {condition, socket("then", std::nullopt, required(), "The value where the condition is true."),
-            socket("else", std::nullopt, required(), "The value where it is false.")},
-           {socket("value", std::nullopt, required(), "The chosen value.")}}};
+  types.push_back(
+      {"switch",
+       "Flow",
+       "Chooses between two values.",
+       "",
+       {condition, socket("then", std::nullopt, required(), "The value where the condition is true."),
+        socket("else", std::nullopt, required(), "The value where it is false.")},
+       {socket("value", std::nullopt, required(), "The chosen value.")}});
+  return types;
 }
 
 NodeType type_of_graph(const std::string& name, const Program& program) {
@@ -76,6 +54,7 @@ NodeType type_of_graph(const std::string& name, const Program& program) {
 
 std::vector<NodeType> node_types(const std::shared_ptr<const Registry>& registry) {
   std::vector<NodeType> types = language_types();
+  std::erase_if(types, [&](const NodeType& type) { return registry->find_node(type.name) != nullptr; });
   for (const std::string& category : registry->categories()) {
     for (const auto& [name, node] : registry->nodes()) {
       if (node->category != category) continue;
@@ -86,6 +65,7 @@ std::vector<NodeType> node_types(const std::shared_ptr<const Registry>& registry
     }
   }
   for (const auto& [name, text] : registry->groups()) {
+    if (registry->find_node(name) != nullptr) continue;
     types.push_back(type_of_graph(name, *compile_text(text, name, registry, {.interface_only = true})));
   }
   return types;
@@ -115,8 +95,8 @@ std::string signature_of(const Function& function) {
 
 std::string default_text(const Builtin& attribute) {
   if (attribute.is(Builtin::DefaultsToIndex)) return "index";
-  if (is_plain(attribute.type)) return summary_of(Value(attribute.type, attribute.default_words));
-  return attribute.choices.empty() ? "''" : choices_of(attribute).front();
+  if (!is_plain(attribute.type)) return attribute.choices.empty() ? "''" : choices_of(attribute).front();
+  return literal_text(attribute.type, attribute.default_words);
 }
 
 std::string description_of(const std::vector<Function>& overloads) {
@@ -127,4 +107,4 @@ std::string description_of(const std::vector<Function>& overloads) {
   return text;
 }
 
-}  // namespace scree::cli
+}  // namespace scree

@@ -2,10 +2,10 @@
 #include <nlohmann/json.hpp>
 
 #include "core/geometry/builtin.hpp"
+#include "runtime/analyze/catalog.hpp"
 #include "runtime/compile/program.hpp"
-#include "tools/cli/catalog.hpp"
 
-namespace scree::cli {
+namespace scree {
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -159,4 +159,4 @@ std::string schema_json(const std::vector<NodeType>& types) {
   return text_of(schema);
 }
 
-}  // namespace scree::cli
+}  // namespace scree

@@ -1,0 +1,21 @@
+#include "core/base/option_names.hpp"
+
+#include <algorithm>
+
+namespace scree {
+namespace {
+bool command_line = false;
+}
+
+void use_command_line_names() { command_line = true; }
+
+bool is_command_line() { return command_line; }
+
+std::string option_name(std::string_view name) {
+  std::string spelling(name);
+  if (!command_line) return "the option '" + spelling + "'";
+  std::replace(spelling.begin(), spelling.end(), '_', '-');
+  return "--" + spelling;
+}
+
+}  // namespace scree

@@ -1,0 +1,137 @@
+#include "core/geometry/pieces.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/geometry/builtin.hpp"
+#include "core/geometry/component_type.hpp"
+#include "core/geometry/order.hpp"
+#include "core/geometry/topology.hpp"
+
+namespace scree {
+namespace {
+
+/// `points_of(i)` gives an element's points, among which -1 is the world.
+template <class PointsOf>
+Groups list_by_point(size_t count, size_t point_count, PointsOf points_of) {
+  if (count == 0) return {};
+  std::vector<int32_t> users(point_count);
+  for (size_t i = 0; i < count; ++i) {
+    for (const int32_t point : points_of(i)) users[std::max(point, 0)] += point >= 0 ? 1 : 0;
+  }
+  Array homes = Array::filled(count, int32_t{-1});
+  auto* home = homes.edit_plane<int32_t>();
+  for (size_t i = 0; i < count; ++i) {
+    for (const int32_t point : points_of(i)) {
+      if (point >= 0 && (home[i] < 0 || users[point] < users[home[i]])) home[i] = point;
+    }
+  }
+  return Groups(std::move(homes), point_count);
+}
+
+template <class Fits>
+std::vector<int32_t> listed_under(const Groups& lists, std::span<const int32_t> points, Fits fits) {
+  std::vector<int32_t> found;
+  if (lists.count() == 0) return found;
+  for (const int32_t point : points)
+    std::copy_if(lists[point].begin(), lists[point].end(), std::back_inserter(found), fits);
+  std::sort(found.begin(), found.end());
+  return found;
+}
+
+}  // namespace
+
+Pieces::Pieces(Component whole)
+    : whole_(std::move(whole)),
+      ends_{read(whole_.edges(), builtin::point1), read(whole_.edges(), builtin::point2)},
+      corner_points_(read(whole_[Domain::Corner], builtin::corner_point)),
+      face_starts_(Array::filled(whole_[Domain::Face].size() + 1, int32_t{0})) {
+  whole_.next_id = next_free_id(whole_);
+  materialize(whole_.points(), builtin::id);
+  const Array sizes = read(whole_[Domain::Face], builtin::corner_count);
+  std::inclusive_scan(sizes.ints().begin(), sizes.ints().end(), face_starts_.edit_plane<int32_t>() + 1);
+  const size_t points = whole_.points().size();
+  edges_ = list_by_point(whole_.edges().size(), points, [&](size_t edge) {
+    return std::array{ends_[0].ints()[edge], ends_[1].ints()[edge]};
+  });
+  faces_ = list_by_point(sizes.size(), points, [&](size_t face) { return points_of_face(int32_t(face)); });
+}
+
+void Pieces::add_to(Footprint& footprint) const {
+  footprint.add(whole_);
+  footprint.add(face_starts_);
+  edges_.add_to(footprint);
+  faces_.add_to(footprint);
+}
+
+std::span<const int32_t> Pieces::points_of_face(int32_t face) const {
+  const std::span<const int32_t> starts = face_starts_.ints();
+  return corner_points_.ints().subspan(starts[face], starts[face + 1] - starts[face]);
+}
+
+std::vector<int32_t> Pieces::points_of(Domain domain, std::span<const int32_t> elements) const {
+  std::vector<int32_t> points;
+  for (const int32_t i : elements) {
+    switch (domain) {
+      case Domain::Point: points.push_back(i); break;
+      case Domain::Edge: points.insert(points.end(), {ends_[0].ints()[i], ends_[1].ints()[i]}); break;
+      case Domain::Face:
+        points.insert(points.end(), points_of_face(i).begin(), points_of_face(i).end());
+        break;
+      case Domain::Corner: points.push_back(corner_points_.ints()[i]); break;
+    }
+  }
+  std::erase(points, -1);
+  std::sort(points.begin(), points.end());
+  points.erase(std::unique(points.begin(), points.end()), points.end());
+  return points;
+}
+
+Component Pieces::piece(Domain domain, std::span<const int32_t> elements) const {
+  const std::vector<int32_t> points = points_of(domain, elements);
+  const auto stays = [&](int32_t point) {
+    return point < 0 || std::binary_search(points.begin(), points.end(), point);
+  };
+  const auto edge_stays = [&](int32_t edge) {
+    return stays(ends_[0].ints()[edge]) && stays(ends_[1].ints()[edge]);
+  };
+  const std::vector<int32_t> edges = domain == Domain::Edge ? std::vector(elements.begin(), elements.end())
+                                                            : listed_under(edges_, points, edge_stays);
+
+  // A face cannot stand without its sides, of which a choice of edges may leave some out.
+  std::vector<std::pair<int32_t, int32_t>> sides;
+  for (size_t i = 0; domain == Domain::Edge && i < edges.size(); ++i)
+    sides.emplace_back(std::minmax(ends_[0].ints()[edges[i]], ends_[1].ints()[edges[i]]));
+  std::sort(sides.begin(), sides.end());
+  const auto face_stays = [&](int32_t face) {
+    int32_t before = points_of_face(face).back();
+    return std::ranges::all_of(points_of_face(face), [&](int32_t point) {
+      const std::pair<int32_t, int32_t> side = std::minmax({std::exchange(before, point), point});
+      return domain == Domain::Edge ? std::binary_search(sides.begin(), sides.end(), side) : stays(point);
+    });
+  };
+  const std::vector<int32_t> faces = domain == Domain::Face ? std::vector(elements.begin(), elements.end())
+                                                            : listed_under(faces_, points, face_stays);
+  std::vector<int32_t> corners;
+  for (const int32_t face : faces) {
+    for (int32_t c = face_starts_.ints()[face]; c < face_starts_.ints()[face + 1]; ++c) corners.push_back(c);
+  }
+
+  Component piece(whole_.kind);
+  const std::array kept{&points, &edges, &faces, &std::as_const(corners)};
+  for (const Domain each : type_of_component(whole_.kind).domains)
+    piece[each] = gather(whole_[each], *kept[static_cast<size_t>(each)]);
+  for (const Reference& reference : type_of_component(whole_.kind).references) {
+    Array* stored = piece[reference.attribute->domain].find(reference.attribute->name);
+    if (stored == nullptr) continue;
+    for (int32_t& point : std::span(stored->edit_plane<int32_t>(), stored->size())) {
+      const auto found = std::lower_bound(points.begin(), points.end(), point);
+      point = found != points.end() && *found == point ? static_cast<int32_t>(found - points.begin()) : -1;
+    }
+  }
+  piece.next_id = whole_.next_id;
+  piece.order = order_of_picked(piece.points());
+  return piece;
+}
+
+}  // namespace scree

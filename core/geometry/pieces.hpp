@@ -1,0 +1,30 @@
+// Takes many small pieces out of one component, each in time for its own size.
+#pragma once
+
+#include <span>
+
+#include "core/geometry/footprint.hpp"
+#include "core/geometry/groups.hpp"
+
+namespace scree {
+
+class Pieces {
+ public:
+  explicit Pieces(Component whole);
+
+  /// These elements, which must be in index order, with the points that they stand on, and the edges and
+  /// faces whose points are all among those. The points keep their ids.
+  Component piece(Domain domain, std::span<const int32_t> elements) const;
+  void add_to(Footprint& footprint) const;
+
+ private:
+  std::span<const int32_t> points_of_face(int32_t face) const;
+  std::vector<int32_t> points_of(Domain domain, std::span<const int32_t> elements) const;
+
+  Component whole_;
+  Array ends_[2], corner_points_, face_starts_;
+  /// By point. Each edge and face is listed under the one of its points that the fewest share.
+  Groups edges_, faces_;
+};
+
+}  // namespace scree

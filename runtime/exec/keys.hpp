@@ -1,0 +1,48 @@
+// What each result is kept under: a digest of the operations that feed it, of the files that those read, of
+// the inputs among them, and of the frame if it changes with that.
+//
+// A bake's recipe answers the same question from the text, since it must outlast a release. This one comes
+// from the operations, so that every node has a key, also inside a group, and all are found in one pass.
+#pragma once
+
+#include "runtime/compile/code.hpp"
+#include "runtime/exec/cache.hpp"
+#include "runtime/exec/files_read.hpp"
+#include "runtime/exec/timelines.hpp"
+
+namespace scree {
+
+class Keys {
+ public:
+  /// Reads again the files that the program's operations are known to have read.
+  Keys(const Program& program, FilesRead& files);
+
+  /// Tells the operation from all others in this program, and finds its like in another.
+  const Digest& name(ir::OpId op) const { return names_[op]; }
+  /// `slots` says which of its outputs are computed.
+  Cache::Key of(ir::OpId op, std::span<const Slot> slots, int frame,
+                std::span<const Timelines::Mark> inputs) const;
+  /// It may say so of a few more, in a graph with very many inputs.
+  bool reads_input(ir::OpId op, size_t input) const { return (inputs_[op] >> (input % 64) & 1U) != 0; }
+
+  std::vector<Kept::Warning> detach(const Notes& notes) const;
+  /// Leaves out those of operations that the code does not run.
+  Notes attach(std::span<const Kept::Warning> warnings, const Code& code) const;
+
+ private:
+  void describe(ir::OpId id, bake::ByteWriter& out) const;
+  void describe_constant(const ir::Op& op, bake::ByteWriter& out) const;
+  void add(ir::OpId id, FilesRead& files);
+
+  const Program& program_;
+  const ir::Graph& graph_;
+  /// By entry.
+  std::vector<Digest> labels_;
+  /// By operation. A key is its name and the changes to its files.
+  std::vector<Digest> names_, keys_;
+  std::vector<uint64_t> inputs_;
+  std::unordered_map<ir::OpId, uint32_t> twins_;
+  std::unordered_map<Digest, ir::OpId, Digest::Hash> by_name_;
+};
+
+}  // namespace scree

@@ -1,0 +1,1 @@
+scree_test(analyze scree_analyze scree_test_support)

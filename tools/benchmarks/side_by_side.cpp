@@ -1,0 +1,119 @@
+// Serial branches and passes on two threads against one, and a for_each of many small meshes against a loop.
+#include "core/geometry/primitives.hpp"
+#include "core/geometry/topology.hpp"
+#include "core/geometry/transform.hpp"
+#include "tools/benchmarks/workload.hpp"
+
+namespace scree::bench {
+namespace {
+
+constexpr const char* branches = R"(
+scree: 1
+inputs: {count: {type: int}}
+nodes:
+  a: &loop {type: repeat, iterations: $count, state: {x: frame * 0.5}, next: {x: ($x * 1.01 + 1) % 1000}}
+  b: *loop
+outputs: {result: {type: points, position: [$a.x, $b.x, 0]}}
+)";
+
+constexpr const char* worlds = R"(
+scree: 1
+inputs: {count: {type: int}}
+nodes:
+  each:
+    type: for_each
+    geometry: {type: points, count: $count}
+    nodes:
+      floor: {type: rigid_bodies, shape: {type: plane_shape}, motion: static}
+      boxes:
+        type: rigid_bodies
+        points: {type: grid_points, counts: [1, 1, 6], spacing: 1.8, origin: [0, 0, 1]}
+        shape: {type: box_shape}
+        rotation: random_rotation(iteration + frame * 1000)
+    outputs:
+      geometry: {type: time_step, geometry: {type: physics_world, bodies: [$floor, $boxes]}, delta_time: 3}
+outputs: {result: $each}
+)";
+
+constexpr const char* meshes = R"(
+scree: 1
+inputs: {count: {type: int}}
+nodes:
+  each:
+    type: for_each
+    geometry: {type: points, count: $count, position: [index, frame, 0]}
+    values: {at: position, size: 1 + index % 7}
+    outputs:
+      geometry: {type: transform_geometry, geometry: {type: box_mesh, size: $size}, translation: $at}
+outputs: {result: $each}
+)";
+
+void require_same(const Geometry& a, const Geometry& b) {
+  for (const ComponentKind kind : all_components) {
+    require(a.size(kind) == b.size(kind), "the numbers of points");
+    if (a.size(kind) == 0) continue;
+    require(same_values(*a.find(kind)->points().find("position"), *b.find(kind)->points().find("position")),
+            "the positions");
+  }
+}
+
+template <const char* const& graph>
+class AgainstOneThread final : public Workload {
+ public:
+  explicit AgainstOneThread(const Setup& setup)
+      : serial_(compile_text(graph, "benchmark.yaml", registry()), {.run = {.threads = 1}}) {
+    for (Instance* each : {&load(setup, graph), &serial_})
+      each->set_input("count", static_cast<int32_t>(setup.size));
+  }
+
+  double run_graph() override { return next_frame(); }
+  double run_baseline() override {
+    return timed([&] { serial_.evaluate(serial_.frame().value_or(0) + 1); });
+  }
+  void check() override {
+    require_same(instance_->output("result").geometry(), serial_.output("result").geometry());
+  }
+
+ private:
+  Instance serial_;
+};
+
+class SmallMeshes final : public Workload {
+ public:
+  explicit SmallMeshes(const Setup& setup) : count_(static_cast<int32_t>(setup.size)) {
+    load(setup, meshes).set_input("count", count_);
+  }
+
+  double run_graph() override { return next_frame(); }
+  double run_baseline() override {
+    ++frame_;
+    return timed([&] {
+      joined_ = {};
+      std::vector<Geometry> parts;
+      for (int32_t i = 0; i < count_; ++i) {
+        const auto size = float(1 + i % 7);
+        Component box = make_box({size, size, size});
+        transform_component(box, {.translation = {float(i), float(frame_), 0}});
+        parts.emplace_back(std::move(box));
+      }
+      joined_ = join(std::move(parts));
+    });
+  }
+  void check() override { require_same(instance_->output("result").geometry(), joined_); }
+
+ private:
+  int32_t count_, frame_ = 0;
+  Geometry joined_;
+};
+
+const Registration registrations[] = {
+    Registration::of<AgainstOneThread<branches>>(
+        {.name = "two_branches", .baseline = "one thread", .target = 1 / 1.7, .size = 5'000'000}),
+    Registration::of<AgainstOneThread<worlds>>(
+        {.name = "for_each_worlds", .baseline = "one thread", .target = 1 / 1.7, .size = 64}),
+    Registration::of<SmallMeshes>(
+        {.name = "for_each_meshes", .baseline = "a C++ loop", .target = 3, .size = 100'000}),
+};
+
+}  // namespace
+}  // namespace scree::bench
