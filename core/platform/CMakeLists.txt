@@ -1,3 +1,4 @@
+find_package(Boost REQUIRED CONFIG)
 find_package(Iconv REQUIRED)
 
-scree_layer(platform PRIVATE Iconv::Iconv)
+scree_layer(platform PRIVATE Boost::headers Iconv::Iconv ${CMAKE_DL_LIBS})

@@ -5,8 +5,8 @@
 #include "core/geometry/topology.hpp"
 #include "core/node/elements.hpp"
 #include "core/physics/anchors.hpp"
-#include "core/physics/bodies.hpp"
-#include "core/physics/hull.hpp"
+#include "core/physics/rigid/bodies.hpp"
+#include "core/physics/rigid/hull.hpp"
 #include "nodes/physics/families.hpp"
 
 namespace scree::body_nodes {

@@ -3,7 +3,7 @@
 #include "core/geometry/topology.hpp"
 #include "core/node/links.hpp"
 #include "core/physics/anchors.hpp"
-#include "core/physics/constraints.hpp"
+#include "core/physics/rigid/constraints.hpp"
 #include "nodes/physics/families.hpp"
 
 namespace scree::body_nodes {

@@ -3,7 +3,7 @@
 #include "core/geometry/topology.hpp"
 #include "core/node/elements.hpp"
 #include "core/physics/anchors.hpp"
-#include "core/physics/bodies.hpp"
+#include "core/physics/rigid/bodies.hpp"
 #include "nodes/physics/families.hpp"
 
 namespace scree::body_nodes {

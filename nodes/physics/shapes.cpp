@@ -1,7 +1,7 @@
 #include "core/base/hash.hpp"
 #include "core/geometry/instances.hpp"
 #include "core/geometry/topology.hpp"
-#include "core/physics/hull.hpp"
+#include "core/physics/rigid/hull.hpp"
 #include "nodes/physics/families.hpp"
 
 namespace scree::body_nodes {

@@ -1,5 +1,5 @@
 #include "core/geometry/topology.hpp"
-#include "core/physics/world.hpp"
+#include "core/physics/world/world.hpp"
 #include "nodes/physics/families.hpp"
 
 namespace scree::body_nodes {

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "core/base/execution.hpp"
-#include "core/physics/engines.hpp"
-#include "core/physics/world.hpp"
+#include "core/physics/rigid/engines.hpp"
+#include "core/physics/world/world.hpp"
 
 namespace scree::bake {
 namespace {
@@ -58,9 +58,7 @@ Worlds read_worlds(Decoder& decoder, ByteReader& in) {
   return worlds;
 }
 
-std::string current_engine() {
-  return std::string(resolve_engine(Execution::current().options().engine).name);
-}
+std::string current_engine() { return std::string(scree::current_engine().name); }
 
 bool accepts_engine(std::string_view name) {
   const std::span<const EngineInfo> engines = built_in_engines();

@@ -3,8 +3,7 @@
 #include <bit>
 
 #include "core/base/cancel_poll.hpp"
-#include "core/physics/engines.hpp"
-#include "core/physics/world.hpp"
+#include "core/physics/world/world.hpp"
 #include "runtime/bake/simulation_bake.hpp"
 #include "runtime/exec/recall.hpp"
 #include "runtime/exec/state.hpp"
@@ -17,8 +16,6 @@ using Clock = std::chrono::steady_clock;
 
 /// Worlds are saved once simulating has taken this many times as long as saving does.
 constexpr int checkpoint_patience = 25;
-
-bool engine_is_exact() { return resolve_engine(Execution::current().options().engine).exact; }
 
 /// Where a frame is kept with its worlds.
 Cache::Key checkpoint_key(Cache::Key key) { return {{key.entry.high, key.entry.low}, key.family}; }
@@ -189,7 +186,7 @@ void Player::plan_to_run(Machine& machine, const Code::Simulation& simulation, i
     snapshots_.left.erase(left);
   } else if (anchor != nullptr) {
     Kept state = anchor->state;
-    if (std::ranges::any_of(state.values, has_world) && !engine_is_exact()) {
+    if (std::ranges::any_of(state.values, has_world) && !worlds_are_exact()) {
       warn(fmt::format("going on from a copy of frame {}, which on this engine may drift from the first run",
                        anchor->frame),
            "the inputs of earlier frames were forgotten, so there can be no replay");
@@ -225,7 +222,7 @@ void Player::store(Machine& machine, const Code::Simulation& simulation, int fra
   Kept state = state_of(machine, simulation);
   track.unsaved_work += work;
   const bool saves = track.unsaved_work >= checkpoint_patience * track.saving_time &&
-                     std::ranges::any_of(state.values, has_world) && engine_is_exact();
+                     std::ranges::any_of(state.values, has_world) && worlds_are_exact();
   std::map<size_t, Scratch<char>> worlds;
   const Clock::time_point start = Clock::now();
   for (size_t i = 0; i < state.values.size(); ++i) {

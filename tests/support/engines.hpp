@@ -5,7 +5,7 @@
 #include <gtest/gtest.h>
 
 #include "core/base/error.hpp"
-#include "core/physics/engines.hpp"
+#include "core/physics/rigid/engines.hpp"
 
 namespace scree::test {
 

@@ -5,7 +5,7 @@
 
 #include "core/base/option_names.hpp"
 #include "core/base/parallel.hpp"
-#include "core/physics/engines.hpp"
+#include "core/physics/rigid/engines.hpp"
 #include "runtime/api/standard.hpp"
 #include "tools/cli/session.hpp"
 

@@ -10,7 +10,7 @@ set_target_properties(scree_plugin PROPERTIES EXPORT_NAME plugin)
 # Objects, not an archive, so that the library and the program hold every function.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(scree_c OBJECT ${sources})
-target_link_libraries(scree_c PUBLIC scree_api scree_physics scree_spatial ${CMAKE_DL_LIBS} PRIVATE scree_plugin)
+target_link_libraries(scree_c PUBLIC scree_api scree_physics scree_spatial PRIVATE scree_platform scree_plugin)
 
 add_library(scree SHARED)
 add_library(scree::scree ALIAS scree)

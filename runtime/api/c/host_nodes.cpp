@@ -1,11 +1,10 @@
 #include "runtime/api/c/host_nodes.hpp"
 
-#include <dlfcn.h>
-
 #include <algorithm>
 
 #include "core/base/execution.hpp"
 #include "core/field/kernel.hpp"
+#include "core/platform/library.hpp"
 #include "runtime/api/c/value.hpp"
 #include "runtime/api/standard.hpp"
 #include "runtime/compile/builder.hpp"
@@ -187,18 +186,12 @@ void add_nodes(Registry& registry, const scree_node* const* nodes) {
   }
 }
 
-/// It is never closed: a field that calls into it may outlive every program.
 const scree_node* const* load_plugin(const std::string& path) {
   // A plugin links to nothing and finds our functions in the process, where Python, for one, keeps them
   // to itself.
-  if (Dl_info self{}; dladdr(reinterpret_cast<void*>(&load_plugin), &self) != 0) {
-    if (void* library = dlopen(self.dli_fname, RTLD_NOW | RTLD_NOLOAD | RTLD_GLOBAL)) dlclose(library);
-  }
-  // Without a slash, the loader would search the system's folders.
-  const std::string file = path.find('/') == std::string::npos ? "./" + path : path;
-  void* plugin = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
-  if (plugin == nullptr) fail("cannot load the plugin '{}': {}", path, text_or_empty(dlerror()));
-  void* entry = dlsym(plugin, "scree_plugin_nodes");
+  platform::share_own_symbols();
+  const auto [entry, fault] = platform::load_symbol(path, "scree_plugin_nodes");
+  if (!fault.empty()) fail("cannot load the plugin '{}': {}", path, fault);
   if (entry == nullptr) {
     throw Error(fmt::format("'{}' is not a plugin", path),
                 "a plugin defines scree_plugin_nodes, as scree/scree.h declares it");

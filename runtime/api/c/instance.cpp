@@ -1,7 +1,7 @@
 // Running programs, and writing what they give.
 #include "runtime/exec/instance.hpp"
 
-#include "core/physics/engines.hpp"
+#include "core/physics/rigid/engines.hpp"
 #include "runtime/api/c/program.hpp"
 #include "runtime/api/destinations.hpp"
 

@@ -19,10 +19,7 @@ TEST(Platform, NoOtherFolderIncludesTheSystemsHeaders) {
   for (const char* folder : {"core", "nodes", "runtime", "tools/cli"}) {
     for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
       const std::string path = entry.path();
-      // Jolt's entry loads the engine as a library of its own.
-      if (!path.ends_with("pp") || path.starts_with("core/platform/") ||
-          path == "core/physics/jolt/entry.cpp")
-        continue;
+      if (!path.ends_with("pp") || path.starts_with("core/platform/")) continue;
       ++files;
       std::ifstream file(path);
       for (std::string line; std::getline(file, line);)

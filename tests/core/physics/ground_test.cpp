@@ -3,8 +3,8 @@
 
 #include "core/geometry/mesh.hpp"
 #include "core/geometry/topology.hpp"
-#include "core/physics/hull.hpp"
-#include "core/physics/world.hpp"
+#include "core/physics/rigid/hull.hpp"
+#include "core/physics/world/world.hpp"
 #include "tests/core/physics/bodies.hpp"
 #include "tests/support/engines.hpp"
 #include "tests/support/properties.hpp"

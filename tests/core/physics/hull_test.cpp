@@ -1,10 +1,10 @@
 // Any points give a hull that an engine takes, and that reaches as far as they do.
-#include "core/physics/hull.hpp"
+#include "core/physics/rigid/hull.hpp"
 
 #include <algorithm>
 
 #include "core/geometry/topology.hpp"
-#include "core/physics/world.hpp"
+#include "core/physics/world/world.hpp"
 #include "tests/core/physics/bodies.hpp"
 #include "tests/support/engines.hpp"
 #include "tests/support/properties.hpp"

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <numbers>
 
-#include "core/physics/hull.hpp"
-#include "core/physics/mass.hpp"
+#include "core/physics/rigid/hull.hpp"
+#include "core/physics/rigid/mass.hpp"
 #include "tests/support/geometry.hpp"
 #include "tests/support/properties.hpp"
 

@@ -1,5 +1,5 @@
 // Random edits between steps, against what the world promises whatever is done to it.
-#include "core/physics/world.hpp"
+#include "core/physics/world/world.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -7,7 +7,7 @@
 #include "core/base/execution.hpp"
 #include "core/geometry/topology.hpp"
 #include "core/physics/anchors.hpp"
-#include "core/physics/hull.hpp"
+#include "core/physics/rigid/hull.hpp"
 #include "tests/core/physics/bodies.hpp"
 #include "tests/support/engines.hpp"
 #include "tests/support/properties.hpp"

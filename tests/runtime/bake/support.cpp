@@ -5,7 +5,7 @@
 #include <sstream>
 
 #include "core/geometry/material.hpp"
-#include "core/physics/engines.hpp"
+#include "core/physics/rigid/engines.hpp"
 #include "core/physics/shape.hpp"
 #include "runtime/api/standard.hpp"
 
