@@ -77,7 +77,8 @@ void Instance::update(std::shared_ptr<const Program> program, UpdateOptions opti
   start_program(std::move(program), std::move(inputs));
   if (!inherited_) return;
   drop_inherited();
-  execution_.on_warning("another version of Scree saved the instance, and the edited graph gives this one's results", "");
+  execution_.on_warning(
+      "another version of Scree saved the instance, and the edited graph gives this one's results", "");
 }
 
 void Instance::close_files() {

@@ -12,6 +12,10 @@ using namespace std::chrono_literals;
 constexpr int deepest_tasks = 24;
 /// Waking a thread costs about this much.
 constexpr Clock::duration least_gain = 50us;
+/// After this many runs that gained less, a fork runs straight through for a while. Then its work may have
+/// grown.
+constexpr uint32_t patience = 4;
+constexpr Clock::duration rest = 5ms;
 
 }  // namespace
 
@@ -55,8 +59,9 @@ class Runner::ForkRun {
       total += task.time;
       longest = std::max(longest, task.time);
     }
-    // It is tried again after a few milliseconds of running, in case the work has grown.
-    if (total - longest < least_gain) space_.rests[id_] = std::clamp<int64_t>(5ms / (total + 1ns), 4, 1000);
+    Workspace::Trials& trials = space_.trials[id_];
+    trials.failed = total - longest < least_gain ? trials.failed + 1 : 0;
+    if (trials.failed >= patience) trials.next = Clock::now() + rest;
   }
 
  private:
@@ -125,9 +130,9 @@ class Runner::ForkRun {
 
 const Instruction* Runner::enter_fork(uint32_t id, const Instruction* next) {
   const Code::Fork& fork = code_.forks[id];
-  uint32_t& rests = space_.rests[id];
-  const bool spreads = fork.is_wide && machine_.options_.spreads && rests == 0;
-  rests -= rests > 0 ? 1 : 0;
+  const Workspace::Trials& trials = space_.trials[id];
+  const bool spreads =
+      fork.is_wide && machine_.options_.spreads && (trials.failed < patience || Clock::now() >= trials.next);
   if ((!spreads && !fork.is_cached) || depth_ >= deepest_tasks) return next;
   ForkRun run(*this, id);
   if (fork.is_cached) run.look_in_cache();

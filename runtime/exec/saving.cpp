@@ -68,7 +68,8 @@ Saved decode(const Program& program, std::string_view bytes) {
     saved.simulations[name] = {decoder.read_state(in.get<Digest>()), read_worlds(decoder, in)};
   }
   saved.revision = read_revision(in);
-  for (size_t left = in.rest().empty() ? 0 : in.count(1); left > 0; --left) saved.forgotten.push_back(program.input_index(in.text()));
+  for (size_t left = in.rest().empty() ? 0 : in.count(1); left > 0; --left)
+    saved.forgotten.push_back(program.input_index(in.text()));
   return saved;
 }
 

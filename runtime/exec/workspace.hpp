@@ -2,6 +2,7 @@
 // another.
 #pragma once
 
+#include <chrono>
 #include <mutex>
 
 #include "runtime/compile/code.hpp"
@@ -27,12 +28,20 @@ struct Workspace {
     std::unique_ptr<const Outcome> outcome;
   };
 
+  /// Whether it pays to run a fork's tasks side by side.
+  struct Trials {
+    /// How often in a row it has gained nothing.
+    uint32_t failed = 0;
+    /// Until then the fork runs straight through.
+    std::chrono::steady_clock::time_point next;
+  };
+
   Workspace(const Code& code, Workspace* parent)
       : slots(code.slots),
         holders(code.slots.size()),
         routines(code.routines.size()),
         memos(code.calls.size()),
-        rests(code.forks.size()),
+        trials(code.forks.size()),
         parent(parent) {}
 
   void forget(uint32_t routine) {
@@ -51,8 +60,8 @@ struct Workspace {
   std::vector<Routine> routines;
   /// By call.
   std::vector<Call::Memo> memos;
-  /// By fork: how many more times it runs straight through, since spreading it gained nothing.
-  std::vector<uint32_t> rests;
+  /// By fork.
+  std::vector<Trials> trials;
 
   /// Into Code::levels.
   uint32_t level = 0;

@@ -25,6 +25,25 @@ def test_the_same_bits_on_1_2_and_8_threads(scree, graph):
     assert '"position"' in results[0].stdout and results[0].stderr == ""
 
 
+def kind_of_machine(scree):
+    """Embree and the math library choose their instructions by the processor, and that shows in the last bits."""
+    processor = Path("/proc/cpuinfo").read_text()
+    words = re.findall(r"^(?:vendor_id|cpu family|model)\s*: (\w+)", processor, re.MULTILINE)[:3]
+    words += sorted({"avx2", "avx512f"} & {*processor.split()})
+    return " ".join([*words, *re.findall(r"engine (\w+ [\d.]+)", scree("--version").stdout)])
+
+
+@pytest.mark.parametrize("engine", ["jolt", "bullet"])
+@pytest.mark.parametrize("graph", GRAPHS, ids=lambda path: path.stem)
+def test_the_results_are_those_that_were_pinned(scree, graph, engine):
+    """A change that is meant also raises results_revision. Then replace the line with the one in the message."""
+    machine, *pins = (ROOT / "tests/cli/pinned_results.txt").read_text().splitlines()
+    if machine != kind_of_machine(scree):
+        pytest.skip(f"the results were pinned on {machine}")
+    printed = scree("run", graph, "--json", "--frame", FRAMES.get(graph.stem, 40), "--engine", engine).stdout
+    assert f"{graph.stem} {engine} {hashlib.sha256(printed.encode()).hexdigest()[:24]}" in pins
+
+
 def test_the_node_reference_is_current(scree):
     is_current = scree("nodes", "--markdown").stdout == (ROOT / "docs/nodes.md").read_text()
     assert is_current, "run: scree nodes --markdown > docs/nodes.md"

@@ -78,7 +78,7 @@ TEST(Tasks, AResultThatTwoBranchesAskForIsComputedOnceAndWarnsOnce) {
   for (int round = 0; round < 20; ++round) {
     const Result result = run(R"(
 nodes:
-  shared: {type: warning, geometry: {type: points, count: 300000, position: random_vector(0, 1, 1)}, condition: true, message: made}
+  shared: {type: warning, geometry: {type: points, count: 300000, position: index}, condition: true, message: made}
   a: &reader {type: repeat, iterations: 1, state: {n: 0}, nodes: {all: {type: statistic, geometry: $shared, value: $n + 1}}, next: {n: $all.sum}}
   b: *reader
 outputs: {a: $a.n, b: $b.n})",

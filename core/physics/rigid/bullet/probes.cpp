@@ -2,30 +2,56 @@
 #include <BulletCollision/NarrowPhaseCollision/btGjkEpaPenetrationDepthSolver.h>
 #include <BulletCollision/NarrowPhaseCollision/btGjkPairDetector.h>
 #include <BulletCollision/NarrowPhaseCollision/btPointCollector.h>
-#include <BulletCollision/NarrowPhaseCollision/btRaycastCallback.h>
 
 #include "core/physics/rigid/bullet/pieces.hpp"
 
 namespace scree::physics::bullet {
+namespace {
 
-BodyHit cast_ray(RigidBody& body, const BodyRay& ray) {
+/// Bullet stands two triangles in for a plane, between which a ray may slip.
+BodyHit cast_at_planes(const RigidBody& body, const BodyRay& ray) {
+  BodyHit first;
+  for (const Collider::Piece& piece : body.settings.collider->pieces) {
+    if (piece.kind != Shape::Kind::Plane) continue;
+    const btTransform pose = body.getWorldTransform() * to_bullet(piece.pose);
+    const Vector up = from_bullet(pose.getBasis().getColumn(2));
+    const float height = dot(up, ray.origin - from_bullet(pose.getOrigin())),
+                closing = -dot(up, ray.direction);
+    if (height >= 0 && closing > 0 && height <= closing * ray.length)
+      first.keep_nearer({body.slot, ray.origin + ray.direction * (height / closing), up, height / closing});
+  }
+  return first;
+}
+
+BodyHit cast_at_others(RigidBody& body, const BodyRay& ray) {
   const btVector3 from = to_bullet(ray.origin), to = from + to_bullet(ray.direction) * ray.length;
   btCollisionWorld::ClosestRayResultCallback found(from, to);
-  found.m_flags = btTriangleRaycastCallback::kF_UseGjkConvexCastRaytest;
   const btMatrix3x3& unturned = btMatrix3x3::getIdentity();
   btCollisionWorld::rayTestSingle(btTransform(unturned, from), btTransform(unturned, to), &body,
                                   body.getCollisionShape(), body.getWorldTransform(), found);
   if (!found.hasHit()) return {};
-  // The cast stops up to a millimeter short, which one step to the plane of the nearest point makes good.
   BodyHit hit{body.slot, from_bullet(found.m_hitPointWorld), from_bullet(found.m_hitNormalWorld.normalized()),
               float(found.m_closestHitFraction) * ray.length};
-  constexpr float shortfall = 2e-3F;
-  const BodyHit near = find_nearest(body, hit.position, shortfall);
-  const float closing = -dot(near.normal, ray.direction);
-  if (near.slot == the_world || std::abs(near.distance) < 1e-5F || closing < 0.01F) return hit;
-  hit.distance += near.distance / closing;
-  hit.position = ray.origin + ray.direction * hit.distance;
+  // At a convex part the cast stops up to a centimeter short, which steps to the nearest point's plane make
+  // good.
+  constexpr float shortfall = 0.02F, least_closing = 0.01F;
+  for (int step = 0; step < 3; ++step) {
+    const BodyHit near = find_nearest(body, hit.position, shortfall);
+    const float closing = -dot(near.normal, ray.direction);
+    if (near.slot == the_world || closing < least_closing || std::abs(near.distance) < 1e-6F) break;
+    hit.distance += near.distance / closing;
+    hit.position = ray.origin + ray.direction * hit.distance;
+    hit.normal = near.normal;
+  }
   return hit;
+}
+
+}  // namespace
+
+BodyHit cast_ray(RigidBody& body, const BodyRay& ray) {
+  BodyHit first = cast_at_planes(body, ray);
+  first.keep_nearer(cast_at_others(body, ray));
+  return first;
 }
 
 BodyHit find_nearest(const RigidBody& body, Vector point, float reach) {
