@@ -68,7 +68,7 @@ class AgainstOneThread final : public Workload {
 
   double run_graph() override { return next_frame(); }
   double run_baseline() override {
-    return timed([&] { serial_.evaluate(serial_.frame().value_or(0) + 1); });
+    return timed([&] { serial_.evaluate(*instance_->frame()); });
   }
   void check() override {
     require_same(instance_->output("result").geometry(), serial_.output("result").geometry());
@@ -86,14 +86,14 @@ class SmallMeshes final : public Workload {
 
   double run_graph() override { return next_frame(); }
   double run_baseline() override {
-    ++frame_;
+    const int frame = *instance_->frame();
     return timed([&] {
       joined_ = {};
       std::vector<Geometry> parts;
       for (int32_t i = 0; i < count_; ++i) {
         const auto size = float(1 + i % 7);
         Component box = make_box({size, size, size});
-        transform_component(box, {.translation = {float(i), float(frame_), 0}});
+        transform_component(box, {.translation = {float(i), float(frame), 0}});
         parts.emplace_back(std::move(box));
       }
       joined_ = join(std::move(parts));
@@ -102,13 +102,13 @@ class SmallMeshes final : public Workload {
   void check() override { require_same(instance_->output("result").geometry(), joined_); }
 
  private:
-  int32_t count_, frame_ = 0;
+  int32_t count_;
   Geometry joined_;
 };
 
 const Registration registrations[] = {
     Registration::of<AgainstOneThread<branches>>(
-        {.name = "two_branches", .baseline = "one thread", .target = 1 / 1.7, .size = 5'000'000}),
+        {.name = "two_branches", .baseline = "one thread", .target = 1 / 1.7, .size = 1'000'000}),
     Registration::of<AgainstOneThread<worlds>>(
         {.name = "for_each_worlds", .baseline = "one thread", .target = 1 / 1.7, .size = 64}),
     Registration::of<SmallMeshes>(
