@@ -8,6 +8,7 @@
 #include <mutex>
 
 #include "core/base/execution.hpp"
+#include "core/base/handoff.hpp"
 #include "core/base/thread_state.hpp"
 
 namespace scree {
@@ -28,10 +29,10 @@ void parallel_for(size_t size, size_t grain, FunctionRef<void(size_t, size_t)> b
   tbb::task_group_context context(
       tbb::task_group_context::isolated,
       tbb::task_group_context::default_traits | tbb::task_group_context::fp_settings);
-  const auto run_ranges = [&](const tbb::blocked_range<size_t>& ranges) {
+  const auto run_ranges = [&](size_t first, size_t last) {
     const Execution::Scope scope(execution);
     const WorkingFor working(task);
-    for (size_t i = ranges.begin(); i != ranges.end() && i < first_failed; ++i) {
+    for (size_t i = first; i != last && i < first_failed; ++i) {
       try {
         execution.check();
         body(i * grain, std::min(size, (i + 1) * grain));
@@ -44,7 +45,17 @@ void parallel_for(size_t size, size_t grain, FunctionRef<void(size_t, size_t)> b
       }
     }
   };
-  tbb::parallel_for(tbb::blocked_range<size_t>(0, range_count(size, grain)), run_ranges, context);
+  Handoff start, end;
+  const auto handed = [&](const tbb::blocked_range<size_t>& ranges) SCREE_CALLED_BY_TBB {
+    start.take();
+    run_ranges(ranges.begin(), ranges.end());
+    end.give();
+  };
+  // While it waits, this thread may take up the work of another task.
+  const WorkingFor nobody(nullptr);
+  start.give();
+  tbb::parallel_for(tbb::blocked_range<size_t>(0, range_count(size, grain)), handed, context);
+  end.take();
   if (failure) std::rethrow_exception(failure);
 }
 

@@ -9,6 +9,7 @@
 #include <queue>
 
 #include "core/base/execution.hpp"
+#include "core/base/handoff.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/thread_state.hpp"
 
@@ -34,6 +35,7 @@ class TaskRun {
     work(std::unique_lock(mutex_));
     const WorkingFor waiting(nullptr, this);
     invitations_.wait();
+    end_.take();
     return failure_ ? std::optional(TaskFailure{first_failed_, failure_}) : std::nullopt;
   }
 
@@ -52,7 +54,11 @@ class TaskRun {
       lock.unlock();
       std::exception_ptr failure;
       try {
-        if (invites) invitations_.run([this] { accept(); });
+        if (invites)
+          invitations_.run([this]() SCREE_CALLED_BY_TBB {
+            accept();
+            end_.give();
+          });
         const WorkingFor scope(&running);
         task_(running.index);
       } catch (...) {
@@ -102,6 +108,7 @@ class TaskRun {
       tbb::task_group_context::isolated,
       tbb::task_group_context::default_traits | tbb::task_group_context::fp_settings};
   tbb::task_group invitations_{context_};
+  Handoff end_;
 
   std::mutex mutex_;
   std::vector<uint32_t> waits_;

@@ -34,14 +34,17 @@ void Generator::capture(ValueId value) {
 }
 
 void Generator::emit_zone(OpId id) {
+  // Two loops that run side by side must not write to one cache line, or to a pair of them.
+  const auto keep_apart = [&] { code_.slots.resize(code_.slots.size() + 128 / sizeof(Value) + 1); };
+  keep_apart();
   switch (graph_.zones[graph_.ops[id].index].kind->passes) {
-    case ZoneKind::Passes::InTurn: return emit_repeat(id);
-    case ZoneKind::Passes::AcrossFrames: return emit_simulation(id);
-    case ZoneKind::Passes::Independent: return emit_for_each(id);
+    case ZoneKind::Passes::InTurn: emit_repeat(id); break;
+    case ZoneKind::Passes::AcrossFrames: emit_simulation(id); break;
+    case ZoneKind::Passes::Independent: emit_for_each(id); break;
   }
+  keep_apart();
 }
 
-/// Where each item lives while the zone runs; none for those that nothing reads.
 std::vector<Slot> Generator::item_slots(const Op& op) {
   std::vector<Slot> slots;
   for (const Zone::Item& item : graph_.zones[op.index].items) {

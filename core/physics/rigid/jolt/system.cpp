@@ -18,7 +18,12 @@ namespace {
 
 constexpr int velocity_steps = 12;
 /// With fewer awake bodies, handing out the jobs takes longer than doing them.
+#ifndef SCREE_THREAD_SANITIZER
 constexpr uint32_t least_bodies_for_threads = 128;
+#else
+// It cannot see how Jolt's library orders its jobs, so it would take our callbacks for races.
+constexpr uint32_t least_bodies_for_threads = UINT32_MAX;
+#endif
 
 /// Runs Jolt's jobs in the caller's TBB arena. The thread that waits for them does whichever are left.
 class TbbJobs final : public JPH::JobSystemWithBarrier {
@@ -133,9 +138,12 @@ bool System::update(const Substep& substep, float fineness, const Cares& cares, 
   tbb::task_group group(context);
   const bool is_small = physics_->GetNumActiveBodies(JPH::EBodyType::RigidBody) < least_bodies_for_threads;
   helpers_->jobs.run_on(is_small ? 1 : tbb::this_task_arena::max_concurrency(), group);
-  const JPH::EPhysicsUpdateError fault =
-      physics_->Update(substep.duration, 1, &helpers_->scratch, &helpers_->jobs);
-  group.wait();
+  // A job of another world would heed the cancellation of this thread's task.
+  const JPH::EPhysicsUpdateError fault = tbb::this_task_arena::isolate([&] {
+    const auto result = physics_->Update(substep.duration, 1, &helpers_->scratch, &helpers_->jobs);
+    group.wait();
+    return result;
+  });
   helpers_->limits.check();
   if (touches != nullptr) helpers_->listener.move_touches_to(*touches);
   return fault == JPH::EPhysicsUpdateError::None;
