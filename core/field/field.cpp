@@ -1,6 +1,6 @@
 #include "core/field/field.hpp"
 
-#include "core/field/expression.hpp"
+#include "core/field/build/expression.hpp"
 
 namespace scree {
 

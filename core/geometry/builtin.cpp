@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/geometry/component_type.hpp"
+
 namespace scree {
 
 std::span<const Builtin* const> all_builtins() {
@@ -80,6 +82,11 @@ std::vector<std::string> choices_of(const Builtin& attribute) {
 
 Array default_array(std::string_view name, Type type, size_t size) {
   const Builtin* attribute = find_builtin(name);
+  for (const ComponentKind kind : all_components) {
+    for (const Reference& reference : type_of_component(kind).references) {
+      if (attribute == nullptr && reference.attribute->name == name) attribute = reference.attribute;
+    }
+  }
   if (attribute == nullptr || attribute->type != type) return Array::filled(type, size, zero_of(type));
   if (attribute->is(Builtin::DefaultsToIndex)) return Array::counting(size);
   if (attribute->choices.empty()) return Array::filled(type, size, attribute->default_words);

@@ -1,34 +1,86 @@
 #include "core/geometry/component_type.hpp"
 
 #include <algorithm>
+#include <stdexcept>
 
-#include "core/geometry/normals.hpp"
+#include "core/geometry/points_component.hpp"
+#include "core/geometry/topology.hpp"
+#include "core/mesh/mesh_component.hpp"
+#include "core/shape/physics_component.hpp"
 
 namespace scree {
 namespace {
 
-constexpr Domain linked_points[] = {Domain::Point, Domain::Edge};
-constexpr Reference edge_ends[] = {{&builtin::point1}, {&builtin::point2}};
-constexpr Reference mesh_references[] = {{&builtin::point1}, {&builtin::point2}, {&builtin::corner_point}};
-
-constexpr ComponentType types[] = {
-    {ComponentKind::Points, "points", linked_points, edge_ends},
-    {ComponentKind::Mesh, "mesh", all_domains, mesh_references, normals_differ, move_normals_to_corners},
-    {ComponentKind::Physics, "physics", linked_points, edge_ends},
+/// In the order of their kinds' numbers.
+constinit std::array<const ComponentType*, max_component_kinds> table{
+    &points_component,
+    &mesh_component,
+    &physics_component,
 };
-constexpr ComponentKind kinds[] = {ComponentKind::Points, ComponentKind::Mesh, ComponentKind::Physics};
+
+constexpr auto kinds = [] {
+  std::array<ComponentKind, max_component_kinds> all{};
+  for (size_t i = 0; i < all.size(); ++i) all[i] = static_cast<ComponentKind>(i);
+  return all;
+}();
 
 }  // namespace
 
-const ComponentType& type_of_component(ComponentKind kind) { return types[static_cast<size_t>(kind)]; }
+const ComponentType& type_of_component(ComponentKind kind) { return *table[static_cast<size_t>(kind)]; }
 
-const ComponentKind* AllComponents::begin() const { return std::begin(kinds); }
-const ComponentKind* AllComponents::end() const { return std::end(kinds); }
+const ComponentKind* AllComponents::begin() const { return kinds.data(); }
+
+const ComponentKind* AllComponents::end() const {
+  return kinds.data() + (std::ranges::find(table, nullptr) - table.begin());
+}
+
+void add_component_type(const ComponentType& type) {
+  const size_t next = all_components.size();
+  if (next == table.size() || type.kind != kinds[next] || component_named(type.name))
+    throw std::logic_error("a new kind of component needs the next number, and a name of its own");
+  table[next] = &type;
+}
 
 std::string_view name_of(ComponentKind kind) { return type_of_component(kind).name; }
 
+std::optional<ComponentKind> component_named(std::string_view name) {
+  for (const ComponentKind kind : all_components) {
+    if (name_of(kind) == name) return kind;
+  }
+  return std::nullopt;
+}
+
 bool has_domain(ComponentKind kind, Domain domain) {
   return std::ranges::count(type_of_component(kind).domains, domain) > 0;
+}
+
+std::vector<ComponentKind> components_by(uint8_t ComponentType::* rank) {
+  std::vector ranked(all_components.begin(), all_components.end());
+  std::ranges::stable_sort(ranked, {}, [&](ComponentKind kind) { return type_of_component(kind).*rank; });
+  return ranked;
+}
+
+Geometry drawn_plainly(const Component& component) {
+  Component plain(component[Domain::Face].size() > 0 ? ComponentKind::Mesh : ComponentKind::Points);
+  for (const Domain domain : type_of_component(plain).domains) plain[domain] = component[domain];
+  plain.next_id = component.next_id;
+  return Geometry(std::move(plain));
+}
+
+Geometry drawable(Geometry geometry) {
+  for (const ComponentKind kind : all_components) {
+    const auto drawn = type_of_component(kind).drawn;
+    if (drawn == nullptr || geometry.find(kind) == nullptr) continue;
+    const Geometry shown = drawn(*geometry.find(kind));
+    geometry.remove(kind);
+    for (const ComponentKind as : all_components) {
+      if (shown.size(as) == 0) continue;
+      geometry.set(geometry.size(as) == 0
+                       ? *shown.find(as)
+                       : *join(std::array{Geometry(*geometry.find(as)), Geometry(*shown.find(as))}).find(as));
+    }
+  }
+  return geometry;
 }
 
 }  // namespace scree

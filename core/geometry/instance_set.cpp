@@ -4,6 +4,7 @@
 
 #include "core/base/execution.hpp"
 #include "core/geometry/builtin.hpp"
+#include "core/geometry/component_type.hpp"
 #include "core/geometry/instances.hpp"
 #include "core/geometry/statistics.hpp"
 #include "core/geometry/topology.hpp"
@@ -64,7 +65,7 @@ InstanceSet::InstanceSet(std::span<const Geometry> sources) {
       if (kind == ComponentKind::Mesh) {
         const auto prototype = std::make_shared<const Prototype>("mesh", component);
         parts.emplace_back(1).set(builtin::instance.name, Array::filled(Type::Geometry, 1, prototype));
-      } else if (has_instances(component)) {
+      } else if (type_of_component(kind).posed && has_instances(component)) {
         parts.push_back(choices_of_pieces(component.points()));
       }
     }

@@ -6,8 +6,10 @@
 #include "core/base/parallel.hpp"
 #include "core/geometry/basis.hpp"
 #include "core/geometry/builtin.hpp"
-#include "core/geometry/normals.hpp"
 #include "core/geometry/topology.hpp"
+#include "core/mesh/mesh_component.hpp"
+#include "core/mesh/normals.hpp"
+#include "core/mesh/propagate.hpp"
 
 namespace scree {
 namespace {
@@ -46,8 +48,9 @@ class Realizer {
     for (const Domain domain : all_domains) mesh[domain] = copy(domain);
     place(mesh.points());
     for (const Domain domain : all_domains) turn_normals(mesh[domain], domain);
-    for (const Builtin* reference : point_references) {
-      if (Array* stored = mesh[reference->domain].find(reference->name)) offset(*stored, reference->domain);
+    for (const Reference& reference : mesh_component.references) {
+      const Domain domain = reference.attribute->domain;
+      if (Array* stored = mesh[domain].find(reference.attribute->name)) offset(*stored, domain);
     }
     if (carry_attributes) carry(mesh.points());
     return mesh;
@@ -96,7 +99,7 @@ class Realizer {
         reverse_faces(counts.ints().subspan(from[face], to[face] - from[face]), indices.data() + begin);
       }
     });
-    return gather(prototypes_[domain], indices);
+    return propagate(prototypes_[domain], {.indices = indices});
   }
 
   void place(Attributes& mesh_points) const {

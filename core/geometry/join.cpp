@@ -7,6 +7,7 @@
 #include "core/base/parallel.hpp"
 #include "core/geometry/component_type.hpp"
 #include "core/geometry/order.hpp"
+#include "core/geometry/references.hpp"
 #include "core/geometry/topology.hpp"
 
 namespace scree {
@@ -256,7 +257,7 @@ void append_components(Component& first, std::vector<const Component*> rest, Joi
   for (const Domain domain : type.domains) {
     Changes changes = domain == Domain::Point ? on_points : Changes();
     for (const Reference& reference : type.references) {
-      if (reference.attribute->domain == domain)
+      if (reference.attribute->domain == domain && !reference.into)
         changes.shifts.push_back({reference.attribute->name, offsets});
     }
     std::ranges::transform(rest, parts.begin(), [&](const Component* part) { return &(*part)[domain]; });
@@ -271,6 +272,7 @@ void append_components(Component& first, std::vector<const Component*> rest, Joi
 /// `take` gives the component that the others are appended to.
 Geometry join_onto(std::span<const Geometry> parts, JoinIds ids,
                    FunctionRef<Component(size_t part, ComponentKind kind)> take) {
+  const ReferenceShifts shifts(parts);
   Geometry result;
   for (const ComponentKind kind : all_components) {
     const auto holder = std::ranges::find_if(parts, [&](const Geometry& part) { return part.find(kind); });
@@ -285,6 +287,7 @@ Geometry join_onto(std::span<const Geometry> parts, JoinIds ids,
       append_components(joined, std::move(rest), ids, first_keeps_ids);
     result.set(std::move(joined));
   }
+  shifts.apply(result);
   return result;
 }
 

@@ -1,7 +1,6 @@
 #include "core/geometry/pieces.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "core/geometry/builtin.hpp"
 #include "core/geometry/component_type.hpp"
@@ -43,30 +42,22 @@ std::vector<int32_t> listed_under(const Groups& lists, std::span<const int32_t> 
 
 Pieces::Pieces(Component whole)
     : whole_(std::move(whole)),
-      ends_{read(whole_.edges(), builtin::point1), read(whole_.edges(), builtin::point2)},
-      corner_points_(read(whole_[Domain::Corner], builtin::corner_point)),
-      face_starts_(Array::filled(whole_[Domain::Face].size() + 1, int32_t{0})) {
+      topology_(whole_),
+      ends_{read(whole_.edges(), builtin::point1), read(whole_.edges(), builtin::point2)} {
   whole_.next_id = next_free_id(whole_);
   materialize(whole_.points(), builtin::id);
-  const Array sizes = read(whole_[Domain::Face], builtin::corner_count);
-  std::inclusive_scan(sizes.ints().begin(), sizes.ints().end(), face_starts_.edit_plane<int32_t>() + 1);
   const size_t points = whole_.points().size();
   edges_ = list_by_point(whole_.edges().size(), points, [&](size_t edge) {
     return std::array{ends_[0].ints()[edge], ends_[1].ints()[edge]};
   });
-  faces_ = list_by_point(sizes.size(), points, [&](size_t face) { return points_of_face(int32_t(face)); });
+  faces_ =
+      list_by_point(topology_.face_count(), points, [&](size_t face) { return topology_.points_of(face); });
 }
 
 void Pieces::add_to(Footprint& footprint) const {
   footprint.add(whole_);
-  footprint.add(face_starts_);
   edges_.add_to(footprint);
   faces_.add_to(footprint);
-}
-
-std::span<const int32_t> Pieces::points_of_face(int32_t face) const {
-  const std::span<const int32_t> starts = face_starts_.ints();
-  return corner_points_.ints().subspan(starts[face], starts[face + 1] - starts[face]);
 }
 
 std::vector<int32_t> Pieces::points_of(Domain domain, std::span<const int32_t> elements) const {
@@ -76,9 +67,9 @@ std::vector<int32_t> Pieces::points_of(Domain domain, std::span<const int32_t> e
       case Domain::Point: points.push_back(i); break;
       case Domain::Edge: points.insert(points.end(), {ends_[0].ints()[i], ends_[1].ints()[i]}); break;
       case Domain::Face:
-        points.insert(points.end(), points_of_face(i).begin(), points_of_face(i).end());
+        points.insert(points.end(), topology_.points_of(i).begin(), topology_.points_of(i).end());
         break;
-      case Domain::Corner: points.push_back(corner_points_.ints()[i]); break;
+      case Domain::Corner: points.push_back(topology_.corner_points()[i]); break;
     }
   }
   std::erase(points, -1);
@@ -104,8 +95,8 @@ Component Pieces::piece(Domain domain, std::span<const int32_t> elements) const 
     sides.emplace_back(std::minmax(ends_[0].ints()[edges[i]], ends_[1].ints()[edges[i]]));
   std::sort(sides.begin(), sides.end());
   const auto face_stays = [&](int32_t face) {
-    int32_t before = points_of_face(face).back();
-    return std::ranges::all_of(points_of_face(face), [&](int32_t point) {
+    int32_t before = topology_.points_of(face).back();
+    return std::ranges::all_of(topology_.points_of(face), [&](int32_t point) {
       const std::pair<int32_t, int32_t> side = std::minmax({std::exchange(before, point), point});
       return domain == Domain::Edge ? std::binary_search(sides.begin(), sides.end(), side) : stays(point);
     });
@@ -114,19 +105,21 @@ Component Pieces::piece(Domain domain, std::span<const int32_t> elements) const 
                                                             : listed_under(faces_, points, face_stays);
   std::vector<int32_t> corners;
   for (const int32_t face : faces) {
-    for (int32_t c = face_starts_.ints()[face]; c < face_starts_.ints()[face + 1]; ++c) corners.push_back(c);
+    for (int32_t c = topology_.face_starts()[face]; c < topology_.face_starts()[face + 1]; ++c)
+      corners.push_back(c);
   }
 
   Component piece(whole_.kind);
   const std::array kept{&points, &edges, &faces, &std::as_const(corners)};
   for (const Domain each : type_of_component(whole_.kind).domains)
-    piece[each] = gather(whole_[each], *kept[static_cast<size_t>(each)]);
+    piece[each] = gather(whole_[each], *kept.at(static_cast<size_t>(each)));
   for (const Reference& reference : type_of_component(whole_.kind).references) {
     Array* stored = piece[reference.attribute->domain].find(reference.attribute->name);
     if (stored == nullptr) continue;
     for (int32_t& point : std::span(stored->edit_plane<int32_t>(), stored->size())) {
       const auto found = std::lower_bound(points.begin(), points.end(), point);
-      point = found != points.end() && *found == point ? static_cast<int32_t>(found - points.begin()) : -1;
+      const bool stays_here = !reference.into && found != points.end() && *found == point;
+      point = stays_here ? static_cast<int32_t>(found - points.begin()) : -1;
     }
   }
   piece.next_id = whole_.next_id;

@@ -5,6 +5,7 @@
 
 #include "core/geometry/footprint.hpp"
 #include "core/geometry/groups.hpp"
+#include "core/mesh/topology.hpp"
 
 namespace scree {
 
@@ -18,11 +19,11 @@ class Pieces {
   void add_to(Footprint& footprint) const;
 
  private:
-  std::span<const int32_t> points_of_face(int32_t face) const;
   std::vector<int32_t> points_of(Domain domain, std::span<const int32_t> elements) const;
 
   Component whole_;
-  Array ends_[2], corner_points_, face_starts_;
+  Topology topology_;
+  Array ends_[2];
   /// By point. Each edge and face is listed under the one of its points that the fewest share.
   Groups edges_, faces_;
 };

@@ -3,72 +3,105 @@
 #include <algorithm>
 
 #include "core/base/error.hpp"
-#include "core/geometry/builtin.hpp"
-#include "core/geometry/mesh.hpp"
-#include "core/geometry/order.hpp"
+#include "core/geometry/component_type.hpp"
+#include "core/mesh/propagate.hpp"
+#include "core/mesh/topology.hpp"
 
 namespace scree {
 namespace {
 
-/// Replaces each reference to a point; -1, the world, stays.
-template <class NewIndex>
-void remap_points(Component& component, NewIndex new_index) {
-  for (const Builtin* reference : point_references) {
-    Array* old = component[reference->domain].find(reference->name);
-    if (old == nullptr) continue;
-    Array remapped(Type::Int, old->size());
-    std::transform(old->ints().begin(), old->ints().end(), remapped.edit_plane<int32_t>(),
-                   [&](int32_t point) { return point < 0 ? point : new_index(point); });
-    *old = std::move(remapped);
-  }
-}
+/// Which elements of each domain go. A domain that loses none may have no flags.
+class Losses {
+ public:
+  explicit Losses(const Component& component) : component_(component) {}
 
-template <class Keep>
-void keep_edges(Component& component, Keep keep) {
-  const Array first = read(component.edges(), builtin::point1),
-              second = read(component.edges(), builtin::point2);
-  std::vector<int32_t> kept;
-  for (size_t i = 0; i < first.size(); ++i) {
-    if (keep(i, first.ints()[i], second.ints()[i])) kept.push_back(static_cast<int32_t>(i));
+  bool goes(Domain domain, int32_t element) const {
+    const std::vector<uint8_t>& flags = flags_[static_cast<size_t>(domain)];
+    return !flags.empty() && flags[element] != 0;
   }
-  if (kept.size() != first.size()) component.edges() = gather(component.edges(), kept);
-}
-
-/// Keeps the faces for which `keep(face, corner, point, next point)` holds at every corner.
-template <class Keep>
-void keep_faces(Component& mesh, Keep keep) {
-  if (mesh[Domain::Face].size() == 0) return;
-  const std::vector<int32_t> starts = face_starts(mesh);
-  const Array corner_points = read(mesh[Domain::Corner], builtin::corner_point);
-  const auto points = corner_points.ints();
-  std::vector<int32_t> faces, corners;
-  for (int32_t face = 0; face + 1 < static_cast<int32_t>(starts.size()); ++face) {
-    const int32_t begin = starts[face], end = starts[face + 1];
-    bool whole = true;
-    for (int32_t c = begin; c < end; ++c)
-      whole = whole && keep(face, c, points[c], points[c + 1 < end ? c + 1 : begin]);
-    if (!whole) continue;
-    faces.push_back(face);
-    for (int32_t c = begin; c < end; ++c) corners.push_back(c);
+  bool any(Domain domain) const { return !flags_[static_cast<size_t>(domain)].empty(); }
+  void drop(Domain domain, int32_t element) {
+    std::vector<uint8_t>& flags = flags_[static_cast<size_t>(domain)];
+    flags.resize(component_[domain].size());
+    flags[element] = 1;
   }
-  if (faces.size() == mesh[Domain::Face].size()) return;
-  mesh[Domain::Face] = gather(mesh[Domain::Face], faces);
-  mesh[Domain::Corner] = gather(mesh[Domain::Corner], corners);
-}
+  void drop_all_but(Domain domain, std::span<const int32_t> kept) {
+    std::vector<uint8_t>& flags = flags_[static_cast<size_t>(domain)];
+    flags.assign(component_[domain].size(), 1);
+    for (const int32_t element : kept) flags[element] = 0;
+  }
 
-void remove_edges(Component& component, View<bool> removed) {
-  std::vector<std::pair<int32_t, int32_t>> sides;
-  keep_edges(component, [&](size_t edge, int32_t a, int32_t b) {
-    if (removed[edge] && component.kind == ComponentKind::Mesh) sides.emplace_back(std::minmax(a, b));
-    return !removed[edge];
-  });
-  std::sort(sides.begin(), sides.end());
-  keep_faces(component, [&](int32_t, int32_t, int32_t a, int32_t b) {
-    return !std::binary_search(sides.begin(), sides.end(), std::pair<int32_t, int32_t>(std::minmax(a, b)));
-  });
-}
+  /// Drops the elements that name a point that goes.
+  void follow_points() {
+    for (const Reference& reference : type_of_component(component_).references) {
+      const Domain domain = reference.attribute->domain;
+      const Array* points = component_[domain].find(reference.attribute->name);
+      if (reference.into || points == nullptr) continue;
+      for (int32_t i = 0; i < static_cast<int32_t>(points->size()); ++i) {
+        if (points->ints()[i] >= 0 && goes(Domain::Point, points->ints()[i])) drop(domain, i);
+      }
+    }
+  }
+
+  /// Drops the faces that lose a corner, or a side if `by_sides`, and the other corners of the faces that go.
+  void follow_faces(bool by_sides) {
+    if (component_[Domain::Face].size() == 0) return;
+    const Topology topology(component_);
+    std::vector<std::pair<int32_t, int32_t>> sides;
+    if (by_sides) {
+      const Array first = read(component_.edges(), builtin::point1),
+                  second = read(component_.edges(), builtin::point2);
+      for (int32_t edge = 0; edge < static_cast<int32_t>(first.size()); ++edge) {
+        if (goes(Domain::Edge, edge))
+          sides.emplace_back(std::minmax(first.ints()[edge], second.ints()[edge]));
+      }
+      std::ranges::sort(sides);
+    }
+    const auto points = topology.corner_points();
+    topology.for_each_side([&](int32_t face, int32_t corner, int32_t next) {
+      const std::pair<int32_t, int32_t> side = std::minmax(points[corner], points[next]);
+      if (goes(Domain::Corner, corner) || std::ranges::binary_search(sides, side)) drop(Domain::Face, face);
+    });
+    topology.for_each_side([&](int32_t face, int32_t corner, int32_t /*next*/) {
+      if (goes(Domain::Face, face)) drop(Domain::Corner, corner);
+    });
+  }
+
+  std::vector<int32_t> kept(Domain domain) const {
+    std::vector<int32_t> indices;
+    for (int32_t i = 0; i < static_cast<int32_t>(component_[domain].size()); ++i) {
+      if (!goes(domain, i)) indices.push_back(i);
+    }
+    return indices;
+  }
+
+ private:
+  const Component& component_;
+  std::array<std::vector<uint8_t>, all_domains.size()> flags_;
+};
 
 }  // namespace
+
+void keep_elements(Component& component, Domain domain, std::span<const int32_t> kept) {
+  Losses losses(component);
+  const bool stands_alone = std::ranges::all_of(
+      all_domains, [&](Domain other) { return other == domain || component[other].size() == 0; });
+  if (kept.size() < component[domain].size() && !stands_alone) {
+    losses.drop_all_but(domain, kept);
+    if (domain == Domain::Point) losses.follow_points();
+    losses.follow_faces(domain == Domain::Edge);
+  }
+  ElementMap map;
+  std::array<std::vector<int32_t>, all_domains.size()> others;
+  for (const Domain other : all_domains) {
+    if (losses.any(other) && (other != domain || domain == Domain::Corner)) {
+      map[other] = Origins::picked(others[static_cast<size_t>(other)] = losses.kept(other));
+    } else if (other == domain) {
+      map[other] = Origins::picked(kept);
+    }
+  }
+  propagate(component, map);
+}
 
 Scratch<int32_t> indices_where(const Array& flags, bool value) {
   const auto set = flags.ints();
@@ -84,30 +117,11 @@ Scratch<int32_t> indices_where(const Array& flags, bool value) {
 }
 
 Attributes gather(const Attributes& source, std::span<const int32_t> indices) {
-  Attributes result(indices.size());
-  for (const auto& [name, array] : source) result.set(name, gather(array, indices));
-  return result;
+  return propagate(source, {.indices = indices});
 }
 
 void keep_points(Component& component, std::span<const int32_t> indices) {
-  const size_t old_size = component.points().size();
-  component.next_id = next_free_id(component);
-  component.points() = gather(component.points(), indices);
-  if (component.points().find(builtin::id.name) == nullptr) {
-    Array ids(Type::Int, indices.size());
-    std::copy(indices.begin(), indices.end(), ids.edit_plane<int32_t>());
-    component.points().set(builtin::id.name, std::move(ids));
-  }
-  component.order = order_of_picked(component.points());
-  if (component.edges().size() == 0 && component[Domain::Face].size() == 0) return;
-
-  const Scratch<int32_t> new_index(old_size);
-  std::fill(new_index.begin(), new_index.end(), -1);
-  for (size_t i = indices.size(); i-- > 0;) new_index[indices[i]] = static_cast<int32_t>(i);
-  const auto stays = [&](int32_t point) { return point < 0 || new_index[point] >= 0; };
-  keep_edges(component, [&](size_t, int32_t a, int32_t b) { return stays(a) && stays(b); });
-  keep_faces(component, [&](int32_t, int32_t, int32_t point, int32_t) { return stays(point); });
-  remap_points(component, [&](int32_t point) { return new_index[point]; });
+  type_of_component(component).keep(component, Domain::Point, indices);
 }
 
 Array duplicate_points(Component& component, const Array& counts) {
@@ -120,20 +134,23 @@ Array duplicate_points(Component& component, const Array& counts) {
   }
   Array copies(Type::Int, total);
   check_ids_left(next_free_id(component), added);
+  if (const Scratch<int32_t> kept = indices_where(counts, true); kept.size() < counts.size())
+    keep_points(component, kept);
   const Scratch<int32_t> sources(total);
   auto* numbers = copies.edit_plane<int32_t>();
-  for (size_t i = 0, at = 0; i < counts.size(); ++i) {
-    for (int32_t copy = 0; copy < counts.ints()[i]; ++copy, ++at) {
-      sources[at] = static_cast<int32_t>(i);
+  int32_t point = 0;
+  for (size_t at = 0; const int32_t count : counts.ints()) {
+    for (int32_t copy = 0; copy < count; ++copy, ++at) {
+      sources[at] = point;
       numbers[at] = copy;
     }
+    point += count > 0 ? 1 : 0;
   }
-  if (added == 0 && total == counts.size()) return copies;
-  keep_points(component, sources);
-  auto* ids = materialize(component.points(), builtin::id).edit_plane<int32_t>();
-  for (size_t i = 0; i < total; ++i) {
-    if (numbers[i] > 0) ids[i] = component.next_id++;
-  }
+  if (added == 0) return copies;
+  ElementMap map;
+  map[Domain::Point] = Origins{.indices = sources};
+  propagate(component, map);
+  if (const auto duplicated = type_of_component(component).duplicated) duplicated(component, copies);
   return copies;
 }
 
@@ -159,12 +176,7 @@ void reorder_points(Component& component, const Array& order, bool reverse) {
 
 void remove_elements(Component& component, Domain domain, const Array& flags) {
   if (std::none_of(flags.ints().begin(), flags.ints().end(), [](int32_t flag) { return flag != 0; })) return;
-  const View<bool> removed = flags.view<bool>();
-  if (domain == Domain::Point) return keep_points(component, indices_where(flags, false));
-  if (domain == Domain::Edge) return remove_edges(component, removed);
-  keep_faces(component, [&](int32_t face, int32_t corner, int32_t, int32_t) {
-    return !removed[domain == Domain::Face ? face : corner];
-  });
+  type_of_component(component).keep(component, domain, indices_where(flags, false));
 }
 
 }  // namespace scree

@@ -15,8 +15,8 @@ Scratch<int32_t> indices_where(const Array& flags, bool value);
 /// Every attribute of the elements at these indices, which may repeat.
 Attributes gather(const Attributes& source, std::span<const int32_t> indices);
 
-/// Keeps these points, in this order. Their ids are stored first. Edges and faces follow their points (the
-/// first, of one that repeats), and go when one of them does.
+/// Keeps these points, none twice, in this order. Their ids are stored first. Edges and faces follow their
+/// points, and go when one of them does. Within a Geometry, call it through edit_points of references.hpp.
 void keep_points(Component& component, std::span<const int32_t> indices);
 
 /// Puts that many copies in place of each point, and returns each copy's number. The first keeps the id, the

@@ -1,7 +1,8 @@
 #include "core/geometry/transform.hpp"
 
 #include "core/geometry/basis.hpp"
-#include "core/geometry/topology.hpp"
+#include "core/geometry/component_type.hpp"
+#include "core/mesh/propagate.hpp"
 
 namespace scree {
 namespace {
@@ -39,7 +40,9 @@ void transform_poses(Attributes& points, const Transform& transform) {
 }  // namespace
 
 void transform_component(Component& component, const Transform& transform) {
-  if (transform == Transform{} || component.points().size() == 0) return;
+  if (component.points().size() == 0) return;
+  if (const auto move_own = type_of_component(component).transform) move_own(component, transform);
+  if (transform == Transform{}) return;
   Attributes& points = component.points();
   const Basis basis(transform.rotation, transform.scale);
   materialize(points, builtin::position);
@@ -48,7 +51,7 @@ void transform_component(Component& component, const Transform& transform) {
   const bool turns = transform.rotation != Rotation{}, scales = transform.scale != Vector{1, 1, 1};
   if (!turns && !scales) return;
 
-  if (component.kind != ComponentKind::Mesh) {
+  if (type_of_component(component).posed) {
     if (turns) materialize(points, builtin::rotation);
     if (scales) materialize(points, builtin::scale);
   }
@@ -61,7 +64,7 @@ void transform_component(Component& component, const Transform& transform) {
   if (Attributes& corners = component[Domain::Corner]; corners.size() > 0 && mirrors(transform.scale)) {
     Array order = Array::counting(corners.size());
     reverse_faces(read(component[Domain::Face], builtin::corner_count).ints(), order.edit_plane<int32_t>());
-    corners = gather(corners, order.ints());
+    corners = propagate(corners, Origins::picked(order.ints()));
   }
 }
 

@@ -1,15 +1,13 @@
 find_package(Boost REQUIRED)
 find_package(draco REQUIRED)
-find_package(embree 3 REQUIRED)
 find_package(FastFloat REQUIRED)
-find_package(GIF REQUIRED)
 find_package(meshoptimizer REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_library(SCREE_STB_LIBRARY stb REQUIRED)
 
 # Draco comes last, as it exports a copy of stb that must not take the place of the system's.
 scree_layer(io PUBLIC scree_geometry
-  PRIVATE scree_shape scree_spatial Boost::headers Eigen3::Eigen embree FastFloat::fast_float GIF::GIF
+  PRIVATE Boost::headers Eigen3::Eigen FastFloat::fast_float
     meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json ${SCREE_STB_LIBRARY} draco::draco)
-file(GLOB sources CONFIGURE_DEPENDS readers/*.cpp writers/*.cpp preview/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS readers/*.cpp writers/*.cpp)
 target_sources(scree_io PRIVATE ${sources})

@@ -4,12 +4,13 @@
 
 #include "core/base/hash.hpp"
 #include "core/geometry/builtin.hpp"
+#include "core/geometry/component_type.hpp"
 #include "core/geometry/instances.hpp"
-#include "core/geometry/normals.hpp"
 #include "core/geometry/topology.hpp"
 #include "core/io/bounds.hpp"
 #include "core/io/mesh_parts.hpp"
-#include "core/physics/shape.hpp"
+#include "core/mesh/normals.hpp"
+#include "core/shape/shape.hpp"
 
 namespace scree::io {
 namespace {
@@ -62,8 +63,9 @@ Component Appearance::merged(const Geometry& geometry, bool name_all) {
   const Geometry visible = shown(geometry, false);
   std::vector<Component> meshes;
   if (visible.size(ComponentKind::Mesh) > 0) meshes.push_back(*visible.find(ComponentKind::Mesh));
-  for (const ComponentKind kind : {ComponentKind::Physics, ComponentKind::Points}) {
-    if (visible.size(kind) == 0 || !has_instances(*visible.find(kind))) continue;
+  for (const ComponentKind kind : components_by(&ComponentType::file_rank)) {
+    if (visible.size(kind) == 0 || !type_of_component(kind).posed || !has_instances(*visible.find(kind)))
+      continue;
     Component named = *visible.find(kind);
     if (name_all) named.points().set(builtin::name.name, labels_of(named));
     meshes.push_back(realize_instances(named));
@@ -100,8 +102,7 @@ Component points_with_instances(const Component& points, bool have) {
 }
 
 std::string label_of(ComponentKind kind, std::string_view name, int32_t id) {
-  return name.empty() ? fmt::format("{}{}", kind == ComponentKind::Physics ? "body" : "point", id)
-                      : std::string(name);
+  return name.empty() ? fmt::format("{}{}", type_of_component(kind).point_noun.one, id) : std::string(name);
 }
 
 Array labels_of(const Component& component) {

@@ -9,8 +9,9 @@
 #include "core/base/hash.hpp"
 #include "core/base/parallel.hpp"
 #include "core/geometry/builtin.hpp"
-#include "core/geometry/mesh.hpp"
 #include "core/geometry/topology.hpp"
+#include "core/mesh/mesh.hpp"
+#include "core/mesh/topology.hpp"
 
 namespace scree::io {
 namespace {
@@ -24,19 +25,6 @@ std::vector<uint64_t> edge_keys(const Attributes& edges) {
   std::vector<uint64_t> keys(edges.size());
   for (size_t i = 0; i < keys.size(); ++i) keys[i] = edge_key(first.ints()[i], second.ints()[i]);
   return keys;
-}
-
-/// Calls `visit` with the two corners of each side of each face.
-template <class Visit>
-void for_each_side(const Component& mesh, Visit visit) {
-  const std::vector<int32_t> starts = face_starts(mesh);
-  for (size_t face = 0; face + 1 < starts.size(); ++face) {
-    if (face % light_grain == 0) check_canceled();
-    for (int32_t corner = starts[face], before = starts[face + 1] - 1; corner < starts[face + 1];
-         before = corner++) {
-      visit(before, corner);
-    }
-  }
 }
 
 std::vector<int32_t> edges_not_among(const Attributes& edges, std::vector<uint64_t> others) {
@@ -97,16 +85,6 @@ const Array* find_typed(const Attributes& attributes, std::string_view name, Typ
   return array != nullptr && array->type() == type ? array : nullptr;
 }
 
-std::vector<int32_t> corner_faces(const Component& mesh) {
-  const Array counts = read(mesh[Domain::Face], builtin::corner_count);
-  std::vector<int32_t> faces;
-  faces.reserve(mesh[Domain::Corner].size());
-  for (size_t face = 0; face < counts.size(); ++face) {
-    faces.insert(faces.end(), counts.ints()[face], int32_t(face));
-  }
-  return faces;
-}
-
 std::optional<Array> at_corners(const Component& mesh, std::string_view name, Type type) {
   std::optional<Array> values;
   const auto prefer = [&](const Array& finer) { values = values ? overlay(name, finer, *values) : finer; };
@@ -114,7 +92,7 @@ std::optional<Array> at_corners(const Component& mesh, std::string_view name, Ty
     prefer(gather(*stored, read(mesh[Domain::Corner], builtin::corner_point).ints()));
   }
   if (const Array* stored = find_typed(mesh[Domain::Face], name, type)) {
-    prefer(gather(*stored, corner_faces(mesh)));
+    prefer(gather(*stored, Topology(mesh).corner_faces()));
   }
   if (const Array* stored = find_typed(mesh[Domain::Corner], name, type)) prefer(*stored);
   return values;
@@ -125,7 +103,7 @@ Array creased_normals(const Component& mesh) {
   // Past this many faces at a point, each stays flat, so that the work is not quadratic.
   constexpr int32_t most_faces = 256;
   const Array points = read(mesh[Domain::Corner], builtin::corner_point), areas = face_area_vectors(mesh);
-  const std::vector<int32_t> faces = corner_faces(mesh);
+  const Indices faces = Topology(mesh).corner_faces();
   std::vector<int32_t> starts(mesh.points().size() + 1);
   for (const int32_t point : points.ints()) ++starts[point];
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
@@ -231,7 +209,9 @@ void move_sides_with_faces(const Component& whole, Component& split) {
   require_memory(std::min(whole.edges().size(), old_points.size()) * bytes_per_side);
   // The new ends, that of the lower old one first.
   std::unordered_map<uint64_t, std::pair<int32_t, int32_t>> moved;
-  for_each_side(whole, [&](int32_t a, int32_t b) {
+  const Topology topology(whole);
+  topology.for_each_side([&](int32_t face, int32_t b, int32_t /*next*/) {
+    int32_t a = topology.previous(face, b);
     const auto was = old_points.ints(), now = new_points.ints();
     if (was[a] > was[b]) std::swap(a, b);
     if (was[a] != now[a] || was[b] != now[b]) moved.try_emplace(edge_key(was[a], was[b]), now[a], now[b]);
@@ -251,8 +231,9 @@ std::vector<int32_t> loose_edges(const Component& component) {
   require_memory((points.size() + component.edges().size()) * sizeof(uint64_t));
   std::vector<uint64_t> sides;
   sides.reserve(points.size());
-  for_each_side(component,
-                [&](int32_t a, int32_t b) { sides.push_back(edge_key(points.ints()[a], points.ints()[b])); });
+  Topology(component).for_each_side([&](int32_t /*face*/, int32_t a, int32_t b) {
+    sides.push_back(edge_key(points.ints()[a], points.ints()[b]));
+  });
   return edges_not_among(component.edges(), std::move(sides));
 }
 
@@ -268,7 +249,7 @@ std::vector<Prototype> split_by_name(const Component& mesh) {
   Component unnamed = mesh;
   for (Attributes& attributes : unnamed.domains) attributes.remove(builtin::name.name);
 
-  const std::vector<int32_t> starts = face_starts(mesh);
+  const Indices starts = Topology(mesh).face_starts();
   std::unordered_map<std::string_view, size_t> group_of;
   std::vector<std::vector<int32_t>> groups;
   for (size_t face = 0; face + 1 < starts.size(); ++face) {

@@ -12,9 +12,6 @@ namespace scree::io {
 /// The stored array, if it has this type.
 const Array* find_typed(const Attributes& attributes, std::string_view name, Type type);
 
-/// The face of each corner.
-std::vector<int32_t> corner_faces(const Component& mesh);
-
 /// An attribute at each corner, from whichever domains store it. Joining meshes can leave it on several,
 /// filled out with its default, so the corner's value counts, else the face's, else the point's.
 std::optional<Array> at_corners(const Component& mesh, std::string_view name, Type type);

@@ -5,7 +5,7 @@
 #include "core/base/execution.hpp"
 #include "core/geometry/order.hpp"
 #include "core/io/appearance.hpp"
-#include "core/physics/shape.hpp"
+#include "core/shape/shape.hpp"
 
 namespace scree::io {
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/geometry/component_type.hpp"
 #include "core/io/writers/tables.hpp"
 
 namespace scree::io {
@@ -71,6 +72,19 @@ class RoundingWriter final : public Writer {
   bool is_first_ = true;
 };
 
+/// Turns the components that formats know nothing of into those that they do.
+class DrawingWriter final : public Writer {
+ public:
+  explicit DrawingWriter(std::unique_ptr<Writer> writer) : writer_(std::move(writer)) {}
+
+  void write(const Geometry& geometry, int frame) override { writer_->write(drawable(geometry), frame); }
+  void finish() override { writer_->finish(); }
+  bool wants_every_frame() const override { return writer_->wants_every_frame(); }
+
+ private:
+  std::unique_ptr<Writer> writer_;
+};
+
 struct Format {
   std::string_view extension;
   Open open;
@@ -82,29 +96,30 @@ constexpr Format formats[] = {{"glb", open_glb},
                               {"obj", LastFrameWriter<write_obj>::open},
                               {"csv", LastFrameWriter<write_csv>::open, true},
                               {"tsv", LastFrameWriter<write_tsv>::open, true},
-                              {"xyz", LastFrameWriter<write_xyz>::open, true},
-                              {"png", open_preview},
-                              {"gif", open_preview}};
+                              {"xyz", LastFrameWriter<write_xyz>::open, true}};
 
 }  // namespace
 
-std::unique_ptr<Writer> open_writer(const std::string& path, const WriteOptions& options) {
+std::unique_ptr<Writer> open_writer(const std::string& path, const WriteOptions& options,
+                                    std::span<const OtherFormat> others) {
   const Format* format = std::ranges::find(formats, extension_of(path), &Format::extension);
-  if (format == std::end(formats)) {
+  const auto other = std::ranges::find(others, extension_of(path), &OtherFormat::extension);
+  if (format == std::end(formats) && other == others.end()) {
     std::vector<std::string> known;
     for (const Format& each : formats) known.push_back("." + std::string(each.extension));
+    for (const OtherFormat& each : others) known.push_back("." + std::string(each.extension));
     throw Error(fmt::format("cannot write '{}': its extension is not that of a known format", path),
                 "the formats are " + listed(known));
   }
   if (!(options.fps >= 1e-6 && options.fps <= 1e9))
     fail("cannot write '{}' at {} frames a second", path, options.fps);
   const auto output = std::make_shared<Export>(path, options);
-  if (format->open == open_preview) return open_preview(path, output);
+  if (other != others.end()) return std::make_unique<DrawingWriter>(other->open(path, output));
   std::unique_ptr<Writer> writer = is_numbered(path)
                                        ? std::make_unique<FilePerFrameWriter>(format->open, output)
                                        : format->open(path, output);
-  if (format->holds_kept_columns) return writer;
-  return std::make_unique<RoundingWriter>(std::move(writer), output);
+  if (!format->holds_kept_columns) writer = std::make_unique<RoundingWriter>(std::move(writer), output);
+  return std::make_unique<DrawingWriter>(std::move(writer));
 }
 
 }  // namespace scree::io

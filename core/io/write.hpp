@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "core/geometry/geometry.hpp"
@@ -42,10 +43,19 @@ class Writer {
   virtual bool wants_every_frame() const = 0;
 };
 
+class Export;
+
+/// A format from a layer above, such as a picture. It numbers its own files.
+struct OtherFormat {
+  std::string_view extension;
+  std::unique_ptr<Writer> (*open)(const std::string& path, const std::shared_ptr<Export>& output);
+};
+
 /// Picks the format by the extension. A run of `#` in the file's name is the frame number, padded to that
 /// length, for a file per frame. Without it an animated format holds all frames, and any other the last.
 /// An unknown extension or a bad option is an Error here, before anything is written.
-std::unique_ptr<Writer> open_writer(const std::string& path, const WriteOptions& options = {});
+std::unique_ptr<Writer> open_writer(const std::string& path, const WriteOptions& options = {},
+                                    std::span<const OtherFormat> others = {});
 
 /// A cell that reads back as this text, and that no spreadsheet takes for a formula.
 std::string csv_cell(std::string_view text);

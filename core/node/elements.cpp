@@ -12,6 +12,10 @@ std::vector<std::string> names_of(const All& values) {
 
 }  // namespace
 
+std::vector<std::string> component_names() { return names_of(all_components); }
+
+std::vector<std::string> domain_names() { return names_of(all_domains); }
+
 const Component* only_component(const Geometry& geometry, Domain domain) {
   const Component* found = nullptr;
   std::vector<std::string> names;
@@ -26,13 +30,13 @@ const Component* only_component(const Geometry& geometry, Domain domain) {
 }
 
 Input<ComponentKind> component_socket(Node* node, Default fallback, const char* description) {
-  return {node, "component", std::move(fallback), description, names_of(all_components)};
+  return {node, "component", std::move(fallback), description, component_names()};
 }
 
 ElementSockets::ElementSockets(Node* node, bool with_domain)
     : selection(node, "selection", "true", "The elements to work on."),
       domain_socket(with_domain ? std::optional(Input<Domain>(node, "domain", "point", "The kind of element.",
-                                                              names_of(all_domains)))
+                                                              domain_names()))
                                 : std::nullopt),
       component(component_socket(node)) {}
 

@@ -10,6 +10,9 @@ namespace scree {
 /// The only component with elements in the domain; null if there is none, and an error if there are several.
 const Component* only_component(const Geometry& geometry, Domain domain);
 
+std::vector<std::string> component_names();
+std::vector<std::string> domain_names();
+
 /// For a node that has no other use for ElementSockets.
 Input<ComponentKind> component_socket(
     Node* node, Default fallback = omissible(),

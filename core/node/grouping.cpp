@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "core/field/evaluate.hpp"
-#include "core/field/inputs.hpp"
-#include "core/field/lookup.hpp"
-#include "core/field/math.hpp"
+#include "core/field/build/inputs.hpp"
+#include "core/field/build/lookup.hpp"
+#include "core/field/build/math.hpp"
+#include "core/field/run/evaluate.hpp"
 
 namespace scree {
 

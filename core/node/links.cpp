@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "core/base/parallel.hpp"
-#include "core/field/evaluate.hpp"
+#include "core/field/run/evaluate.hpp"
 #include "core/geometry/builtin.hpp"
 #include "core/geometry/topology.hpp"
 

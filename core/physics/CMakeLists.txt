@@ -1,7 +1,3 @@
-# What bodies are made of, for code that shows or moves them and needs no engine.
-add_library(scree_shape STATIC shape.cpp anchors.cpp)
-target_link_libraries(scree_shape PUBLIC scree_geometry)
-
 # Qhull's own CMake files insist on its command-line programs.
 find_path(QHULL_INCLUDE_DIR libqhull_r/qhull_ra.h REQUIRED)
 find_library(QHULL_LIBRARY qhull_r REQUIRED)
@@ -9,7 +5,7 @@ find_library(QHULL_LIBRARY qhull_r REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS world/*.cpp rigid/*.cpp)
 add_library(scree_physics STATIC solvers.cpp ${sources})
 target_include_directories(scree_physics SYSTEM PRIVATE ${QHULL_INCLUDE_DIR})
-target_link_libraries(scree_physics PUBLIC scree_shape PRIVATE scree_platform Eigen3::Eigen ${QHULL_LIBRARY})
+target_link_libraries(scree_physics PUBLIC scree_geometry PRIVATE scree_platform Eigen3::Eigen ${QHULL_LIBRARY})
 
 add_subdirectory(rigid/jolt)
 add_subdirectory(rigid/bullet)

@@ -9,7 +9,7 @@
 #include "core/base/execution.hpp"
 #include "core/geometry/builtin.hpp"
 #include "core/geometry/eigen.hpp"
-#include "core/geometry/mesh.hpp"
+#include "core/mesh/topology.hpp"
 
 namespace scree {
 namespace {
@@ -24,7 +24,7 @@ struct Face {
 };
 
 /// Those with an area, the largest first: their normals suffer least from rounding.
-std::vector<Face> faces_of(std::span<const Precise> corners, const std::vector<int32_t>& starts) {
+std::vector<Face> faces_of(std::span<const Precise> corners, const Indices& starts) {
   require_memory(2 * starts.size() * sizeof(Face));
   std::vector<Face> faces;
   CancelPoll poll;
@@ -50,7 +50,7 @@ std::vector<Face> faces_of(std::span<const Precise> corners, const std::vector<i
 enum class Winding : uint8_t { Open, Consistent, Mixed };
 
 /// Corners are matched by place, because many formats give each face its own points.
-Winding winding_of(std::span<const Precise> corners, const std::vector<int32_t>& starts,
+Winding winding_of(std::span<const Precise> corners, const Topology& topology,
                    const Eigen::AlignedBox3d& bounds) {
   const double steps_per_meter = 999'983 / bounds.sizes().maxCoeff();
   const auto place = [&](int32_t corner) {
@@ -65,13 +65,10 @@ Winding winding_of(std::span<const Precise> corners, const std::vector<int32_t>&
   std::vector<Side> sides;
   sides.reserve(corners.size());
   CancelPoll poll;
-  for (size_t f = 0; f + 1 < starts.size(); ++f) {
-    poll();
-    for (int32_t c = starts[f]; c < starts[f + 1]; ++c) {
-      const int64_t from = place(c), to = place(c + 1 < starts[f + 1] ? c + 1 : starts[f]);
-      if (from != to) sides.push_back({std::minmax(from, to), from < to ? 1 : -1});
-    }
-  }
+  topology.for_each_side([&](int32_t /*face*/, int32_t corner, int32_t next) {
+    const int64_t from = place(corner), to = place(next);
+    if (from != to) sides.push_back({std::minmax(from, to), from < to ? 1 : -1});
+  });
   std::sort(sides.begin(), sides.end(),
             polling(poll, [](const Side& a, const Side& b) { return a.ends < b.ends; }));
   Winding winding = Winding::Consistent;
@@ -163,11 +160,11 @@ MeshPlanes bounding_planes(const Component& mesh) {
     if (!is_finite(position)) fail("the position of the mesh's point {} is not finite", point);
     bounds.extend(corners.emplace_back(position.x, position.y, position.z));
   }
-  const std::vector<int32_t> starts = face_starts(mesh);
-  std::vector<Face> faces = faces_of(corners, starts);
+  const Topology topology(mesh);
+  std::vector<Face> faces = faces_of(corners, topology.face_starts());
   if (faces.empty()) return {};
 
-  const Winding winding = winding_of(corners, starts, bounds);
+  const Winding winding = winding_of(corners, topology, bounds);
   if (winding != Winding::Open) face_outward(faces, winding);
   const double rounding = 4 * FLT_EPSILON * std::max(bounds.min().norm(), bounds.max().norm());
   MeshPlanes result{distinct_planes(faces, rounding), winding != Winding::Open};

@@ -6,7 +6,7 @@
 
 #include "core/base/execution.hpp"
 #include "core/base/parallel.hpp"
-#include "core/field/kernel.hpp"
+#include "core/field/build/kernel.hpp"
 #include "core/geometry/footprint.hpp"
 
 #undef HWY_TARGET_INCLUDE

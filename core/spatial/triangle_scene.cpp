@@ -6,7 +6,7 @@
 #include "core/base/parallel.hpp"
 #include "core/geometry/builtin.hpp"
 #include "core/geometry/eigen.hpp"
-#include "core/geometry/mesh.hpp"
+#include "core/mesh/mesh.hpp"
 #include "core/spatial/embree.hpp"
 
 namespace scree {

@@ -1,5 +1,5 @@
 #include "core/base/execution.hpp"
-#include "core/field/evaluate.hpp"
+#include "core/field/run/evaluate.hpp"
 #include "core/node/elements.hpp"
 #include "nodes/forces/force_field.hpp"
 

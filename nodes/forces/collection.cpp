@@ -1,6 +1,6 @@
 #include <map>
 
-#include "core/field/kernel.hpp"
+#include "core/field/build/kernel.hpp"
 #include "nodes/forces/force_field.hpp"
 
 namespace scree::forces {

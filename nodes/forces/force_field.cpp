@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/field/checked.hpp"
-#include "core/field/kernel.hpp"
+#include "core/field/build/checked.hpp"
+#include "core/field/build/kernel.hpp"
 
 namespace scree::forces {
 namespace {

@@ -1,8 +1,8 @@
 // What the force fields share: where they stand, and the range in which they act.
 #pragma once
 
-#include "core/field/inputs.hpp"
-#include "core/field/math.hpp"
+#include "core/field/build/inputs.hpp"
+#include "core/field/build/math.hpp"
 #include "core/node/registry.hpp"
 
 namespace scree::forces {

@@ -1,5 +1,5 @@
 // The force fields that bring a thing's velocity toward that of the air around it.
-#include "core/field/noise.hpp"
+#include "core/field/build/noise.hpp"
 #include "nodes/forces/force_field.hpp"
 
 namespace scree::forces {

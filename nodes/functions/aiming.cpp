@@ -1,4 +1,4 @@
-#include "core/field/aiming.hpp"
+#include "core/field/build/aiming.hpp"
 
 #include "nodes/functions/overloads.hpp"
 

@@ -1,9 +1,9 @@
 // Sums over neighbor lists, and the smoothing kernels of particle fluids.
-#include "core/field/neighbors.hpp"
+#include "core/field/build/neighbors.hpp"
 
 #include <numbers>
 
-#include "core/field/inputs.hpp"
+#include "core/field/build/inputs.hpp"
 #include "nodes/functions/overloads.hpp"
 
 namespace scree::functions {

@@ -84,7 +84,7 @@ void add_operators(Registry& registry) {
     choice.add(
         std::array{Bool, type, type}, type,
         [](Arguments a) -> Value { return field::select(a[0].as<BoolField>(), a[1].field(), a[2].field()); },
-        type <= Float ? std::optional(Op::Select) : std::nullopt);
+        is_scalar(type) ? std::optional(Op::Select) : std::nullopt);
   }
 }
 

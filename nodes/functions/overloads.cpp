@@ -5,7 +5,9 @@ namespace {
 
 Type widest_type(Arguments arguments) {
   Type widest = Type::Bool;
-  for (const Value& argument : arguments) widest = std::max(widest, argument.type());
+  for (const Value& argument : arguments) {
+    if (widens_to(widest, Type::Vector) && !widens_to(argument.type(), widest)) widest = argument.type();
+  }
   return widest;
 }
 

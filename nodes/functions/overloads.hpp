@@ -4,8 +4,8 @@
 
 #include <initializer_list>
 
-#include "core/field/expression.hpp"
-#include "core/field/math.hpp"
+#include "core/field/build/expression.hpp"
+#include "core/field/build/math.hpp"
 #include "core/node/registry.hpp"
 
 namespace scree::functions {

@@ -1,8 +1,8 @@
 // Random values per element, and smooth noise.
 #include <numbers>
 
-#include "core/field/inputs.hpp"
-#include "core/field/noise.hpp"
+#include "core/field/build/inputs.hpp"
+#include "core/field/build/noise.hpp"
 #include "nodes/functions/overloads.hpp"
 
 namespace scree::functions {

@@ -1,5 +1,5 @@
 // Making vectors, colors and rotations, taking them apart, and reading the ends of edges.
-#include "core/field/inputs.hpp"
+#include "core/field/build/inputs.hpp"
 #include "nodes/functions/overloads.hpp"
 
 namespace scree::functions {

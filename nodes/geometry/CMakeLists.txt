@@ -1,1 +1,1 @@
-scree_layer(nodes_geometry PUBLIC scree_node PRIVATE scree_io scree_shape)
+scree_layer(nodes_geometry PUBLIC scree_node PRIVATE scree_io)

@@ -1,10 +1,10 @@
 #include <algorithm>
 
-#include "core/field/checked.hpp"
-#include "core/field/expression.hpp"
-#include "core/field/inputs.hpp"
-#include "core/field/lookup.hpp"
-#include "core/field/math.hpp"
+#include "core/field/build/checked.hpp"
+#include "core/field/build/expression.hpp"
+#include "core/field/build/inputs.hpp"
+#include "core/field/build/lookup.hpp"
+#include "core/field/build/math.hpp"
 #include "core/geometry/running_sum.hpp"
 #include "core/node/elements.hpp"
 #include "nodes/geometry/families.hpp"
@@ -28,8 +28,8 @@ struct Accumulate final : Node {
 
   void check(Check& check) const override {
     const std::vector<StaticType> types = check.types(value);
-    const Type type = types.empty() ? Type::Float : std::max(types[0].type, Type::Int);
-    if (type > Type::Vector && type != Type::Color) {
+    const Type type = types.empty() ? Type::Float : wider(types[0].type, Type::Int);
+    if (!widens_to(type, Type::Vector) && type != Type::Color) {
       return check.error(&value, fmt::format("a {} cannot be summed", name_of(type)),
                          "give a bool, int, float, vector or color");
     }

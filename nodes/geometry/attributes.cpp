@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "core/base/execution.hpp"
-#include "core/field/evaluate.hpp"
+#include "core/field/run/evaluate.hpp"
 #include "core/geometry/builtin.hpp"
 #include "core/node/elements.hpp"
 #include "nodes/geometry/families.hpp"

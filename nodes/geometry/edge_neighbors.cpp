@@ -1,6 +1,6 @@
 #include "core/geometry/edge_neighbors.hpp"
 
-#include "core/field/evaluate.hpp"
+#include "core/field/run/evaluate.hpp"
 #include "core/geometry/topology.hpp"
 #include "core/node/elements.hpp"
 #include "nodes/geometry/families.hpp"

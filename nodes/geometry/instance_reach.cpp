@@ -1,10 +1,10 @@
 #include <algorithm>
 
 #include "core/base/execution.hpp"
-#include "core/field/checked.hpp"
-#include "core/field/expression.hpp"
-#include "core/field/kernel.hpp"
-#include "core/field/math.hpp"
+#include "core/field/build/checked.hpp"
+#include "core/field/build/expression.hpp"
+#include "core/field/build/kernel.hpp"
+#include "core/field/build/math.hpp"
 #include "core/geometry/builtin.hpp"
 #include "nodes/geometry/families.hpp"
 

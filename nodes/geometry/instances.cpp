@@ -2,9 +2,10 @@
 #include "core/geometry/instances.hpp"
 
 #include "core/base/hash.hpp"
-#include "core/field/evaluate.hpp"
+#include "core/field/run/evaluate.hpp"
 #include "core/geometry/builtin.hpp"
 #include "core/geometry/instance_set.hpp"
+#include "core/geometry/references.hpp"
 #include "core/geometry/topology.hpp"
 #include "core/node/elements.hpp"
 #include "nodes/geometry/families.hpp"
@@ -42,9 +43,11 @@ struct InstanceOnPoints final : Node {
     if (call.has(rotation)) pose.push_back({std::string(builtin::rotation.name), call.get(rotation)});
     if (call.has(scale)) pose.push_back({std::string(builtin::scale.name), call.get(scale)});
     if (!pose.empty()) field::assign(placed, Domain::Point, pose, selection);
-    if (placed.kind == ComponentKind::Mesh) {
+    if (!type_of_component(placed).posed) {
       placed.kind = ComponentKind::Points;
-      placed.domains = {placed.points(), Attributes(), Attributes(), Attributes()};
+      for (const Domain domain : all_domains) {
+        if (domain != Domain::Point) placed[domain] = Attributes();
+      }
     }
     choices(call)->place(placed.points(), chosen[0], chosen[1]);
     if (source.size(placed.kind) > 0) {
@@ -90,11 +93,14 @@ struct RealizeInstances final : Node {
     Geometry edited = call.take(geometry);
     std::vector<Geometry> meshes;
     if (const Component* mesh = edited.find(ComponentKind::Mesh)) meshes.emplace_back(*mesh);
-    for (const ComponentKind kind : {ComponentKind::Points, ComponentKind::Physics}) {
-      if (edited.size(kind) == 0 || !has_instances(*edited.find(kind))) continue;
+    for (const ComponentKind kind : all_components) {
+      if (edited.size(kind) == 0 || !type_of_component(kind).posed || !has_instances(*edited.find(kind)))
+        continue;
       Component& owners = edited.edit(kind);
       meshes.emplace_back(realize_instances(owners));
-      keep_points(owners, indices_where(read(owners.points(), builtin::instance), false));
+      edit_points(edited, kind, [&] {
+        keep_points(owners, indices_where(read(owners.points(), builtin::instance), false));
+      });
       owners.points().remove(builtin::instance.name);
     }
     if (!meshes.empty()) edited.set(*join(meshes).find(ComponentKind::Mesh));
@@ -114,8 +120,8 @@ struct InstanceBounds final : Node {
 
   void run(Call& call) const override {
     Geometry edited = call.take(geometry);
-    for (const ComponentKind kind : {ComponentKind::Points, ComponentKind::Physics}) {
-      if (edited.size(kind) == 0) continue;
+    for (const ComponentKind kind : all_components) {
+      if (edited.size(kind) == 0 || !type_of_component(kind).posed) continue;
       Attributes& owners = edited.edit(kind).points();
       auto [low, high] = instance_bounds(owners);
       owners.set("bounds_min", std::move(low));

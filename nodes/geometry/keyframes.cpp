@@ -3,7 +3,7 @@
 
 #include <charconv>
 
-#include "core/field/kernel.hpp"
+#include "core/field/build/kernel.hpp"
 #include "nodes/geometry/families.hpp"
 
 namespace scree {
@@ -76,7 +76,10 @@ struct KeyframesNode final : Node {
       if (const std::optional<Type> type = named ? type_named(named->text()) : std::nullopt) return *type;
     }
     Type type = types.empty() ? Type::Float : Type::Bool;
-    for (const StaticType& key : types) type = std::max(type, key.type);
+    for (const StaticType& key : types) {
+      // A color or a rotation decides, since numbers and lists may be written for it.
+      if (widens_to(type, Type::Vector) && !widens_to(key.type, type)) type = key.type;
+    }
     if (!can_be_field(type)) {
       check.error(&keys, fmt::format("a {} cannot be keyframed", name_of(type)),
                   "keyframe the values it is made from");

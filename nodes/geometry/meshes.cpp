@@ -1,7 +1,7 @@
 // The nodes that make meshes, and those that only meshes need.
 #include "core/geometry/builtin.hpp"
-#include "core/geometry/normals.hpp"
-#include "core/geometry/primitives.hpp"
+#include "core/mesh/normals.hpp"
+#include "core/mesh/primitives.hpp"
 #include "nodes/geometry/families.hpp"
 
 namespace scree {

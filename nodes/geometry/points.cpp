@@ -1,10 +1,10 @@
 // The nodes that make points.
 #include "core/base/execution.hpp"
 #include "core/base/parallel.hpp"
-#include "core/field/evaluate.hpp"
+#include "core/field/run/evaluate.hpp"
 #include "core/geometry/builtin.hpp"
 #include "core/geometry/instances.hpp"
-#include "core/geometry/scatter.hpp"
+#include "core/mesh/scatter.hpp"
 #include "nodes/geometry/families.hpp"
 
 namespace scree {

@@ -1,13 +1,13 @@
 // The nodes that read a value from one geometry for use on another.
 #include <algorithm>
 
-#include "core/field/checked.hpp"
-#include "core/field/evaluate.hpp"
-#include "core/field/expression.hpp"
-#include "core/field/inputs.hpp"
-#include "core/field/kernel.hpp"
-#include "core/field/lookup.hpp"
-#include "core/field/math.hpp"
+#include "core/field/build/checked.hpp"
+#include "core/field/build/expression.hpp"
+#include "core/field/build/inputs.hpp"
+#include "core/field/build/kernel.hpp"
+#include "core/field/build/lookup.hpp"
+#include "core/field/build/math.hpp"
+#include "core/field/run/evaluate.hpp"
 #include "core/geometry/id_index.hpp"
 #include "core/geometry/topology.hpp"
 #include "core/node/elements.hpp"

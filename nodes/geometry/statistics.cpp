@@ -2,7 +2,7 @@
 #include "core/geometry/statistics.hpp"
 
 #include "core/base/parallel.hpp"
-#include "core/field/evaluate.hpp"
+#include "core/field/run/evaluate.hpp"
 #include "nodes/geometry/families.hpp"
 
 namespace scree {

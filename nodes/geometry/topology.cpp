@@ -1,11 +1,11 @@
 // The nodes that add, remove and reorder elements.
 #include "core/geometry/topology.hpp"
 
-#include "core/field/evaluate.hpp"
-#include "core/field/math.hpp"
+#include "core/field/build/math.hpp"
+#include "core/field/run/evaluate.hpp"
+#include "core/geometry/references.hpp"
 #include "core/node/elements.hpp"
 #include "core/node/links.hpp"
-#include "core/physics/anchors.hpp"
 #include "nodes/geometry/families.hpp"
 
 namespace scree {
@@ -57,13 +57,11 @@ struct DuplicatePoints final : Node {
     Geometry edited = call.take(geometry);
     for (const ComponentKind kind : elements.to_edit(call, edited)) {
       Component& component = edited.edit(kind);
-      Array copies = duplicate_points(component, field::evaluate(component, Domain::Point, counts));
-      // A copy of a body is a new body to its world.
-      if (Array* handles = component.points().find(builtin::body_handle.name)) {
-        auto* out = handles->edit_plane<int32_t>();
-        for (size_t i = 0; i < copies.size(); ++i) out[i] = copies.ints()[i] > 0 ? 0 : out[i];
-      }
-      component.points().set("copy", std::move(copies));
+      const Array wanted = field::evaluate(component, Domain::Point, counts);
+      edit_points(edited, kind, [&] {
+        Array copies = duplicate_points(component, wanted);
+        component.points().set("copy", std::move(copies));
+      });
     }
     call.set(result, std::move(edited));
   }
@@ -83,7 +81,8 @@ struct Delete final : Node {
     Geometry edited = call.take(geometry);
     for (const ComponentKind kind : elements.to_edit(call, edited)) {
       Component& component = edited.edit(kind);
-      remove_elements(component, domain, field::evaluate(component, domain, call.get(elements.selection)));
+      const Array flags = field::evaluate(component, domain, call.get(elements.selection));
+      edit_points(edited, kind, [&] { remove_elements(component, domain, flags); });
     }
     call.set(result, std::move(edited));
   }
@@ -105,7 +104,8 @@ struct Reorder final : Node {
     Geometry edited = call.take(geometry);
     for (const ComponentKind kind : chosen_components(call, component, edited)) {
       Component& sorted = edited.edit(kind);
-      reorder_points(sorted, field::evaluate(sorted, Domain::Point, call.get(order)), call.get(reverse));
+      const Array places = field::evaluate(sorted, Domain::Point, call.get(order));
+      edit_points(edited, kind, [&] { reorder_points(sorted, places, call.get(reverse)); });
     }
     call.set(result, std::move(edited));
   }
@@ -145,7 +145,7 @@ struct ExtractComponent final : Node {
   void run(Call& call) const override {
     Geometry edited = call.take(geometry);
     for (const ComponentKind kind : all_components) {
-      if (kind != call.get(component)) edited.remove(kind);
+      if (kind != call.get(component)) edit_points(edited, kind, [&] { edited.remove(kind); });
     }
     call.set(result, std::move(edited));
   }

@@ -1,7 +1,7 @@
 // The nodes that make and apply transforms.
+#include "core/geometry/component_type.hpp"
 #include "core/geometry/transform.hpp"
 #include "core/io/kept.hpp"
-#include "core/physics/anchors.hpp"
 #include "nodes/geometry/families.hpp"
 
 namespace scree {
@@ -40,7 +40,7 @@ void center_on_median(Geometry& geometry) {
   const Transform move{-Vector{float(median[0]), float(median[1]), float(median[2])}};
   for (const ComponentKind kind : all_components) {
     if (geometry.size(kind) == 0) continue;
-    if (kind == ComponentKind::Physics) transform_anchors(geometry.edit(kind), move);
+    if (const auto move_own = type_of_component(kind).transform) move_own(geometry.edit(kind), move);
     io::move_to_origin(geometry.edit(kind), median);
   }
 }
@@ -75,7 +75,6 @@ struct TransformGeometry final : Node {
     if (call.get(recenter)) center_on_median(edited);
     for (const ComponentKind kind : all_components) {
       if (edited.size(kind) == 0) continue;
-      if (kind == ComponentKind::Physics) transform_anchors(edited.edit(kind), applied);
       transform_component(edited.edit(kind), applied);
     }
     call.set(result, std::move(edited));

@@ -1,6 +1,7 @@
 #include "core/base/execution.hpp"
-#include "core/field/evaluate.hpp"
+#include "core/field/run/evaluate.hpp"
 #include "core/geometry/builtin.hpp"
+#include "core/geometry/references.hpp"
 #include "core/geometry/topology.hpp"
 #include "core/spatial/neighbor_search.hpp"
 #include "nodes/particles/particles.hpp"
@@ -10,7 +11,7 @@ namespace {
 
 /// The particles, else the bodies, else the mesh. With no points anywhere, an empty set of particles.
 Component searched_in(const Geometry& geometry) {
-  for (const ComponentKind kind : {ComponentKind::Points, ComponentKind::Physics, ComponentKind::Mesh}) {
+  for (const ComponentKind kind : components_by(&ComponentType::search_rank)) {
     if (geometry.size(kind) > 0) return *geometry.find(kind);
   }
   const Component* none = geometry.find(ComponentKind::Points);
@@ -79,12 +80,16 @@ struct ParticleCollision final : Node {
     SearchResult found = find_neighbors(cloud_of(call, points), asked ? &*asked : nullptr, settings);
 
     if (const size_t size = points.points().size(); size > 0) {
-      sorted.remove(points.kind);
-      points.points().remove(builtin::original_index.name);
-      if (settings.sort) keep_points(points, found.order.ints());
-      points.points().set(builtin::original_index.name,
-                          settings.sort ? std::move(found.order) : Array::counting(size));
-      sorted.set(points);
+      const ComponentKind kind = points.kind;
+      points = Component(kind);
+      edit_points(sorted, kind, [&] {
+        Component& edited = sorted.edit(kind);
+        edited.points().remove(builtin::original_index.name);
+        if (settings.sort) keep_points(edited, found.order.ints());
+        edited.points().set(builtin::original_index.name,
+                            settings.sort ? std::move(found.order) : Array::counting(size));
+      });
+      points = *sorted.find(kind);
     }
     found.neighbors->order = askers ? askers->order : points.order;
     if (askers) found.neighbors->searched = std::move(points);

@@ -1,7 +1,7 @@
 #include "core/base/execution.hpp"
-#include "core/field/evaluate.hpp"
-#include "core/field/inputs.hpp"
-#include "core/field/math.hpp"
+#include "core/field/build/inputs.hpp"
+#include "core/field/build/math.hpp"
+#include "core/field/run/evaluate.hpp"
 #include "nodes/particles/particles.hpp"
 
 namespace scree {

@@ -1,9 +1,9 @@
 // The nodes that ask where points meet a mesh.
 #include "core/base/execution.hpp"
-#include "core/field/evaluate.hpp"
-#include "core/field/inputs.hpp"
-#include "core/field/kernel.hpp"
-#include "core/field/math.hpp"
+#include "core/field/build/inputs.hpp"
+#include "core/field/build/kernel.hpp"
+#include "core/field/build/math.hpp"
+#include "core/field/run/evaluate.hpp"
 #include "core/spatial/bounce.hpp"
 #include "core/spatial/surface.hpp"
 #include "nodes/particles/particles.hpp"

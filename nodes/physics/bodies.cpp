@@ -4,9 +4,9 @@
 #include "core/base/execution.hpp"
 #include "core/geometry/topology.hpp"
 #include "core/node/elements.hpp"
-#include "core/physics/anchors.hpp"
 #include "core/physics/rigid/bodies.hpp"
 #include "core/physics/rigid/hull.hpp"
+#include "core/shape/anchors.hpp"
 #include "nodes/physics/families.hpp"
 
 namespace scree::body_nodes {

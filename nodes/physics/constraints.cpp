@@ -2,8 +2,8 @@
 
 #include "core/geometry/topology.hpp"
 #include "core/node/links.hpp"
-#include "core/physics/anchors.hpp"
 #include "core/physics/rigid/constraints.hpp"
+#include "core/shape/anchors.hpp"
 #include "nodes/physics/families.hpp"
 
 namespace scree::body_nodes {

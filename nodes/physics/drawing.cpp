@@ -1,10 +1,10 @@
 #include <algorithm>
 
 #include "core/geometry/instances.hpp"
-#include "core/geometry/mesh.hpp"
 #include "core/geometry/topology.hpp"
-#include "core/physics/anchors.hpp"
-#include "core/physics/shape.hpp"
+#include "core/mesh/mesh.hpp"
+#include "core/shape/anchors.hpp"
+#include "core/shape/shape.hpp"
 #include "nodes/physics/families.hpp"
 
 namespace scree::body_nodes {

@@ -3,7 +3,7 @@
 
 #include <initializer_list>
 
-#include "core/field/evaluate.hpp"
+#include "core/field/run/evaluate.hpp"
 #include "core/geometry/builtin.hpp"
 #include "core/node/registry.hpp"
 

@@ -1,9 +1,9 @@
-#include "core/field/inputs.hpp"
-#include "core/field/math.hpp"
+#include "core/field/build/inputs.hpp"
+#include "core/field/build/math.hpp"
 #include "core/geometry/topology.hpp"
 #include "core/node/elements.hpp"
-#include "core/physics/anchors.hpp"
 #include "core/physics/rigid/bodies.hpp"
+#include "core/shape/anchors.hpp"
 #include "nodes/physics/families.hpp"
 
 namespace scree::body_nodes {

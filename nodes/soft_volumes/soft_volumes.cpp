@@ -1,5 +1,5 @@
 #include "core/base/execution.hpp"
-#include "core/field/inputs.hpp"
+#include "core/field/build/inputs.hpp"
 #include "core/spatial/bounding_planes.hpp"
 #include "core/spatial/surface.hpp"
 #include "nodes/nodes.hpp"

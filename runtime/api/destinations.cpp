@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/files.hpp"
+#include "core/render/preview.hpp"
 #include "runtime/compile/builder.hpp"
 
 namespace scree {
@@ -42,7 +43,8 @@ void Destinations::add(std::string output, const std::string& path) {
     throw Error(fmt::format("'{}' would be written twice", path),
                 "join the outputs in the graph with join_geometry");
   }
-  files_.push_back({std::move(output), path, io::open_writer(path, {program_.frames.fps, preview_})});
+  files_.push_back(
+      {std::move(output), path, io::open_writer(path, {program_.frames.fps, preview_}, io::picture_formats)});
 }
 
 std::vector<std::string> Destinations::outputs() const {

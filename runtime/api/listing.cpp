@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/geometry/builtin.hpp"
+#include "core/geometry/component_type.hpp"
 #include "core/geometry/material.hpp"
 
 namespace scree {
@@ -26,8 +27,8 @@ std::vector<Attributes::Entry> listed_attributes(const Component& component, Dom
   const Attributes& stored = component[domain];
   std::vector<Attributes::Entry> listed;
   for (const Builtin* known : all_builtins()) {
-    const bool always =
-        known->domain == domain && (component.kind == ComponentKind::Physics || known == &builtin::position);
+    const bool always = known->domain == domain &&
+                        (type_of_component(component).has_all_builtins || known == &builtin::position);
     if (always || stored.find(known->name) != nullptr)
       listed.push_back({std::string(known->name), read(stored, *known)});
   }

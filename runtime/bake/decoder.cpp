@@ -3,24 +3,29 @@
 #include <numeric>
 
 #include "core/base/parallel.hpp"
-#include "core/geometry/builtin.hpp"
-#include "core/geometry/neighbors.hpp"
+#include "core/geometry/component_type.hpp"
+#include "core/geometry/order.hpp"
+#include "runtime/bake/codec.hpp"
 #include "runtime/bake/spellings.hpp"
+#include "runtime/document/expression.hpp"
 
 namespace scree::bake {
 namespace {
 
-Type read_type(ByteReader& in) {
-  const std::string name = in.text();
-  const std::optional<Type> type = name == name_of(Type::Material) ? Type::Material : type_named(name);
-  require(type.has_value());
-  return *type;
+/// A name that passed the checksums is a later release's, which is no reason to call the file damaged.
+[[noreturn]] void fail_unknown(std::string_view what, const std::string& name) {
+  require(is_name(name) && name.size() <= 64);
+  throw Error(fmt::format("what was saved holds the {} '{}', which this release does not know", what, name),
+              "use a newer Scree");
 }
 
-void require_range(std::span<const int32_t> values, int64_t least, size_t limit) {
-  require(std::all_of(values.begin(), values.end(),
-                      [&](int32_t value) { return value >= least && value < static_cast<int64_t>(limit); }));
+Type type_called(const std::string& name) {
+  const TypeTraits* row = std::ranges::find(type_table, name, &TypeTraits::name);
+  if (row == std::end(type_table)) fail_unknown("type", name);
+  return row->type;
 }
+
+Type read_type(ByteReader& in) { return type_called(in.text()); }
 
 /// Everything that algorithms index by without looking.
 void check_component(const Component& component) {
@@ -42,31 +47,29 @@ void check_component(const Component& component) {
     return array->ints();
   };
   const size_t points = component.points().size(), corners = component[Domain::Corner].size();
-  for (const Builtin* end : {&builtin::point1, &builtin::point2})
-    require_range(indices(*end), component.kind == ComponentKind::Mesh ? 0 : -1, points);
-  require_range(indices(builtin::corner_point), 0, points);
+  const ComponentType& type = type_of_component(component);
+  for (const Reference& reference : type.references) {
+    const Builtin& attribute = *reference.attribute;
+    if (reference.optional && attribute.default_words[0] == Word(-1) &&
+        component[attribute.domain].find(attribute.name) == nullptr)
+      continue;
+    require_range(indices(attribute), reference.optional ? -1 : 0, reference.into ? max_elements : points);
+  }
   const std::span<const int32_t> counts = indices(builtin::corner_count);
   require_range(counts, 3, corners + 1);
   require(std::accumulate(counts.begin(), counts.end(), size_t{0}) == corners);
+  require(type.is_sound == nullptr || type.is_sound(component));
 }
 
-ObjectPtr read_soft_volume(ByteReader& in) {
-  std::vector<std::shared_ptr<const SoftVolume>> volumes{nullptr};
-  for (size_t left = in.count(1); left > 0; --left) {
-    auto volume = std::make_shared<SoftVolume>();
-    volume->kind = volume_kinds.read(in);
-    in.into(volume->distance, volume->inside, volume->outside);
-    volume->planes.resize(in.count(4 * sizeof(float)));
-    for (BoundingPlane& plane : volume->planes) in.into(plane.normal, plane.offset);
-    volume->parts.resize(in.count(sizeof(uint64_t)));
-    for (auto& part : volume->parts) {
-      const auto number = in.get<uint64_t>();
-      require(number < volumes.size());
-      part = volumes[number];
+void check_references_between(const Geometry& geometry) {
+  for (const ComponentKind kind : all_components) {
+    for (const Reference& reference : type_of_component(kind).references) {
+      if (!reference.into || geometry.find(kind) == nullptr) continue;
+      const Array* points =
+          (*geometry.find(kind))[reference.attribute->domain].find(reference.attribute->name);
+      if (points != nullptr) require_range(points->ints(), -1, geometry.size(*reference.into));
     }
-    volumes.push_back(std::move(volume));
   }
-  return volumes.back();
 }
 
 }  // namespace
@@ -80,9 +83,8 @@ std::string BlockSource::block(const Digest& digest) const {
 }
 
 Decoder::Memory Decoder::take_memory() {
-  // A list's order is this frame's alone.
   std::erase_if(memory_.objects, [](const auto& entry) {
-    return entry.second.first == Type::Neighbors || entry.second.second.expired();
+    return find_codec(entry.second.first)->holds_orders || entry.second.second.expired();
   });
   return std::move(memory_);
 }
@@ -123,7 +125,7 @@ Array Decoder::read_array(ByteReader& in) {
   const Type type = read_type(in);
   const auto size = in.get<uint64_t>();
   require(size <= max_elements);
-  require(can_be_field(type) || type == Type::Geometry || type == Type::Shape || type == Type::Material);
+  require(traits_of(type).in_arrays);
   std::vector<std::vector<Digest>> planes;
   for (int p = 0; p < plane_count(type); ++p) planes.push_back(find_pieces(in, size * sizeof(Word)));
   const Digest table = is_plain(type) ? Digest{} : in.get<Digest>();
@@ -140,48 +142,55 @@ Array Decoder::read_array(ByteReader& in) {
   return memory_.arrays[key] = array;
 }
 
+Attributes Decoder::read_domain(ByteReader& in) {
+  const auto size = in.get<uint64_t>();
+  require(size <= max_elements);
+  Attributes elements(size);
+  for (size_t left = in.count(1); left > 0; --left) {
+    const std::string attribute = in.text();
+    Array array = read_array(in);
+    require(array.size() == size);
+    elements.set(attribute, std::move(array));
+  }
+  return elements;
+}
+
 Component Decoder::read_component(const Digest& digest) {
   const std::string bytes = source_.block(digest);
   ByteReader in(bytes);
   const std::string name = in.text();
-  const auto* const kind = std::find_if(all_components.begin(), all_components.end(),
-                                        [&](ComponentKind known) { return name_of(known) == name; });
-  require(kind != all_components.end());
+  const std::optional<ComponentKind> kind = component_named(name);
+  if (!kind) fail_unknown("component", name);
   Component component(*kind);
   in.into(component.next_id);
-  for (const Domain domain : {Domain::Point, Domain::Edge, Domain::Face, Domain::Corner}) {
-    const auto size = in.get<uint64_t>();
-    require(size <= max_elements);
-    component[domain] = Attributes(size);
-    for (size_t left = in.count(1); left > 0; --left) {
-      const std::string attribute = in.text();
-      Array array = read_array(in);
-      require(array.size() == size);
-      component[domain].set(attribute, std::move(array));
-    }
+  for (const Domain domain : fixed_domains) component[domain] = read_domain(in);
+  for (size_t left = in.rest().empty() ? 0 : in.count(1); left > 0; --left) {
+    const std::string wanted = in.text();
+    const auto* domain =
+        std::ranges::find_if(all_domains, [&](Domain known) { return name_of(known) == wanted; });
+    if (domain == all_domains.end()) fail_unknown("domain", wanted);
+    component[*domain] = read_domain(in);
   }
   check_component(component);
   return component;
 }
 
-uint64_t Decoder::read_order(ByteReader& in) {
-  return orders_.try_emplace(in.get<uint64_t>(), unique_stamp() | restored_order).first->second;
+Geometry Decoder::read_geometry(ByteReader& in, bool by_name) {
+  Geometry geometry;
+  const size_t count = by_name ? in.count(sizeof(Digest)) : fixed_components.size();
+  for (size_t i = 0; i < count; ++i) {
+    if (!by_name && !in.get<bool>()) continue;
+    Component component = read_component(in.get<Digest>());
+    require(by_name ? geometry.find(component.kind) == nullptr : component.kind == fixed_components[i]);
+    component.order = read_order(in);
+    geometry.set(std::move(component));
+  }
+  check_references_between(geometry);
+  return geometry;
 }
 
-ObjectPtr Decoder::read_shape(ByteReader& in) {
-  std::vector<Shape::Part> parts;
-  for (size_t left = in.count(1); left > 0; --left) {
-    Shape::Part& part = parts.emplace_back();
-    part.kind = shape_kinds.read(in);
-    in.into(part.size, part.translation, part.rotation);
-    part.points = read_array(in);
-    part.triangles = read_array(in);
-    require(part.points.size() == 0 || part.points.type() == Type::Vector);
-    require(part.triangles.size() == 0 ||
-            (part.triangles.type() == Type::Int && part.triangles.size() % 3 == 0));
-    require_range(part.triangles.ints(), 0, part.points.size());
-  }
-  return std::make_shared<const Shape>(std::move(parts));
+uint64_t Decoder::read_order(ByteReader& in) {
+  return orders_.try_emplace(in.get<uint64_t>(), unique_stamp() | restored_order).first->second;
 }
 
 std::shared_ptr<const Image> Decoder::read_image(ByteReader& in) {
@@ -195,67 +204,6 @@ std::shared_ptr<const Image> Decoder::read_image(ByteReader& in) {
   return image;
 }
 
-void Decoder::read_texture_record(std::string_view part, ByteReader& in, Texture& texture) {
-  Texture::Placement& at = texture.placement;
-  if (part == "image") texture.image = read_image(in);
-  if (part == "uv_set") in.into(texture.uv_set);
-  if (part == "sampler") {
-    texture.sampler = {texture_wraps.read(in), texture_wraps.read(in), texture_filters.read(in),
-                       texture_filters.read(in), texture_filters.read(in)};
-  }
-  if (part == "placement") in.into(at.scale_u, at.scale_v, at.rotation, at.offset_u, at.offset_v);
-  if (part == "strength") in.into(texture.strength);
-  if (part == "channel") texture.channel = texture_channels.read(in);
-  require(texture.uv_set >= 0 && texture.uv_set < Texture::max_uv_sets);
-}
-
-ObjectPtr Decoder::read_material(ByteReader& in) {
-  auto material = std::make_shared<Material>();
-  material->name = in.text();
-  material->alpha_mode = alpha_modes.read(in);
-  in.into(material->base_color, material->alpha, material->alpha_cutoff, material->metallic,
-          material->roughness, material->emission, material->double_sided);
-  for (const auto member : fixed_textures) {
-    if (in.get<bool>()) ((*material).*member).image = read_image(in);
-  }
-  for (size_t left = in.rest().empty() ? 0 : in.count(2 * sizeof(uint64_t)); left > 0; --left) {
-    const std::string name = in.text();
-    ByteReader record(in.take(in.count(1)));
-    if (name == "unlit") record.into(material->unlit);
-    const size_t dot = name.find('.');
-    const auto* slot = std::ranges::find(texture_slots, name.substr(0, dot), &TextureSlot::name);
-    if (slot != texture_slots.end())
-      read_texture_record(name.substr(dot + 1), record, (*material).*slot->member);
-  }
-  return material;
-}
-
-ObjectPtr Decoder::read_neighbors(ByteReader& in) {
-  auto list = std::make_shared<Neighbors>();
-  in.into(list->max_collisions);
-  list->order = read_order(in);
-  const auto read_numbers = [&]<class T>(Scratch<T>& numbers, size_t padding) {
-    const auto size = in.get<uint64_t>();
-    const std::vector<Digest> pieces = find_pieces(in, size);
-    require(size % sizeof(T) == 0);
-    numbers = Scratch<T>(size / sizeof(T) + padding);
-    read_pieces(pieces, numbers.data(), size);
-    std::fill(numbers.end() - padding, numbers.end(), 0);
-    return size / sizeof(T);
-  };
-  read_numbers(list->starts, 0);
-  const size_t pairs = read_numbers(list->indices, Array::padding), rows = list->row_count();
-  if (in.get<bool>()) {
-    list->searched = read_component(in.get<Digest>());
-    list->searched->order = read_order(in);
-  }
-  require(list->max_collisions >= 0 && std::is_sorted(list->starts.begin(), list->starts.end()));
-  require(rows == 0 ? pairs == 0 : list->starts[0] == 0 && list->starts[rows] == static_cast<int64_t>(pairs));
-  for (size_t i = 0; i < rows; ++i) require(list->row(i).size() <= static_cast<size_t>(list->max_collisions));
-  require_range({list->indices.data(), pairs}, 0, list->searched ? list->searched->points().size() : rows);
-  return list;
-}
-
 ObjectPtr Decoder::read_object(ByteReader& in, Type type) {
   if (type == Type::String) return std::make_shared<const Text>(in.text());
   if (!in.get<bool>()) return nullptr;
@@ -267,22 +215,19 @@ ObjectPtr Decoder::read_object(ByteReader& in, Type type) {
   const std::string bytes = source_.block(digest);
   ByteReader block(bytes);
   require(read_type(block) == type && ++depth_ <= 2 * deepest_instance);
-  ObjectPtr object;
-  if (type == Type::Geometry) {
-    std::string name = block.text();
-    object = std::make_shared<const Prototype>(std::move(name), read_component(block.get<Digest>()));
-  }
-  if (type == Type::Shape) object = read_shape(block);
-  if (type == Type::Material) object = read_material(block);
-  if (type == Type::SoftVolume) object = read_soft_volume(block);
-  if (type == Type::Neighbors) object = read_neighbors(block);
+  const Codec* codec = find_codec(type);
+  require(codec != nullptr);
+  ObjectPtr object = codec->read(*this, block);
   --depth_;
   memory_.objects[digest] = {type, object};
   return object;
 }
 
 Value Decoder::read_value(ByteReader& in) {
-  const Type type = read_type(in);
+  const std::string name = in.text();
+  if (name == named_components) return read_geometry(in, true);
+  const Type type = type_called(name);
+  require(can_be_socket(type));
   if (is_plain(type)) {
     Words words{};
     for (int p = 0; p < plane_count(type); ++p) in.into(words[p]);
@@ -290,19 +235,10 @@ Value Decoder::read_value(ByteReader& in) {
     return {type, words};
   }
   if (type == Type::String) return in.text();
-  if (type == Type::Path || type == Type::Graph) return Path{in.text()};
+  if (traits_of(type).storage == TypeTraits::Storage::Text) return Path{in.text()};
   if (type == Type::Transform) return Transform{in.get<Vector>(), in.get<Rotation>(), in.get<Vector>()};
-  require(type != Type::Material);
-  if (type != Type::Geometry) return {type, read_object(in, type)};
-  Geometry geometry;
-  for (const ComponentKind kind : {ComponentKind::Points, ComponentKind::Mesh, ComponentKind::Physics}) {
-    if (!in.get<bool>()) continue;
-    Component component = read_component(in.get<Digest>());
-    require(component.kind == kind);
-    component.order = read_order(in);
-    geometry.set(std::move(component));
-  }
-  return geometry;
+  if (type == Type::Geometry) return read_geometry(in, false);
+  return {type, read_object(in, type)};
 }
 
 State Decoder::read_state(const Digest& digest) {

@@ -42,22 +42,22 @@ class Decoder {
   Value read_value(ByteReader& in);
   State read_state(const Digest& digest);
 
-  Memory take_memory();
-
- private:
+  /// For codecs.
+  Array read_array(ByteReader& in);
+  Component read_component(const Digest& digest);
+  uint64_t read_order(ByteReader& in);
+  std::shared_ptr<const Image> read_image(ByteReader& in);
   /// Checks that the blocks of a run of bytes are there, before anything is allocated for them.
   std::vector<Digest> find_pieces(ByteReader& in, uint64_t size) const;
   void read_pieces(std::span<const Digest> pieces, void* out, size_t size) const;
-  Array read_array(ByteReader& in);
+
+  Memory take_memory();
+
+ private:
   Table read_table(Type type, const Digest& digest);
   ObjectPtr read_object(ByteReader& in, Type type);
-  Component read_component(const Digest& digest);
-  uint64_t read_order(ByteReader& in);
-  ObjectPtr read_shape(ByteReader& in);
-  std::shared_ptr<const Image> read_image(ByteReader& in);
-  void read_texture_record(std::string_view part, ByteReader& in, Texture& texture);
-  ObjectPtr read_material(ByteReader& in);
-  ObjectPtr read_neighbors(ByteReader& in);
+  Attributes read_domain(ByteReader& in);
+  Geometry read_geometry(ByteReader& in, bool by_name);
 
   const BlockSource& source_;
   std::unordered_map<Digest, Array, Digest::Hash> last_arrays_;

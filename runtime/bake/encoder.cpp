@@ -1,46 +1,10 @@
 #include "runtime/bake/encoder.hpp"
 
 #include "core/base/parallel.hpp"
-#include "core/geometry/neighbors.hpp"
+#include "runtime/bake/codec.hpp"
 #include "runtime/bake/spellings.hpp"
 
 namespace scree::bake {
-namespace {
-
-template <class T>
-std::string_view bytes_of(const T* first, size_t count) {
-  return {reinterpret_cast<const char*>(first), count * sizeof(T)};
-}
-
-/// Each distinct volume once, after its parts; the whole is the last. The tree may be deeper than the stack.
-void add_soft_volume(ByteWriter& out, const SoftVolume& root) {
-  std::map<const SoftVolume*, uint64_t> numbers{{nullptr, 0}};
-  std::map<std::string, uint64_t> by_contents;
-  std::string records;
-  for (std::vector<const SoftVolume*> pending{&root}; !pending.empty();) {
-    const SoftVolume& volume = *pending.back();
-    const size_t before = pending.size();
-    for (const auto& part : volume.parts) {
-      if (!numbers.contains(part.get())) pending.push_back(part.get());
-    }
-    if (pending.size() > before) continue;
-    pending.pop_back();
-    ByteWriter record;
-    record.text(volume_kinds.of(volume.kind));
-    record.put(volume.distance, volume.inside, volume.outside);
-    record.count(volume.planes.size());
-    for (const BoundingPlane& plane : volume.planes) record.put(plane.normal, plane.offset);
-    record.count(volume.parts.size());
-    for (const auto& part : volume.parts) record.put(numbers.at(part.get()));
-    const auto [entry, is_new] = by_contents.try_emplace(record.bytes, by_contents.size() + 1);
-    if (is_new) records += record.bytes;
-    numbers[&volume] = entry->second;
-  }
-  out.count(by_contents.size());
-  out.bytes += records;
-}
-
-}  // namespace
 
 Digest Encoder::likeness(const State& state) {
   Encoder encoder([](const Digest&) { return true; }, {});
@@ -143,37 +107,62 @@ void Encoder::add_array(ByteWriter& out, const Array& array) {
     remember(out, {array.version(), &array.table()}, nullptr, 1, [&] { add_table(type, array.table()); });
 }
 
+void Encoder::add_domain(ByteWriter& out, const Attributes& elements) {
+  std::vector<const Attributes::Entry*> entries;
+  for (const Attributes::Entry& entry : elements) entries.push_back(&entry);
+  if (likeness_) std::sort(entries.begin(), entries.end(), [](auto a, auto b) { return a->name < b->name; });
+  out.count(elements.size());
+  out.count(entries.size());
+  for (const Attributes::Entry* entry : entries) {
+    out.text(entry->name);
+    add_array(out, entry->array);
+  }
+}
+
 Digest Encoder::add_component(const Component& component) {
   ByteWriter out;
   out.text(name_of(component.kind));
   out.put(component.next_id);
-  for (const Domain domain : {Domain::Point, Domain::Edge, Domain::Face, Domain::Corner}) {
-    std::vector<const Attributes::Entry*> entries;
-    for (const Attributes::Entry& entry : component[domain]) entries.push_back(&entry);
-    if (likeness_)
-      std::sort(entries.begin(), entries.end(), [](auto a, auto b) { return a->name < b->name; });
-    out.count(component[domain].size());
-    out.count(entries.size());
-    for (const Attributes::Entry* entry : entries) {
-      out.text(entry->name);
-      add_array(out, entry->array);
-    }
+  for (const Domain domain : fixed_domains) add_domain(out, component[domain]);
+  std::map<std::string_view, Domain> others;
+  for (const Domain domain : all_domains) {
+    if (std::ranges::count(fixed_domains, domain) == 0 && has_domain(component.kind, domain))
+      others[name_of(domain)] = domain;
+  }
+  if (!others.empty()) out.count(others.size());
+  for (const auto& [name, domain] : others) {
+    out.text(name);
+    add_domain(out, component[domain]);
   }
   return add_block(std::move(out.bytes));
 }
 
-void Encoder::add_order(ByteWriter& out, uint64_t order) {
-  out.put(likeness_ ? uint64_t{0} : orders_.try_emplace(order, orders_.size()).first->second);
+void Encoder::add_geometry(ByteWriter& out, const Geometry& geometry) {
+  const auto add = [&](const Component& component) {
+    out.put(add_component(component));
+    add_order(out, component.order);
+  };
+  std::map<std::string_view, const Component*> present;
+  bool by_name = false;
+  for (const ComponentKind kind : all_components) {
+    if (geometry.find(kind) == nullptr) continue;
+    present[name_of(kind)] = geometry.find(kind);
+    by_name = by_name || std::ranges::count(fixed_components, kind) == 0;
+  }
+  out.text(by_name ? named_components : name_of(Type::Geometry));
+  if (by_name) {
+    out.count(present.size());
+    for (const auto& [name, component] : present) add(*component);
+    return;
+  }
+  for (const ComponentKind kind : fixed_components) {
+    out.put(geometry.find(kind) != nullptr);
+    if (const Component* component = geometry.find(kind)) add(*component);
+  }
 }
 
-void Encoder::add_shape(ByteWriter& out, const Shape& shape) {
-  out.count(shape.parts.size());
-  for (const Shape::Part& part : shape.parts) {
-    out.text(shape_kinds.of(part.kind));
-    out.put(part.size, part.translation, part.rotation);
-    add_array(out, part.points);
-    add_array(out, part.triangles);
-  }
+void Encoder::add_order(ByteWriter& out, uint64_t order) {
+  out.put(likeness_ ? uint64_t{0} : orders_.try_emplace(order, orders_.size()).first->second);
 }
 
 void Encoder::add_image(ByteWriter& out, const std::shared_ptr<const Image>& image) {
@@ -185,104 +174,42 @@ void Encoder::add_image(ByteWriter& out, const std::shared_ptr<const Image>& ima
   });
 }
 
-void Encoder::add_material(ByteWriter& out, const Material& material) {
-  out.text(material.name);
-  out.text(alpha_modes.of(material.alpha_mode));
-  out.put(material.base_color, material.alpha, material.alpha_cutoff, material.metallic, material.roughness,
-          material.emission, material.double_sided);
-  for (const auto member : fixed_textures) {
-    out.put(bool(material.*member));
-    if (material.*member) add_image(out, (material.*member).image);
-  }
-  // Nothing computed depends on the records, and an input must be known again from a bake that had none.
-  if (likeness_) return;
-  std::map<std::string, ByteWriter> records;
-  if (material.unlit) records["unlit"].put(true);
-  for (const TextureSlot& slot : texture_slots) {
-    const Texture& texture = material.*slot.member;
-    if (!texture) continue;
-    const auto record = [&](std::string_view part) -> ByteWriter& {
-      return records[fmt::format("{}.{}", slot.name, part)];
-    };
-    if (std::ranges::count(fixed_textures, slot.member) == 0) add_image(record("image"), texture.image);
-    if (texture.uv_set != 0) record("uv_set").put(texture.uv_set);
-    if (const Texture::Sampler& sampler = texture.sampler; sampler != Texture::Sampler()) {
-      for (const auto wrap : {sampler.wrap_u, sampler.wrap_v}) record("sampler").text(texture_wraps.of(wrap));
-      for (const auto filter : {sampler.magnify, sampler.minify, sampler.mipmap})
-        record("sampler").text(texture_filters.of(filter));
-    }
-    if (const Texture::Placement& at = texture.placement; at != Texture::Placement())
-      record("placement").put(at.scale_u, at.scale_v, at.rotation, at.offset_u, at.offset_v);
-    if (texture.strength != 1) record("strength").put(texture.strength);
-    if (texture.channel != Texture::Channel::Auto)
-      record("channel").text(texture_channels.of(texture.channel));
-  }
-  // Without even a count, such a material has the digest that it had in version 1.
-  if (records.empty()) return;
-  out.count(records.size());
-  for (const auto& [name, record] : records) {
-    out.text(name);
-    out.text(record.bytes);
-  }
-}
-
-void Encoder::add_neighbors(ByteWriter& out, const Neighbors& list) {
-  const size_t rows = list.row_count();
-  out.put(list.max_collisions);
-  add_order(out, list.order);
-  add_bytes(out, bytes_of(list.starts.data(), list.starts.size()), true);
-  add_bytes(out, bytes_of(list.indices.data(), rows > 0 ? list.starts[rows] : 0), true);
-  out.put(list.searched.has_value());
-  if (!list.searched) return;
-  out.put(add_component(*list.searched));
-  add_order(out, list.searched->order);
-}
-
 /// A geometry here is a Prototype.
 void Encoder::add_object(ByteWriter& out, Type type, const ObjectPtr& object) {
   if (type == Type::String) return out.text(object ? static_cast<const Text&>(*object).value : "");
   out.put(object != nullptr);
   if (!object) return;
+  const Codec* codec = find_codec(type);
+  if (codec == nullptr) fail("a {} cannot be saved", name_of(type));
   const auto make = [&] {
+    const int nesting = type == Type::Geometry ? 1 : 0;
+    depth_ += nesting;
+    if (depth_ > deepest_instance) fail("instances nested over {} deep cannot be saved", deepest_instance);
     ByteWriter block;
     block.text(name_of(type));
-    if (type == Type::Geometry) {
-      if (++depth_ > deepest_instance)
-        fail("instances nested over {} deep cannot be saved", deepest_instance);
-      block.text(static_cast<const Prototype&>(*object).name);
-      block.put(add_component(static_cast<const Prototype&>(*object).mesh));
-      --depth_;
-    }
-    if (type == Type::Shape) add_shape(block, static_cast<const Shape&>(*object));
-    if (type == Type::Material) add_material(block, static_cast<const Material&>(*object));
-    if (type == Type::SoftVolume) add_soft_volume(block, static_cast<const SoftVolume&>(*object));
-    if (type == Type::Neighbors) add_neighbors(block, static_cast<const Neighbors&>(*object));
+    codec->write(*this, block, *object);
+    depth_ -= nesting;
     return add_block(std::move(block.bytes));
   };
-  // A list's block holds the numbers of orders, which depend on what else is in the frame.
-  if (type == Type::Neighbors) return out.put(make());
+  if (codec->holds_orders) return out.put(make());
   remember(out, {0, object.get()}, object, 1, [&] { make(); });
 }
 
 void Encoder::add_value(ByteWriter& out, const Value& value) {
+  using Storage = TypeTraits::Storage;
   const Type type = value.type();
-  out.text(name_of(type));
-  if (is_plain(type)) {
-    for (int p = 0; p < plane_count(type); ++p) out.put(value.words[p]);
-  } else if (type == Type::String || type == Type::Path || type == Type::Graph) {
-    out.text(value.text());
-  } else if (type == Type::Transform) {
-    out.put(value.transform().translation, value.transform().rotation, value.transform().scale);
-  } else if (type == Type::Geometry) {
-    for (const ComponentKind kind : {ComponentKind::Points, ComponentKind::Mesh, ComponentKind::Physics}) {
-      const Component* component = value.geometry().find(kind);
-      out.put(component != nullptr);
-      if (component == nullptr) continue;
-      out.put(add_component(*component));
-      add_order(out, component->order);
-    }
-  } else {
-    add_object(out, type, value.object());
+  const Storage storage = traits_of(type).storage;
+  if (storage != Storage::Geometry) out.text(name_of(type));
+  switch (storage) {
+    case Storage::Whole:
+    case Storage::Floats:
+      for (int p = 0; p < plane_count(type); ++p) out.put(value.words[p]);
+      return;
+    case Storage::Text: return out.text(value.text());
+    case Storage::Transform:
+      return out.put(value.transform().translation, value.transform().rotation, value.transform().scale);
+    case Storage::Geometry: return add_geometry(out, value.geometry());
+    case Storage::Object: return add_object(out, type, value.object());
   }
 }
 

@@ -11,10 +11,6 @@
 
 namespace scree {
 struct Image;
-struct Material;
-struct Neighbors;
-struct Shape;
-struct Texture;
 }  // namespace scree
 
 namespace scree::bake {
@@ -49,6 +45,13 @@ class Encoder {
   void add_value(ByteWriter& out, const Value& value);
   Digest add_state(const State& state);
 
+  /// For codecs.
+  bool makes_likeness() const { return likeness_; }
+  void add_array(ByteWriter& out, const Array& array);
+  Digest add_component(const Component& component);
+  void add_order(ByteWriter& out, uint64_t order);
+  void add_image(ByteWriter& out, const std::shared_ptr<const Image>& image);
+
   const std::vector<Block>& blocks() const { return blocks_; }
   Memory take_memory() { return std::move(next_); }
 
@@ -59,15 +62,10 @@ class Encoder {
   /// The last `count` blocks that `make` adds, or that it added for the frame before.
   void remember(ByteWriter& out, std::pair<uint64_t, const void*> key,
                 const std::shared_ptr<const void>& object, size_t count, FunctionRef<void()> make);
-  void add_array(ByteWriter& out, const Array& array);
+  void add_domain(ByteWriter& out, const Attributes& elements);
+  void add_geometry(ByteWriter& out, const Geometry& geometry);
   Digest add_table(Type type, const Table& table);
   void add_object(ByteWriter& out, Type type, const ObjectPtr& object);
-  Digest add_component(const Component& component);
-  void add_order(ByteWriter& out, uint64_t order);
-  void add_shape(ByteWriter& out, const Shape& shape);
-  void add_image(ByteWriter& out, const std::shared_ptr<const Image>& image);
-  void add_material(ByteWriter& out, const Material& material);
-  void add_neighbors(ByteWriter& out, const Neighbors& list);
 
   std::function<bool(const Digest&)> is_stored_;
   Memory last_, next_;

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "core/geometry/material.hpp"
-#include "core/physics/shape.hpp"
+#include "core/shape/shape.hpp"
 #include "core/spatial/soft_volume.hpp"
 #include "runtime/bake/bytes.hpp"
 

@@ -29,17 +29,18 @@ const Function& text_from_path() {
 
 std::string conversion_hint(Type from, Type to) {
   if (from == Type::Float && to == Type::Int) return "round it with int(...), or divide with //";
-  if (from <= Type::Float && to == Type::Bool) return "compare it, as in `x != 0`";
-  if (from == Type::Vector && to < Type::Vector)
-    return "take a component with .x, .y or .z, or its length(...)";
-  if (from <= Type::Vector && to == Type::Rotation) return "write [x, y, z] in degrees, or euler(...)";
-  if (from <= Type::Vector && to == Type::Color) return "write [r, g, b], or rgb(...)";
-  if (from < Type::String && to == Type::String) return "fill it into text with ${...}";
+  if (is_scalar(from) && to == Type::Bool) return "compare it, as in `x != 0`";
+  if (from == Type::Vector && is_scalar(to)) return "take a component with .x, .y or .z, or its length(...)";
+  if (widens_to(from, Type::Vector) && to == Type::Rotation)
+    return "write [x, y, z] in degrees, or euler(...)";
+  if (widens_to(from, Type::Vector) && to == Type::Color) return "write [r, g, b], or rgb(...)";
+  if (is_plain(from) && to == Type::String) return "fill it into text with ${...}";
   if (from == Type::Geometry && to == Type::Shape)
     return "make a shape of it with convex_hull_shape or mesh_shape";
   if (from == Type::Geometry && to == Type::SoftVolume) return "make a volume of it with soft_volume";
   if (from == Type::Geometry && to == Type::Neighbors) return "link to the list, as in $name.neighbors";
-  if (from == Type::Geometry && to <= Type::Vector) return "measure it with statistic or sample_index";
+  if (from == Type::Geometry && widens_to(to, Type::Vector))
+    return "measure it with statistic or sample_index";
   if (from == Type::Shape && to == Type::Geometry) return "make bodies of it with rigid_bodies";
   if ((from == Type::Path || from == Type::String) && to == Type::Geometry)
     return "read it with read_geometry";

@@ -37,8 +37,9 @@ struct RangeCheck : Node {
 
 std::vector<std::string> input_types() {
   std::vector<std::string> names;
-  for (int i = 0; i < static_cast<int>(Type::Material); ++i)
-    names.emplace_back(name_of(static_cast<Type>(i)));
+  for (const TypeTraits& row : type_table) {
+    if (can_be_socket(row.type)) names.emplace_back(row.name);
+  }
   return names;
 }
 
@@ -64,7 +65,7 @@ InputInfo Lowering::read_input(const Yaml::Entry& written) {
 
   std::vector<std::string> keys{"type", "default", "description"};
   if (can_be_field(*type)) keys.emplace_back("field");
-  if (*type >= Type::Int && *type <= Type::Color && *type != Type::Rotation)
+  if (is_plain(*type) && *type != Type::Bool && *type != Type::Rotation)
     keys.insert(keys.end(), {"min", "max"});
   if (*type == Type::String) keys.emplace_back("choices");
   if (*type == Type::Geometry) keys.insert(keys.end(), reading_keys.begin(), reading_keys.end());

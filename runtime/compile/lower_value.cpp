@@ -4,7 +4,7 @@
 #include <numbers>
 
 #include "core/base/files.hpp"
-#include "core/field/inputs.hpp"
+#include "core/field/build/inputs.hpp"
 #include "runtime/compile/lowering.hpp"
 
 namespace scree {
@@ -79,7 +79,7 @@ ValueId Lowering::lower_list(const Yaml& list, std::optional<Type> expected, con
   const Setting recursion(recursion_, recursion_ + 1);
   check_nesting(list.place);
   const std::string name = socket.empty() ? graph_.entries[build_.entry].name : socket;
-  if (expected && (*expected < Type::Vector || *expected > Type::Color)) {
+  if (expected && plane_count(*expected) == 1) {
     return build_.error(list.place,
                         fmt::format("'{}' takes one value, {}, not a list", name, described({*expected})),
                         expected == Type::Geometry ? "combine them with join_geometry" : "");

@@ -1,7 +1,7 @@
 #include "runtime/exec/keys.hpp"
 
 #include "core/base/cancel_poll.hpp"
-#include "core/field/expression.hpp"
+#include "core/field/build/expression.hpp"
 
 namespace scree {
 

@@ -1,7 +1,7 @@
 #include "tests/fuzz/bake.hpp"
 
 #include "core/geometry/instances.hpp"
-#include "core/geometry/mesh.hpp"
+#include "core/mesh/mesh.hpp"
 #include "runtime/bake/frame_files.hpp"
 #include "runtime/bake/recipe.hpp"
 

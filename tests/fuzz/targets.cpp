@@ -1,8 +1,8 @@
 #include "tests/fuzz/targets.hpp"
 
 #include "core/base/text.hpp"
-#include "core/geometry/mesh.hpp"
 #include "core/io/read.hpp"
+#include "core/mesh/mesh.hpp"
 #include "runtime/api/standard.hpp"
 #include "runtime/exec/instance.hpp"
 #include "tests/fuzz/bake.hpp"

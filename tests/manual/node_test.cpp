@@ -1,10 +1,10 @@
 // The node that docs/contributing.md shows how to add.
 #include <gtest/gtest.h>
 
-#include "core/field/evaluate.hpp"
-#include "core/field/inputs.hpp"
-#include "core/field/math.hpp"
-#include "core/field/noise.hpp"
+#include "core/field/build/inputs.hpp"
+#include "core/field/build/math.hpp"
+#include "core/field/build/noise.hpp"
+#include "core/field/run/evaluate.hpp"
 #include "core/node/elements.hpp"
 #include "runtime/api/standard.hpp"
 #include "runtime/exec/instance.hpp"

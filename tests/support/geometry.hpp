@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/geometry/builtin.hpp"
-#include "core/geometry/mesh.hpp"
+#include "core/mesh/mesh.hpp"
 
 namespace scree {
 

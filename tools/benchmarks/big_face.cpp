@@ -2,7 +2,7 @@
 #include <numbers>
 
 #include "core/geometry/builtin.hpp"
-#include "core/geometry/mesh.hpp"
+#include "core/mesh/mesh.hpp"
 #include "tools/benchmarks/workload.hpp"
 
 namespace scree::bench {

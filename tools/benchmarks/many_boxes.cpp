@@ -3,7 +3,7 @@
 #include "core/base/parallel.hpp"
 #include "core/geometry/builtin.hpp"
 #include "core/geometry/join_list.hpp"
-#include "core/geometry/primitives.hpp"
+#include "core/mesh/primitives.hpp"
 #include "tools/benchmarks/workload.hpp"
 
 namespace scree::bench {

@@ -1,7 +1,7 @@
 // Serial branches and passes on two threads against one, and a for_each of many small meshes against a loop.
-#include "core/geometry/primitives.hpp"
 #include "core/geometry/topology.hpp"
 #include "core/geometry/transform.hpp"
+#include "core/mesh/primitives.hpp"
 #include "tools/benchmarks/workload.hpp"
 
 namespace scree::bench {

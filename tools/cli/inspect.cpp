@@ -3,10 +3,11 @@
 
 #include "core/base/text.hpp"
 #include "core/geometry/builtin.hpp"
-#include "core/geometry/mesh.hpp"
+#include "core/geometry/component_type.hpp"
 #include "core/geometry/neighbors.hpp"
 #include "core/io/read.hpp"
 #include "core/io/write.hpp"
+#include "core/mesh/topology.hpp"
 #include "core/platform/process.hpp"
 #include "runtime/api/listing.hpp"
 #include "tools/cli/columns.hpp"
@@ -99,7 +100,7 @@ class Sheets {
 
   void show_domain(const Component& component, Domain domain) {
     std::vector<Attributes::Entry> attributes = listed_attributes(component, domain);
-    if (!arguments_.csv && component.kind == ComponentKind::Physics) {
+    if (!arguments_.csv && type_of_component(component).has_all_builtins) {
       // Thirty columns of defaults would hide the ones that matter.
       std::erase_if(attributes, [](const Attributes::Entry& entry) {
         return find_builtin(entry.name) != nullptr && entry.name != "position" &&
@@ -107,7 +108,7 @@ class Sheets {
                same_values(entry.array, default_array(entry.name, entry.array.type(), entry.array.size()));
       });
     }
-    const std::vector<int32_t> starts = face_starts(component);
+    const Indices starts = Topology(component).face_starts();
     const Array corners = read(component[Domain::Corner], builtin::corner_point);
     if (domain == Domain::Corner) attributes.insert(attributes.begin(), {"point", corners});
     const auto row_of = [&](Row row, const auto& cells) {

@@ -6,6 +6,7 @@
 #include "core/base/option_names.hpp"
 #include "core/base/parallel.hpp"
 #include "core/physics/rigid/engines.hpp"
+#include "core/node/elements.hpp"
 #include "runtime/api/standard.hpp"
 #include "tools/cli/session.hpp"
 
@@ -160,9 +161,8 @@ void declare_commands(CLI::App& app, Arguments& a) {
       ->type_name("");
   inspect.add_flag("--csv", a.csv, "Prints one table as CSV");
   inspect.add_option("--component", a.component, "Only this component")
-      ->check(CLI::IsMember({"points", "mesh", "physics"}));
-  inspect.add_option("--domain", a.domain, "Only this domain")
-      ->check(CLI::IsMember({"point", "edge", "face", "corner"}));
+      ->check(CLI::IsMember(component_names()));
+  inspect.add_option("--domain", a.domain, "Only this domain")->check(CLI::IsMember(domain_names()));
   add_value(inspect, "--rows", "N", "The most rows of each table; by default 20 on a terminal, else all",
             [&](const std::string& text) { a.rows = numbers<size_t, 1>("--rows", text, "", "a count")[0]; });
   add_run_options(inspect, a);

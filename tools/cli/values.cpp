@@ -2,8 +2,9 @@
 
 #include "core/base/text.hpp"
 #include "core/geometry/builtin.hpp"
-#include "core/geometry/mesh.hpp"
+#include "core/geometry/component_type.hpp"
 #include "core/geometry/neighbors.hpp"
+#include "core/mesh/topology.hpp"
 #include "runtime/api/listing.hpp"
 #include "runtime/compile/builder.hpp"
 #include "tools/cli/columns.hpp"
@@ -60,7 +61,7 @@ void print_domain(const Component& component, Domain domain,
                   const std::vector<Attributes::Entry>& attributes) {
   ObjectPrinter object;
   if (domain == Domain::Face) {
-    const std::vector<int32_t> starts = face_starts(component);
+    const Indices starts = Topology(component).face_starts();
     const Array points = read(component[Domain::Corner], builtin::corner_point);
     object.key("points");
     print_list(starts.size() - 1, [&](size_t face) {
@@ -106,25 +107,26 @@ std::string counted(size_t count, std::string_view one, std::string_view many = 
 }
 
 std::string summary_of(const Component& component) {
-  const bool is_physics = component.kind == ComponentKind::Physics;
-  std::vector<std::string> counts{is_physics ? counted(component.points().size(), "body", "bodies")
-                                             : counted(component.points().size(), "point")};
+  const ComponentType& type = type_of_component(component);
+  std::vector<std::string> counts{
+      counted(component.points().size(), type.point_noun.one, type.point_noun.many)};
   if (const size_t faces = component[Domain::Face].size(); faces > 0) {
     counts.push_back(counted(faces, "face"));
   } else if (component.edges().size() > 0) {
-    counts.push_back(counted(component.edges().size(), is_physics ? "constraint" : "edge"));
+    counts.push_back(counted(component.edges().size(), type.edge_noun.one, type.edge_noun.many));
   }
   std::vector<std::string> names;
   for (const Attributes& attributes : component.domains) {
     for (const auto& [name, array] : attributes) {
       const Builtin* known = find_builtin(name);
       const bool goes_without_saying =
-          known != nullptr && (is_physics || known == &builtin::position || known->is(Builtin::ReadOnly));
+          known != nullptr &&
+          (type.has_all_builtins || known == &builtin::position || known->is(Builtin::ReadOnly));
       if (!is_private(name) && !goes_without_saying) names.push_back(spelling_of(name, array.type()));
     }
   }
-  return fmt::format("{}{}{}{}", component.kind == ComponentKind::Mesh ? "a mesh of " : "", listed(counts),
-                     names.empty() ? "" : ", with ", listed(names));
+  return fmt::format("{}{}{}{}", type.introduction, listed(counts), names.empty() ? "" : ", with ",
+                     listed(names));
 }
 
 }  // namespace
@@ -132,8 +134,7 @@ std::string summary_of(const Component& component) {
 void print_json(const Value& value) {
   const Type type = value.type();
   if (is_plain(type)) return print(plain_text(type, value.words, json_number));
-  if (type == Type::String || type == Type::Path || type == Type::Graph)
-    return print(json_quoted(value.text()));
+  if (traits_of(type).storage == TypeTraits::Storage::Text) return print(json_quoted(value.text()));
   if (type == Type::Transform) return print(transform_text(value.transform(), json_number));
   if (type == Type::Geometry) return print_geometry(value.geometry());
   if (type != Type::Neighbors) return print(fmt::format(R"({{"type": "{}"}})", name_of(type)));
@@ -150,7 +151,7 @@ std::string summary_of(const Value& value) {
   if (value.is_field())
     return described({type, true}) + ", which has values only where set_attributes stores them";
   if (is_plain(type)) return plain_text(type, value.words, number_text);
-  if (type == Type::String || type == Type::Path || type == Type::Graph) return json_quoted(value.text());
+  if (traits_of(type).storage == TypeTraits::Storage::Text) return json_quoted(value.text());
   if (type == Type::Transform) return transform_text(value.transform(), number_text);
   if (const auto lists = type == Type::Neighbors ? value.as<Shared<Neighbors>>() : nullptr;
       lists && lists->row_count() > 0) {

@@ -40,10 +40,10 @@ Array as_texts(const Array& numbers) {
 bool may_fit(Type type, const Builtin& attribute, Domain domain) {
   if (attribute.is(Builtin::ReadOnly) && attribute.domain != domain) return false;
   if (type == attribute.type) return true;
-  if (&attribute == &builtin::name) return type <= Type::Float;
+  if (&attribute == &builtin::name) return is_scalar(type);
   if (type == Type::Vector) return attribute.type == Type::Color;
   return (type == Type::Int || type == Type::Float) &&
-         (attribute.type <= Type::Float || &attribute == &builtin::scale);
+         (is_scalar(attribute.type) || &attribute == &builtin::scale);
 }
 
 std::optional<Array> fitted(std::string_view name, const Array& values, Domain domain) {

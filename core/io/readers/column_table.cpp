@@ -60,7 +60,7 @@ ColumnTable::ColumnTable(const Source& source, std::span<const Column> columns, 
     group.array = Array(group.type, rows);
     if (group.type == Type::String) group.texts = std::make_unique<TableBuilder>(Type::String);
     const Builtin* known = find_builtin(group.name);
-    const Type own_type = known != nullptr && known->type < group.type ? known->type : group.type;
+    const Type own_type = known != nullptr && widens_to(known->type, group.type) ? known->type : group.type;
     const Array unset = widen(default_array(group.name, own_type, 1), group.type);
     const bool are_bytes = group.encoded && std::ranges::all_of(group.columns, [&](size_t c) {
                              return columns[c].full_channel == 255;
@@ -128,7 +128,7 @@ void ColumnTable::settle_name(Group& group) {
     // A lone scale is widened, and floats are found to be whole or not, once they are read.
     if (known == &builtin::scale && group.columns.size() == 1) {
       group.type = Type::Float;
-    } else if (group.type != Type::Float || known->type > Type::Float) {
+    } else if (group.type != Type::Float || !is_scalar(known->type)) {
       group.type = known->type;
     }
   }

@@ -3,7 +3,6 @@
 #include <numeric>
 
 #include "core/geometry/builtin.hpp"
-#include "core/geometry/mesh.hpp"
 #include "core/geometry/topology.hpp"
 #include "core/io/conventions.hpp"
 #include "core/io/mesh_parts.hpp"
@@ -11,6 +10,7 @@
 #include "core/io/readers/gltf_attributes.hpp"
 #include "core/io/readers/gltf_compression.hpp"
 #include "core/io/readers/scanning.hpp"
+#include "core/mesh/mesh.hpp"
 
 namespace scree::io {
 namespace {

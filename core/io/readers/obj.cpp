@@ -1,10 +1,11 @@
 #include "core/base/text.hpp"
 #include "core/geometry/builtin.hpp"
-#include "core/geometry/mesh.hpp"
 #include "core/io/conventions.hpp"
 #include "core/io/mesh_parts.hpp"
 #include "core/io/readers/mtl.hpp"
 #include "core/io/readers/scanning.hpp"
+#include "core/mesh/mesh.hpp"
+#include "core/mesh/topology.hpp"
 
 namespace scree::io {
 namespace {
@@ -243,7 +244,7 @@ class ObjReader {
     const Labels& labels =
         objects_.count() > 1 || (objects_.count() == 1 && groups_.count() < 2) ? objects_ : groups_;
     if (labels.count() > 0) {
-      mesh[Domain::Corner].set(builtin::name.name, gather(labels.names(), corner_faces(mesh)));
+      mesh[Domain::Corner].set(builtin::name.name, gather(labels.names(), Topology(mesh).corner_faces()));
       move_to_points(mesh, builtin::name.name);
       if (mesh[Domain::Corner].remove(builtin::name.name))
         mesh[Domain::Face].set(builtin::name.name, labels.names());

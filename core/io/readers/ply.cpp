@@ -2,12 +2,12 @@
 #include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
 #include "core/geometry/builtin.hpp"
-#include "core/geometry/mesh.hpp"
 #include "core/geometry/topology.hpp"
 #include "core/io/mesh_parts.hpp"
 #include "core/io/readers/column_table.hpp"
 #include "core/io/readers/ply_faces.hpp"
 #include "core/io/readers/ply_header.hpp"
+#include "core/mesh/mesh.hpp"
 
 namespace scree::io {
 namespace {

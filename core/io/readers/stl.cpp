@@ -2,9 +2,9 @@
 #include "core/base/hash.hpp"
 #include "core/base/text.hpp"
 #include "core/geometry/builtin.hpp"
-#include "core/geometry/mesh.hpp"
 #include "core/io/readers/readers.hpp"
 #include "core/io/readers/scanning.hpp"
+#include "core/mesh/mesh.hpp"
 
 namespace scree::io {
 namespace {

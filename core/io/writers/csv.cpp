@@ -1,4 +1,5 @@
 #include "core/geometry/builtin.hpp"
+#include "core/geometry/component_type.hpp"
 #include "core/geometry/instances.hpp"
 #include "core/geometry/topology.hpp"
 #include "core/io/readers/cells.hpp"
@@ -131,7 +132,7 @@ std::string xyz_header(std::span<const OutputColumn> columns, size_t rows) {
 
 void write_table(const Geometry& geometry, OutputFile& file, Export& output, char separator) {
   std::vector<Attributes> parts;
-  for (const ComponentKind kind : {ComponentKind::Physics, ComponentKind::Points, ComponentKind::Mesh}) {
+  for (const ComponentKind kind : components_by(&ComponentType::file_rank)) {
     if (geometry.size(kind) == 0) continue;
     if (kind == ComponentKind::Mesh && !parts.empty()) {
       output.warn("the mesh is left out, as the rows are the bodies and particles");

@@ -5,9 +5,9 @@
 
 #include "core/geometry/builtin.hpp"
 #include "core/geometry/instances.hpp"
-#include "core/geometry/primitives.hpp"
 #include "core/io/mesh_parts.hpp"
 #include "core/io/writers/glb_tracks.hpp"
+#include "core/mesh/primitives.hpp"
 
 namespace scree::io {
 namespace {

@@ -1,8 +1,9 @@
 #include "core/geometry/builtin.hpp"
-#include "core/geometry/mesh.hpp"
 #include "core/io/conventions.hpp"
 #include "core/io/mesh_parts.hpp"
 #include "core/io/writers/glb_file.hpp"
+#include "core/mesh/mesh.hpp"
+#include "core/mesh/topology.hpp"
 
 namespace scree::io {
 namespace {
@@ -54,7 +55,7 @@ Component without_zero_normals(Component mesh) {
   std::optional<Array> normals = at_corners(mesh, builtin::normal.name, Type::Vector);
   if (!normals || normals->size() == 0) return mesh;
   const Array areas = face_area_vectors(mesh);
-  const std::vector<int32_t> faces = corner_faces(mesh);
+  const Indices faces = Topology(mesh).corner_faces();
   const auto values = normals->edit<Vector>();
   for (size_t i = 0; i < faces.size(); ++i)
     values.set(i, unit_or(values[i], unit_or(areas.view<Vector>()[faces[i]], {0, 0, 1})));

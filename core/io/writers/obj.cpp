@@ -3,10 +3,10 @@
 #include "core/base/execution.hpp"
 #include "core/base/parallel.hpp"
 #include "core/geometry/builtin.hpp"
-#include "core/geometry/mesh.hpp"
 #include "core/io/conventions.hpp"
 #include "core/io/mesh_parts.hpp"
 #include "core/io/writers/writers.hpp"
+#include "core/mesh/topology.hpp"
 
 namespace scree::io {
 namespace {
@@ -55,7 +55,7 @@ std::optional<Array> corner_uvs(const Component& mesh) {
     const std::optional<Array> other = set > 0 ? at_corners(mesh, uv_name(set), Type::Vector) : std::nullopt;
     if (!other) continue;
     if (!uvs) uvs = Array::filled(other->size(), Vector{});
-    const std::vector<int32_t> faces = corner_faces(mesh);
+    const Indices faces = Topology(mesh).corner_faces();
     const auto out = uvs->edit<Vector>();
     for (size_t corner = 0; corner < faces.size(); ++corner) {
       if (set_of_row[materials.plane()[faces[corner]]] == set) out.set(corner, other->view<Vector>()[corner]);
@@ -114,7 +114,7 @@ void write_faces(const Component& mesh, std::span<const std::string> material_na
   const std::vector<int32_t> normals =
       write_distinct(file, at_corners(mesh, builtin::normal.name, Type::Vector), "vn");
   const std::optional<Array> names = at_corners(mesh, builtin::name.name, Type::String);
-  const std::vector<int32_t> starts = face_starts(mesh);
+  const Indices starts = Topology(mesh).face_starts();
   const Array points = read(mesh[Domain::Corner], builtin::corner_point),
               materials = read(mesh[Domain::Face], builtin::material);
   write_rows(file, materials.size(), [&](TextBuffer& text, size_t face) {

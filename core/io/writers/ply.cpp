@@ -1,9 +1,9 @@
 #include "core/base/text.hpp"
 #include "core/geometry/builtin.hpp"
-#include "core/geometry/mesh.hpp"
 #include "core/io/conventions.hpp"
 #include "core/io/mesh_parts.hpp"
 #include "core/io/writers/tables.hpp"
+#include "core/mesh/topology.hpp"
 
 namespace scree::io {
 namespace {
@@ -220,7 +220,7 @@ void write_ply(const Geometry& geometry, const std::string& /*path*/, OutputFile
     const Array all = Array::counting(mesh.edges().size());
     edges.assign(all.ints().begin(), all.ints().end());
   }
-  const std::vector<int32_t> starts = face_starts(mesh);
+  const Indices starts = Topology(mesh).face_starts();
   const Array counts = read(faces, builtin::corner_count),
               corners = read(mesh[Domain::Corner], builtin::corner_point);
   const bool short_lists = std::ranges::all_of(counts.ints(), [](int32_t count) { return count < 256; });

@@ -53,8 +53,6 @@ std::string one_line(std::string_view name);
 
 std::unique_ptr<Writer> open_glb(const std::string& path, const ExportPtr& output);
 std::unique_ptr<Writer> open_usda(const std::string& path, const ExportPtr& output);
-/// PNG and GIF. It numbers its files itself, so that they share one camera.
-std::unique_ptr<Writer> open_preview(const std::string& path, const ExportPtr& output);
 
 using TextBuffer = fmt::memory_buffer;
 inline void append(TextBuffer& text, std::string_view more) { text.append(more); }

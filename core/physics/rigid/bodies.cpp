@@ -5,8 +5,8 @@
 #include <cstddef>
 
 #include "core/base/execution.hpp"
-#include "core/physics/anchors.hpp"
 #include "core/physics/rigid/pile_up.hpp"
+#include "core/shape/anchors.hpp"
 
 namespace scree::physics {
 namespace {

@@ -4,7 +4,7 @@
 #include <cstddef>
 
 #include "core/geometry/topology.hpp"
-#include "core/physics/anchors.hpp"
+#include "core/shape/anchors.hpp"
 
 namespace scree::physics {
 namespace {

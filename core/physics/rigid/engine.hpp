@@ -16,7 +16,7 @@
 #include <vector>
 
 #include "core/base/function_ref.hpp"
-#include "core/physics/shape.hpp"
+#include "core/shape/shape.hpp"
 
 namespace scree::physics {
 

@@ -12,7 +12,7 @@
 #include "core/base/error.hpp"
 #include "core/base/execution.hpp"
 #include "core/geometry/builtin.hpp"
-#include "core/geometry/mesh.hpp"
+#include "core/mesh/mesh.hpp"
 
 namespace scree {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "core/physics/shape.hpp"
+#include "core/shape/shape.hpp"
 
 namespace scree {
 

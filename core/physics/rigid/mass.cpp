@@ -4,7 +4,7 @@
 #include <numbers>
 
 #include "core/geometry/eigen.hpp"
-#include "core/physics/anchors.hpp"
+#include "core/shape/anchors.hpp"
 
 namespace scree::physics {
 namespace {

@@ -97,8 +97,10 @@ void copy_growing(const void* from, void* to, size_t size, const char* name) {
 }
 
 Type type_from(scree_type type) {
-  if (type < SCREE_BOOL || type > SCREE_GRAPH) fail("{} is not a scree_type", type);
-  return static_cast<Type>(type - SCREE_BOOL);
+  for (const TypeTraits& row : type_table) {
+    if (row.number == type && can_be_socket(row.type)) return row.type;
+  }
+  fail("{} is not a scree_type", type);
 }
 
 const char* const* Texts::keep(const std::vector<std::string>& texts) {

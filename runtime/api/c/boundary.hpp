@@ -44,7 +44,7 @@ T grown(const T* from, const char* name) {
 }
 
 Type type_from(scree_type type);
-constexpr scree_type to_c(Type type) { return static_cast<scree_type>(type) + SCREE_BOOL; }
+constexpr scree_type to_c(Type type) { return traits_of(type).number; }
 
 /// Items that stay where they are, and the list of pointers to them that C reads.
 template <class T>

@@ -1,9 +1,10 @@
 // Geometry from a host's arrays, and views of it.
 #include <algorithm>
 
-#include "core/field/evaluate.hpp"
+#include "core/field/run/evaluate.hpp"
 #include "core/geometry/builtin.hpp"
-#include "core/geometry/mesh.hpp"
+#include "core/geometry/component_type.hpp"
+#include "core/mesh/mesh.hpp"
 #include "core/node/elements.hpp"
 #include "runtime/api/c/value.hpp"
 #include "runtime/api/destinations.hpp"
@@ -48,7 +49,8 @@ class Elements {
  private:
   ComponentKind only(const Geometry& geometry) const {
     if (const Component* found = only_component(geometry, domain)) return found->kind;
-    return domain > Domain::Edge ? ComponentKind::Mesh : ComponentKind::Points;
+    return *std::ranges::find_if(all_components,
+                                 [&](ComponentKind each) { return has_domain(each, domain); });
   }
 
   const Component* component_;
@@ -100,7 +102,7 @@ Array find_attribute(const scree_value& handle, const Elements& elements, const 
 
 void check_writable(const Elements& elements, const Spelling& attribute) {
   if (attribute.known == &builtin::instance) {
-    if (elements.kind == ComponentKind::Mesh || elements.domain != Domain::Point)
+    if (!type_of_component(elements.kind).posed || elements.domain != Domain::Point)
       fail("only points and bodies show instances");
   } else if (attribute.known != nullptr) {
     if (is_private(attribute.name) || attribute.known->is(Builtin::ReadOnly))

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/base/execution.hpp"
-#include "core/field/kernel.hpp"
+#include "core/field/build/kernel.hpp"
 #include "core/platform/library.hpp"
 #include "runtime/api/c/value.hpp"
 #include "runtime/api/standard.hpp"

@@ -2,6 +2,7 @@
 #include "runtime/exec/instance.hpp"
 
 #include "core/physics/rigid/engines.hpp"
+#include "core/render/preview.hpp"
 #include "runtime/api/c/program.hpp"
 #include "runtime/api/destinations.hpp"
 
@@ -195,7 +196,7 @@ scree_status scree_value_write(const scree_value* geometry, const char* path,
   return guarded([&] {
     const Value value = value_as(geometry, "geometry", Type::Geometry);
     const std::unique_ptr<io::Writer> writer =
-        io::open_writer(given(path, "path"), {.preview = preview_from(options)});
+        io::open_writer(given(path, "path"), {.preview = preview_from(options)}, io::picture_formats);
     std::vector<Diagnostic> raised;
     Execution execution({.threads = geometry->threads});
     execution.on_warning = [&](const std::string& message, const std::string& hint) {

@@ -1,5 +1,5 @@
-#include "core/field/checked.hpp"
-#include "core/geometry/mesh.hpp"
+#include "core/field/build/checked.hpp"
+#include "core/mesh/mesh.hpp"
 #include "tests/core/field/samples.hpp"
 
 namespace scree::test {

@@ -1,4 +1,4 @@
-#include "core/field/neighbors.hpp"
+#include "core/field/build/neighbors.hpp"
 
 #include "tests/core/field/samples.hpp"
 

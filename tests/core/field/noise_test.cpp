@@ -1,4 +1,4 @@
-#include "core/field/noise.hpp"
+#include "core/field/build/noise.hpp"
 
 #include "tests/core/field/samples.hpp"
 

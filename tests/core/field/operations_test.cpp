@@ -1,6 +1,6 @@
 #include <functional>
 
-#include "core/field/expression.hpp"
+#include "core/field/build/expression.hpp"
 #include "tests/core/field/samples.hpp"
 
 namespace scree::test {

@@ -13,9 +13,9 @@
 
 #include "core/base/execution.hpp"
 #include "core/base/parallel.hpp"
-#include "core/field/evaluate.hpp"
-#include "core/field/inputs.hpp"
-#include "core/field/math.hpp"
+#include "core/field/build/inputs.hpp"
+#include "core/field/build/math.hpp"
+#include "core/field/run/evaluate.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/geometry.hpp"
 

@@ -6,9 +6,9 @@
 #include "core/geometry/footprint.hpp"
 #include "core/geometry/join_list.hpp"
 #include "core/geometry/material.hpp"
-#include "core/geometry/normals.hpp"
-#include "core/geometry/primitives.hpp"
 #include "core/geometry/topology.hpp"
+#include "core/mesh/normals.hpp"
+#include "core/mesh/primitives.hpp"
 #include "tests/support/geometry.hpp"
 
 namespace scree::test {

@@ -5,10 +5,10 @@
 #include "core/base/execution.hpp"
 #include "core/geometry/instance_set.hpp"
 #include "core/geometry/instances.hpp"
-#include "core/geometry/normals.hpp"
-#include "core/geometry/primitives.hpp"
 #include "core/geometry/topology.hpp"
 #include "core/geometry/transform.hpp"
+#include "core/mesh/normals.hpp"
+#include "core/mesh/primitives.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/geometry.hpp"
 

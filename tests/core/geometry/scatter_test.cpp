@@ -1,11 +1,11 @@
-#include "core/geometry/scatter.hpp"
+#include "core/mesh/scatter.hpp"
 
 #include <algorithm>
 #include <numbers>
 
 #include "core/base/execution.hpp"
 #include "core/base/parallel.hpp"
-#include "core/geometry/primitives.hpp"
+#include "core/mesh/primitives.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/geometry.hpp"
 

@@ -4,8 +4,8 @@
 #include <numeric>
 #include <random>
 
-#include "core/geometry/normals.hpp"
-#include "core/geometry/primitives.hpp"
+#include "core/mesh/normals.hpp"
+#include "core/mesh/primitives.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/geometry.hpp"
 

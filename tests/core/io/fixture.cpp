@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "core/base/files.hpp"
+#include "core/render/preview.hpp"
 
 namespace scree::test {
 
@@ -52,7 +53,7 @@ std::string Files::refusal(const std::string& name, std::string_view bytes) cons
 
 void Files::write(const std::string& name, const std::vector<Geometry>& frames,
                   const io::WriteOptions& options) const {
-  const std::unique_ptr<io::Writer> writer = io::open_writer(path(name), options);
+  const std::unique_ptr<io::Writer> writer = io::open_writer(path(name), options, io::picture_formats);
   for (size_t i = 0; i < frames.size(); ++i) writer->write(frames[i], int(i + 1));
   writer->finish();
 }

@@ -11,7 +11,7 @@
 #include "core/geometry/material.hpp"
 #include "core/io/read.hpp"
 #include "core/io/write.hpp"
-#include "core/physics/shape.hpp"
+#include "core/shape/shape.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/geometry.hpp"
 

@@ -1,7 +1,7 @@
 #include <tiny_gltf.h>
 
 #include "core/geometry/instances.hpp"
-#include "core/geometry/primitives.hpp"
+#include "core/mesh/primitives.hpp"
 #include "tests/core/io/fixture.hpp"
 
 namespace scree::test {

@@ -1,5 +1,5 @@
-#include "core/geometry/primitives.hpp"
 #include "core/io/conventions.hpp"
+#include "core/mesh/primitives.hpp"
 #include "tests/core/io/gltf_document.hpp"
 
 namespace scree::test {

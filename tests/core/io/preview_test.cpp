@@ -2,8 +2,9 @@
 #include <stb/stb_image.h>
 
 #include "core/base/parallel.hpp"
-#include "core/geometry/primitives.hpp"
 #include "core/geometry/topology.hpp"
+#include "core/mesh/primitives.hpp"
+#include "core/render/preview.hpp"
 #include "tests/core/io/fixture.hpp"
 #include "tests/support/properties.hpp"
 
@@ -111,8 +112,9 @@ TEST_F(Preview, ShowsTexturesAndAttributes) {
   EXPECT_GT(patch("a.png", 1).area, side * side / 5);
   options.preview.color_by = "hue";
   EXPECT_TRUE(mentions(error_of([&] { red_in(Geometry(box)); }), "c@tint"));
-  EXPECT_TRUE(
-      mentions(error_of([&] { io::open_writer(path("a.png"), {.preview = {.width = 100000}}); }), "8192"));
+  EXPECT_TRUE(mentions(
+      error_of([&] { io::open_writer(path("a.png"), {.preview = {.width = 100000}}, io::picture_formats); }),
+      "8192"));
 }
 
 TEST_F(Preview, AGifLastsAsLongAsItsFrames) {

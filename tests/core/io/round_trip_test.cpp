@@ -1,7 +1,8 @@
 #include "core/geometry/instances.hpp"
-#include "core/geometry/primitives.hpp"
 #include "core/geometry/topology.hpp"
 #include "core/io/mesh_parts.hpp"
+#include "core/mesh/primitives.hpp"
+#include "core/render/preview.hpp"
 #include "tests/core/io/fixture.hpp"
 #include "tests/support/properties.hpp"
 
@@ -156,7 +157,7 @@ const io::WriteOptions small{.preview = {.width = 16, .height = 16}};
 TEST_F(Writing, NothingAppearsBeforeFinishAndNothingStaysWithoutIt) {
   for (const std::string extension : extensions) {
     {
-      const auto writer = io::open_writer(path("a." + extension), small);
+      const auto writer = io::open_writer(path("a." + extension), small, io::picture_formats);
       for (int frame = 1; frame <= 3; ++frame)
         writer->write(Geometry(bodies_at({{0, 0, float(frame)}})), frame);
       EXPECT_FALSE(listing().contains("a." + extension));
@@ -172,7 +173,7 @@ TEST_F(Writing, HashesNumberTheFramesAndOtherwiseTheLastCounts) {
             (std::set<std::string>{"a_001.csv", "a_002.csv", "b1.png", "b2.png", "last.csv", "C#"}));
   EXPECT_EQ(contents("a_001.csv"), "x,y,z\n1.0,0.0,0.0\n");
   EXPECT_EQ(contents("last.csv"), contents("a_002.csv"));
-  EXPECT_TRUE(mentions(error_of([&] { io::open_writer(path("a.abc")); }),
+  EXPECT_TRUE(mentions(error_of([&] { io::open_writer(path("a.abc"), {}, io::picture_formats); }),
                        ".glb, .usda, .ply, .obj, .csv, .tsv, .xyz, .png and .gif"));
   EXPECT_TRUE(mentions(error_of([&] { io::open_writer(path("last.csv/a.glb")); }), "cannot write"));
 }
@@ -231,7 +232,7 @@ TEST_F(Writing, FramesDoNotPileUpInMemory) {
     const auto peak = [&](int frames) {
       Execution execution;
       execution.run([&] {
-        const auto writer = io::open_writer(path(name), small);
+        const auto writer = io::open_writer(path(name), small, io::picture_formats);
         for (int frame = 0; frame < frames; ++frame)
           writer->write(Geometry(points_at(std::vector<Vector>(3000, {0, 0, float(frame)}))), frame);
         writer->finish();

@@ -1,4 +1,4 @@
-#include "core/geometry/primitives.hpp"
+#include "core/mesh/primitives.hpp"
 #include "tests/core/io/fixture.hpp"
 
 namespace scree::test {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "core/base/execution.hpp"
-#include "core/physics/anchors.hpp"
-#include "core/physics/shape.hpp"
+#include "core/shape/anchors.hpp"
+#include "core/shape/shape.hpp"
 
 namespace scree {
 

@@ -1,7 +1,6 @@
 // Ground that is made of many pieces acts like ground that is made of one.
 #include <functional>
 
-#include "core/geometry/mesh.hpp"
 #include "core/geometry/topology.hpp"
 #include "core/physics/rigid/hull.hpp"
 #include "core/physics/world/world.hpp"

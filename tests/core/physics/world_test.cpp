@@ -6,8 +6,8 @@
 
 #include "core/base/execution.hpp"
 #include "core/geometry/topology.hpp"
-#include "core/physics/anchors.hpp"
 #include "core/physics/rigid/hull.hpp"
+#include "core/shape/anchors.hpp"
 #include "tests/core/physics/bodies.hpp"
 #include "tests/support/engines.hpp"
 #include "tests/support/properties.hpp"

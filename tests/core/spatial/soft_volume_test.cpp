@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "core/geometry/builtin.hpp"
-#include "core/geometry/mesh.hpp"
-#include "core/geometry/primitives.hpp"
+#include "core/mesh/mesh.hpp"
+#include "core/mesh/primitives.hpp"
 #include "core/spatial/bounding_planes.hpp"
 #include "tests/support/properties.hpp"
 

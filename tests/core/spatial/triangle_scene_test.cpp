@@ -4,7 +4,7 @@
 #include "core/base/execution.hpp"
 #include "core/base/parallel.hpp"
 #include "core/geometry/builtin.hpp"
-#include "core/geometry/primitives.hpp"
+#include "core/mesh/primitives.hpp"
 #include "core/spatial/bounce.hpp"
 #include "core/spatial/embree.hpp"
 #include "tests/support/properties.hpp"

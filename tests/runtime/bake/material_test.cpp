@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "core/geometry/builtin.hpp"
-#include "core/geometry/primitives.hpp"
+#include "core/mesh/primitives.hpp"
 #include "runtime/bake/decoder.hpp"
 
 namespace scree::test {

@@ -2,8 +2,9 @@
 
 #include "core/geometry/builtin.hpp"
 #include "core/geometry/material.hpp"
-#include "core/physics/shape.hpp"
+#include "core/shape/shape.hpp"
 #include "runtime/api/standard.hpp"
+#include "runtime/bake/codec.hpp"
 #include "runtime/bake/frame_files.hpp"
 #include "tests/runtime/bake/support.hpp"
 #include "tests/support/errors.hpp"
@@ -318,6 +319,13 @@ TEST_F(Saving, OtherBytesAreRefusedAndChangeNothing) {
 }
 
 /// Checksums stop accidents, so this changes blocks behind them, as a faulty writer would.
+TEST(Codecs, EveryTypeOfObjectHasOne) {
+  for (const TypeTraits& row : type_table) {
+    if (row.storage != TypeTraits::Storage::Object) continue;
+    EXPECT_NE(bake::find_codec(row.type), nullptr) << row.name;
+  }
+}
+
 TEST(Decoder, SurvivesNonsenseThatHasTheRightChecksum) {
   Instance instance(compile_file("tests/runtime/bake/version_1.yaml", standard_registry()));
   instance.evaluate(2);

@@ -6,7 +6,7 @@
 
 #include "core/geometry/material.hpp"
 #include "core/physics/rigid/engines.hpp"
-#include "core/physics/shape.hpp"
+#include "core/shape/shape.hpp"
 #include "runtime/api/standard.hpp"
 
 namespace scree::test {

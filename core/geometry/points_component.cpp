@@ -1,0 +1,19 @@
+#include "core/geometry/points_component.hpp"
+
+namespace scree {
+namespace {
+
+// Bodies that become points bring their constraints to the world along.
+constexpr Reference references[] = {{&builtin::point1, true}, {&builtin::point2, true}};
+
+}  // namespace
+
+constinit const ComponentType points_component{.kind = ComponentKind::Points,
+                                               .name = "points",
+                                               .references = references,
+                                               .posed = true,
+                                               .file_rank = 1,
+                                               .search_rank = 0,
+                                               .drawn = nullptr};
+
+}  // namespace scree

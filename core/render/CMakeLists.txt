@@ -1,0 +1,5 @@
+find_package(embree 3 REQUIRED)
+find_package(GIF REQUIRED)
+find_library(SCREE_STB_LIBRARY stb REQUIRED)
+
+scree_layer(render PUBLIC scree_io PRIVATE scree_spatial embree GIF::GIF ${SCREE_STB_LIBRARY})

@@ -1,0 +1,300 @@
+#include "core/render/stage.hpp"
+
+#include "core/base/execution.hpp"
+#include "core/geometry/builtin.hpp"
+#include "core/geometry/component_type.hpp"
+#include "core/io/mesh_parts.hpp"
+#include "core/shape/anchors.hpp"
+#include "core/spatial/embree.hpp"
+
+namespace scree::io {
+namespace {
+
+/// Embree's ids: the balls, the lines, and then the instances.
+constexpr unsigned balls_id = 0, lines_id = 1, first_instance_id = 2;
+constexpr Color line_color{0.06F, 0.07F, 0.1F}, trigger_color{0.05F, 0.5F, 0.25F};
+
+/// Lines of a grid on a plane, which fade where a pixel covers much of a cell and far from the subject.
+float grid_strength(const Camera& camera, const Plane& plane, const Hit& hit, float pixel, float cell) {
+  const float fade =
+      1 - length(hit.position - camera.subject.center()) / (1.5F * length(camera.subject.size()));
+  if (fade <= 0) return 0;
+  const Vector first = normalize(std::abs(plane.normal.y) < 0.9F ? cross({0, 1, 0}, plane.normal)
+                                                                 : cross({0, 0, 1}, plane.normal));
+  const Vector view = (hit.position - camera.position) / hit.distance;
+  float strength = 0;
+  for (const Vector axis : {first, cross(plane.normal, first)}) {
+    const float slant = dot(view, axis) / dot(view, plane.normal),
+                width = pixel * std::sqrt(1 + slant * slant) / cell;
+    const float place = dot(hit.position - plane.origin, axis) / cell;
+    strength = std::max(strength, std::max(0.0F, 1 - std::abs(place - std::rint(place)) / width) *
+                                      std::max(0.0F, 1 - 5 * width));
+  }
+  return strength * fade;
+}
+
+}  // namespace
+
+const Model& Stage::model_for(uint64_t key, FunctionRef<Model()> make) {
+  std::shared_ptr<const Model>& model = models_[key];
+  if (!model) model = earlier_models_[key];
+  if (!model) model = std::make_shared<const Model>(make());
+  return *model;
+}
+
+void Stage::add_instance(const Instance& instance, Vector translation) {
+  if (instances_.size() % 1024 == 0) check_canceled();
+  // Embree inverts the transform, so a flattened instance keeps a little thickness.
+  const float least = 1e-5F * length(instance.scale);
+  if (!(least > 1e-17F)) return;
+  const auto thick = [&](float scale) { return std::abs(scale) < least ? least : scale; };
+  const Vector scale{thick(instance.scale.x), thick(instance.scale.y), thick(instance.scale.z)};
+  const Rotation turn = normalize(instance.rotation);
+  const Vector columns[] = {turn * Vector{scale.x, 0, 0}, turn * Vector{0, scale.y, 0},
+                            turn * Vector{0, 0, scale.z}, translation};
+  const embree::GeometryPtr geometry = embree::make_geometry(RTC_GEOMETRY_TYPE_INSTANCE);
+  rtcSetGeometryInstancedScene(geometry.get(), instance.model->scene());
+  rtcSetGeometryTransform(geometry.get(), 0, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR, columns);
+  embree::attach(scene_.get(), geometry, unsigned(first_instance_id + instances_.size()));
+  instances_.push_back({instance.model, turn, scale, instance.fallback, instance.color});
+}
+
+void Stage::add_line(Vector from, Vector to, Color color) {
+  if (!is_finite(from) || !is_finite(to) || from == to) return;
+  const float pixels = std::max(0.55F, float(picture_height_) / 800);
+  for (const Vector end : {from, to})
+    lines_.dots.push_back({end, pixels * camera_.pixel_at(end, picture_height_)});
+  lines_.colors.push_back(color);
+}
+
+std::optional<Array> Stage::colors_on(const Component& component) const {
+  if (coloring_.name().empty()) {
+    const Array* stored = find_typed(component.points(), builtin::color.name, Type::Color);
+    return stored != nullptr ? std::optional(*stored) : std::nullopt;
+  }
+  const std::optional<Array> values = coloring_.values_on(component);
+  return values ? coloring_.colors_of(*values) : Array::filled(component.points().size(), neutral_color);
+}
+
+void Stage::add_mesh(const Component& mesh) {
+  const Model& model = model_for(mesh.version(), [&] {
+    for (const Domain domain : {Domain::Corner, Domain::Face, Domain::Point}) {
+      const Array* stored = mesh[domain].find(coloring_.name());
+      if (stored == nullptr || !can_be_field(stored->type())) continue;
+      return Model(mesh, textures_, coloring_.colors_of(*at_corners(mesh, coloring_.name(), stored->type())));
+    }
+    return Model(mesh, textures_);
+  });
+  add_instance({&model, {}, {1, 1, 1}, camera_.has_only_mesh ? palette_color(0) : neutral_color}, {});
+  if (mesh[Domain::Face].size() == 0) add_balls(mesh, colors_on(mesh));
+  if (std::exchange(mesh_version_, mesh.version()) != mesh.version()) loose_edges_ = loose_edges(mesh);
+  add_edges(mesh, loose_edges_);
+}
+
+void Stage::add_placed(const Component& component, const std::optional<Array>& colors) {
+  const Array ids = read(component.points(), builtin::id);
+  const std::vector<bool> is_static = static_flags(component);
+  const bool has_scenery = std::ranges::count(is_static, false) > 0;
+  require_memory(is_static.size() * (component.points().find(builtin::instance.name) != nullptr ? 512 : 0));
+  for_each_placed(component, appearance_, [&](const Placed& placed) {
+    const Component& mesh = placed.prototype->mesh;
+    if (placed.is_outline) {
+      const Array first = read(mesh.edges(), builtin::point1), second = read(mesh.edges(), builtin::point2),
+                  places = read(mesh.points(), builtin::position);
+      const auto end = [&](const Array& points, size_t edge) {
+        return placed.transform * places.view<Vector>()[points.ints()[edge]];
+      };
+      for (size_t edge = 0; edge < first.size(); ++edge)
+        add_line(end(first, edge), end(second, edge), trigger_color);
+      return;
+    }
+    const bool is_scenery = is_static[placed.index] && has_scenery;
+    Instance instance{&model_for(mesh.version(), [&] { return Model(mesh, textures_); }),
+                      placed.transform.rotation, placed.transform.scale,
+                      is_scenery ? neutral_color : palette_color(ids.plane()[placed.index])};
+    if (colors && !(is_scenery && !coloring_.name().empty()))
+      instance.color = colors->view<Color>()[placed.index];
+    // White is what a join gives to those that had no color.
+    if (instance.color == Color{1, 1, 1} && is_scenery) instance.color.reset();
+    add_instance(instance, placed.transform.translation);
+  });
+}
+
+void Stage::add_balls(const Component& component, const std::optional<Array>& colors) {
+  const Attributes& points = component.points();
+  const Array positions = read(points, builtin::position), instances = read(points, builtin::instance),
+              radii = read(points, builtin::radius);
+  // A scan has no radii, and may be of any size.
+  const float largest =
+      points.find(builtin::radius.name) != nullptr
+          ? 1e12F
+          : length(camera_.subject.size()) / std::max(20.0F, 2 * std::sqrt(float(points.size())));
+  require_memory(points.size() * 128);
+  for (size_t i = 0; i < points.size(); ++i) {
+    const Vector center = positions.view<Vector>()[i];
+    if (instances.plane()[i] != 0 || !is_finite(center)) continue;
+    const float least = 0.7F * camera_.pixel_at(center, picture_height_);
+    balls_.dots.push_back({center, std::max(least, std::min(radii.view<float>()[i], largest))});
+    balls_.colors.push_back(colors ? colors->view<Color>()[i] : palette_color(0));
+  }
+}
+
+void Stage::add_edges(const Component& component, std::span<const int32_t> edges) {
+  const Array first = read(component.edges(), builtin::point1),
+              second = read(component.edges(), builtin::point2);
+  const Array places = read(component.points(), builtin::position);
+  const Array* values =
+      component.edges().find(coloring_.name().empty() ? builtin::color.name : coloring_.name());
+  const Array colors =
+      values != nullptr ? coloring_.colors_of(*values) : Array::filled(first.size(), line_color);
+  require_memory(edges.size() * 256);
+  for (const int32_t edge : edges) {
+    add_line(places.view<Vector>()[first.ints()[edge]], places.view<Vector>()[second.ints()[edge]],
+             colors.view<Color>()[edge]);
+  }
+}
+
+void Stage::add_constraints(const Component& physics) {
+  const Attributes &bodies = physics.points(), &edges = physics.edges();
+  const Array positions = read(bodies, builtin::position), rotations = read(bodies, builtin::rotation),
+              scales = read(bodies, builtin::scale);
+  const Array enabled = read(edges, builtin::enabled);
+  const Array ends[] = {read(edges, builtin::point1), read(edges, builtin::point2)},
+              anchors[] = {read(edges, builtin::anchor1), read(edges, builtin::anchor2)};
+  for (size_t edge = 0; edge < edges.size(); ++edge) {
+    if (!enabled.view<bool>()[edge]) continue;
+    Vector pivots[2];
+    for (int side = 0; side < 2; ++side) {
+      pivots[side] = anchors[side].view<Vector>()[edge];
+      const int32_t body = ends[side].ints()[edge];
+      if (body < 0) continue;
+      const Transform pose{positions.view<Vector>()[body], rotations.view<Rotation>()[body],
+                           scales.view<Vector>()[body]};
+      pivots[side] = pose * pivots[side];
+      add_line(pose.translation, pivots[side], line_color);
+    }
+    add_line(pivots[0], pivots[1], line_color);
+  }
+}
+
+void Stage::attach_dots() {
+  for (const auto& [id, set] : {std::pair(balls_id, &balls_), {lines_id, &lines_}}) {
+    if (set->dots.empty()) continue;
+    const embree::GeometryPtr geometry = embree::make_geometry(
+        id == balls_id ? RTC_GEOMETRY_TYPE_SPHERE_POINT : RTC_GEOMETRY_TYPE_ROUND_LINEAR_CURVE);
+    rtcSetSharedGeometryBuffer(geometry.get(), RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT4, set->dots.data(),
+                               0, sizeof(Dots::Dot), set->dots.size());
+    if (id == lines_id) {
+      auto* starts = static_cast<unsigned*>(rtcSetNewGeometryBuffer(
+          geometry.get(), RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT, sizeof(unsigned), set->colors.size()));
+      embree::check();
+      for (unsigned i = 0; i < set->colors.size(); ++i) starts[i] = 2 * i;
+    }
+    embree::attach(scene_.get(), geometry, id);
+  }
+}
+
+void Stage::set(const Geometry& frame) {
+  scene_ = embree::make_scene();
+  earlier_models_ = std::exchange(models_, {});
+  instances_.clear();
+  balls_ = {};
+  lines_ = {};
+  if (frame.size(ComponentKind::Mesh) > 0) add_mesh(*frame.find(ComponentKind::Mesh));
+  for (const ComponentKind kind : components_by(&ComponentType::file_rank)) {
+    if (frame.size(kind) == 0 || !type_of_component(kind).posed) continue;
+    const Component& component = *frame.find(kind);
+    const std::optional<Array> colors = colors_on(component);
+    add_placed(component, colors);
+    if (kind == ComponentKind::Physics) {
+      add_constraints(component);
+    } else {
+      add_balls(component, colors);
+      add_edges(component, Array::counting(component.edges().size()).ints());
+    }
+  }
+  earlier_models_.clear();
+  attach_dots();
+  embree::commit(scene_.get());
+  RTCBounds box;
+  rtcGetSceneBounds(scene_.get(), &box);
+  bounds_ = {};
+  bounds_.add({box.lower_x, box.lower_y, box.lower_z});
+  bounds_.add({box.upper_x, box.upper_y, box.upper_z});
+
+  planes_ = planes_of(frame);
+  has_own_floor_ = std::ranges::any_of(planes_, [](const Plane& plane) { return plane.normal.z > 0.5F; });
+  if (!has_own_floor_)
+    planes_.push_back({{0, 0, camera_.bottom - 0.02F * length(camera_.subject.size())}, {0, 0, 1}});
+  // A wall between the camera and the action is left out.
+  std::erase_if(planes_,
+                [&](const Plane& plane) { return dot(camera_.position - plane.origin, plane.normal) <= 0; });
+}
+
+Hit Stage::look_at_planes(Vector direction) const {
+  Hit hit{.distance = horizon_};
+  const Plane* nearest = nullptr;
+  for (const Plane& plane : planes_) {
+    const float distance = dot(plane.origin - camera_.position, plane.normal) / dot(direction, plane.normal);
+    if (distance > 0 && distance < hit.distance) nearest = &plane, hit.distance = distance;
+  }
+  if (nearest == nullptr) return hit;
+  hit.kind = Hit::Kind::Floor;
+  hit.position = camera_.position + direction * hit.distance;
+  hit.flat_normal = hit.normal = nearest->normal;
+  float tone = 0.9F + 0.1F * std::abs(nearest->normal.z);
+  if (has_own_floor_)
+    tone *= 1 - 0.22F * grid_strength(camera_, *nearest, hit, camera_.pixel_at(hit.position, picture_height_),
+                                      grid_cell_);
+  hit.color = {tone, tone, tone};
+  return hit;
+}
+
+Hit Stage::look(Vector direction) const {
+  const Hit behind = look_at_planes(direction);
+  // What lies in the floor shows, and so does what falls through one that is only there for shadows.
+  const std::optional<embree::Hit> first = embree::first_hit(
+      scene_.get(), camera_.position, direction, 0, has_own_floor_ ? behind.distance * 1.001F : Bounds::far);
+  if (!first || (has_own_floor_ && first->distance > behind.distance * 1.0001F)) return behind;
+
+  const auto [distance, id, element, u, v] = *first;
+  Hit hit{Hit::Kind::Surface, distance, camera_.position + direction * distance};
+  if (id == balls_id) {
+    hit.flat_normal = hit.normal = normalize(hit.position - balls_.dots[element].center);
+    hit.color = balls_.colors[element];
+  } else if (id == lines_id) {
+    hit.kind = Hit::Kind::Line;
+    hit.color = lines_.colors[element];
+  } else {
+    const Instance& instance = instances_[id - first_instance_id];
+    const Model::Surface surface = instance.model->surface_at(element, u, v);
+    const Vector s = instance.scale;
+    const auto turned = [&](Vector normal) {
+      return normalize(instance.rotation * normalize(Vector{normal.x / s.x, normal.y / s.y, normal.z / s.z}));
+    };
+    hit.flat_normal = turned(surface.flat_normal);
+    hit.normal = turned(surface.normal);
+    hit.color = instance.color.value_or(surface.color.value_or(instance.fallback));
+    if (instance.color && surface.color && coloring_.name().empty()) hit.color = hit.color * *surface.color;
+  }
+  if (!(length(hit.flat_normal) > 0.5F)) hit.flat_normal = -direction;
+  if (!(length(hit.normal) > 0.5F)) hit.normal = hit.flat_normal;
+  if (dot(hit.flat_normal, direction) > 0) hit.flat_normal = -hit.flat_normal;
+  if (dot(hit.normal, hit.flat_normal) < 0) hit.normal = -hit.normal;
+  return hit;
+}
+
+bool Stage::is_blocked(Vector origin, Vector direction, float reach) const {
+  // Most rays start on the floor and pass far from everything.
+  float enter = 0, leave = reach;
+  for (int axis = 0; axis < 3; ++axis) {
+    const float a = (bounds_.low[axis] - origin[axis]) / direction[axis],
+                b = (bounds_.high[axis] - origin[axis]) / direction[axis];
+    enter = std::max(enter, std::min(a, b));
+    leave = std::min(leave, std::max(a, b));
+  }
+  if (bounds_.empty() || enter > leave) return false;
+  return embree::is_blocked(scene_.get(), origin, direction, 0, reach);
+}
+
+}  // namespace scree::io

@@ -1,0 +1,90 @@
+// One frame as something that rays can hit.
+#pragma once
+
+#include "core/render/coloring.hpp"
+#include "core/render/framing.hpp"
+#include "core/render/model.hpp"
+
+namespace scree::io {
+
+struct Hit {
+  /// A floor takes the background's color, so that it has no horizon.
+  enum class Kind : uint8_t { Nothing, Floor, Surface, Line };
+
+  Kind kind = Kind::Nothing;
+  float distance = 0;
+  Vector position;
+  /// Both face the ray.
+  Vector flat_normal, normal;
+  Color color;
+};
+
+class Stage {
+ public:
+  Stage(const Camera& camera, int picture_height, const Coloring& coloring, Appearance& appearance)
+      : camera_(camera), picture_height_(picture_height), coloring_(coloring), appearance_(appearance) {}
+
+  /// Replaces the frame. The meshes that it shares with the one before keep their trees.
+  void set(const Geometry& frame);
+
+  /// What the camera sees in a direction of unit length.
+  Hit look(Vector direction) const;
+  /// Whether something that casts shadows lies along a ray.
+  bool is_blocked(Vector origin, Vector direction, float reach) const;
+
+  const Camera& camera() const { return camera_; }
+
+ private:
+  struct Instance {
+    const Model* model;
+    Rotation rotation;
+    Vector scale;
+    /// Where the model has no color, and in place of the model's.
+    Color fallback;
+    std::optional<Color> color;
+  };
+  /// Balls, or the two ends of each line.
+  struct Dots {
+    struct Dot {
+      Vector center;
+      float radius;
+    };
+    std::vector<Dot> dots;
+    std::vector<Color> colors;
+  };
+
+  const Model& model_for(uint64_t key, FunctionRef<Model()> make);
+  void add_instance(const Instance& instance, Vector translation);
+  void add_line(Vector from, Vector to, Color color);
+  void add_mesh(const Component& mesh);
+  void add_placed(const Component& component, const std::optional<Array>& colors);
+  void add_balls(const Component& component, const std::optional<Array>& colors);
+  void add_edges(const Component& component, std::span<const int32_t> edges);
+  void add_constraints(const Component& physics);
+  void attach_dots();
+  std::optional<Array> colors_on(const Component& component) const;
+  Hit look_at_planes(Vector direction) const;
+
+  Camera camera_;
+  int picture_height_;
+  const Coloring& coloring_;
+  Appearance& appearance_;
+  /// A power of ten.
+  float grid_cell_ = std::pow(10.0F, std::round(std::log10(length(camera_.subject.size()) / 10)));
+  float horizon_ =
+      1e3F * (length(camera_.position - camera_.subject.center()) + length(camera_.subject.size()));
+  Textures textures_;
+  std::map<uint64_t, std::shared_ptr<const Model>> models_, earlier_models_;
+  std::vector<Instance> instances_;
+  Dots balls_, lines_;
+  std::vector<Plane> planes_;
+  /// Without a floor of its own, the frame stands on one that shows only its shadows.
+  bool has_own_floor_ = false;
+  /// Of the mesh with this version.
+  std::vector<int32_t> loose_edges_;
+  uint64_t mesh_version_ = 0;
+  Bounds bounds_;
+  std::shared_ptr<RTCSceneTy> scene_;
+};
+
+}  // namespace scree::io

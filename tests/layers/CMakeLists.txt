@@ -1,0 +1,1 @@
+scree_pytest(layers)
