@@ -15,7 +15,8 @@ Vector polar(double radius, double angle) {
 Vector circle(int i, int size) { return polar(0.5, 2 * std::numbers::pi * i / size); }
 
 Vector comb(int i, int size) {
-  if (i < 2) return {float(i * (size - 3) / 2), -1, 0};
+  const int width = (size - 3) / 2;
+  if (i < 2) return {float(i * width), -1, 0};
   const int from_end = size - 1 - i, column = from_end / 2;
   return {float(column), (from_end + 1) % 4 < 2 ? 0.0F : 9.0F, 0};
 }
