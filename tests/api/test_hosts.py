@@ -56,6 +56,12 @@ def test_the_sound_levels_fade_outside_the_hall():
         assert float(level) == pytest.approx(expected, abs=0.006)
 
 
+@pytest.mark.parametrize("host, graph", [("game_loop", "magnet.yaml"), ("sound_levels", "rooms.yaml")])
+def test_a_host_built_on_the_first_releases_headers_runs_unchanged(host, graph):
+    old, new = (output_of(BUILD / "samples" / name, SAMPLES / host / graph) for name in (host + "_0_1", host))
+    assert old == new != ""
+
+
 def test_a_sample_reports_a_missing_graph():
     done = subprocess.run([BUILD / "samples/game_loop", "absent.yaml"], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (2, scree("run", "absent.yaml").stderr)
