@@ -4,10 +4,10 @@
 
 namespace scree {
 namespace {
-bool command_line = false;
+bool command_line = true;
 }
 
-void use_command_line_names() { command_line = true; }
+void use_host_names() { command_line = false; }
 
 bool is_command_line() { return command_line; }
 

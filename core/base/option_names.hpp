@@ -6,8 +6,8 @@
 
 namespace scree {
 
-/// The program `scree` says so before it runs anything.
-void use_command_line_names();
+/// The shared library says so as it is loaded.
+void use_host_names();
 bool is_command_line();
 
 /// For "max_memory": `--max-memory` on the command line, and else `the option 'max_memory'`.

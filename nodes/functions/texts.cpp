@@ -44,9 +44,8 @@ class Join final : public field::Kernel {
 };
 
 std::string padded(int32_t value, int32_t width) {
-  constexpr int32_t widest = 1000;
-  if (width > widest) fail("the width of 'pad' is {}, and must be at most {}", width, widest);
-  return fmt::format("{:0{}}", value, std::max(width, 1));
+  constexpr int32_t widest = 255;
+  return fmt::format("{:0{}}", value, std::clamp(width, 1, widest));
 }
 
 class Pad final : public field::Kernel {
@@ -79,8 +78,9 @@ void add_texts(Registry& registry) {
   Overloads text(registry, "text", {"value"},
                  "The value as text, with the fewest digits that read back the same.");
   for (const Type type : field_types) text.add({type}, String, spell);
-  Overloads(registry, "pad", {"value", "width"},
-            "A whole number as text, with leading zeros up to the width. A minus sign counts.")
+  Overloads(
+      registry, "pad", {"value", "width"},
+      "A whole number as text, with leading zeros up to the width, of at most 255. A minus sign counts.")
       .add({Int, Int}, String, pad);
   Overloads(registry, "concatenate", {"a", "b"}).on(String, join);
   Overloads(registry, "+", {"a", "b"}).on(String, join);

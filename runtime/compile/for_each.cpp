@@ -162,21 +162,28 @@ const ForEachNodes& for_each_nodes() {
   return nodes;
 }
 
-Value gather_passes(Type type, std::span<Value> results) {
-  if (type == Type::Geometry) {
-    std::vector<Geometry> parts;
-    parts.reserve(results.size());
-    for (Value& result : results) parts.push_back(std::move(result.edit_geometry()));
-    return join(std::move(parts));
-  }
-  if (type == Type::String) {
+void Gathered::add(Value result) {
+  if (keeps_last_) singles_.clear();
+  if (type_ == Type::Geometry && !keeps_last_) return geometries_.add(std::move(result.edit_geometry()));
+  singles_.push_back(std::move(result));
+}
+
+void Gathered::add(Gathered&& later) {
+  geometries_.add(std::move(later.geometries_));
+  for (Value& result : std::exchange(later.singles_, {})) add(std::move(result));
+}
+
+Value Gathered::finish() && {
+  if (keeps_last_) return singles_.empty() ? Value::zero(type_) : singles_.back();
+  if (type_ == Type::Geometry) return std::move(geometries_).finish();
+  if (type_ == Type::String) {
     std::vector<std::string> texts;
-    for (const Value& result : results) texts.push_back(result.text());
+    for (const Value& result : singles_) texts.push_back(result.text());
     return table<Column>(Array::of(texts));
   }
-  Array values(type, results.size());
-  for (int p = 0; p < plane_count(type); ++p)
-    std::ranges::transform(results, values.edit_plane(p),
+  Array values(type_, singles_.size());
+  for (int p = 0; p < plane_count(type_); ++p)
+    std::ranges::transform(singles_, values.edit_plane(p),
                            [p](const Value& result) { return result.words[p]; });
   return table<Column>(std::move(values));
 }

@@ -1,6 +1,7 @@
 // A for_each zone is a zone of independent passes with ordinary nodes around it, which graphs cannot name.
 #pragma once
 
+#include "core/geometry/join_list.hpp"
 #include "core/node/node.hpp"
 
 namespace scree {
@@ -24,7 +25,24 @@ struct ForEachNodes {
 };
 const ForEachNodes& for_each_nodes();
 
-/// What the passes gave for one output of this type: geometries joined, and single values as a column.
-Value gather_passes(Type type, std::span<Value> results);
+/// What a run of passes gives for one output.
+class Gathered {
+ public:
+  /// With `keeps_last`, the result is the last pass's value as it is.
+  Gathered(Type type, bool keeps_last) : type_(type), keeps_last_(keeps_last) {}
+
+  void add(Value result);
+  /// On the thread that made the passes, while their results are in its cache.
+  void close() { geometries_.close_run(); }
+  void add(Gathered&& later);
+  /// Geometries joined, and single values as a column.
+  Value finish() &&;
+
+ private:
+  Type type_;
+  bool keeps_last_;
+  JoinList geometries_;
+  std::vector<Value> singles_;
+};
 
 }  // namespace scree

@@ -252,6 +252,9 @@ void Lowering::lower_name(Scope& scope, Scope::Name& name) {
   if (name.kind != Scope::Name::Kind::Function) {
     note_results(name.outputs);
     offer_to_probe(name.outputs);
+  } else if (!options_.probe.empty() && options_.probe == graph_.label(name.entry)) {
+    build_.error(written.key->place, "a function has a value only where it is called",
+                 "inspect a node that calls it");
   }
   lowering_.pop_back();
   name.progress = Scope::Name::Progress::Done;

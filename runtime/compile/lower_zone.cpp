@@ -152,6 +152,7 @@ Lowering::Body Lowering::open_body(const ZoneKind& kind, Op& op, Scope& scope) {
 /// For a name that the zone itself gives its body.
 void Lowering::give_value(Scope::Name& name, FunctionRef<ValueId()> make) {
   name.entry = add_entry(name.written.name(), Entry::Kind::State, name.written.key->place);
+  if (name.kind != Scope::Name::Kind::State) graph_.entries[name.entry].type = "of the pass";
   const Setting entry(build_.entry, name.entry);
   name.outputs = Outputs(make());
   name.progress = Scope::Name::Progress::Done;

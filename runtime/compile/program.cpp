@@ -7,7 +7,6 @@
 #include "runtime/compile/code.hpp"
 #include "runtime/compile/lowering.hpp"
 #include "runtime/compile/ownership.hpp"
-#include "runtime/document/overrides.hpp"
 
 namespace scree {
 namespace {
@@ -121,12 +120,14 @@ Value parse_input(const Program& program, std::string_view name, const std::stri
   if (input.type == Type::Geometry || input.type == Type::Path || input.type == Type::String)
     return input.admit(text);
 
+  // `1,2,3` spares a shell user the quotes that `[1, 2, 3]` needs.
+  const bool bare_list = !widens_to(input.type, Type::Float) && text.find(',') != std::string::npos &&
+                         text.find_first_of("[({") == std::string::npos;
   Program scratch{.registry = program.registry};
   const CompileOptions options;
   Report report;
   try {
-    const std::unique_ptr<Document> document =
-        parse_yaml("", widens_to(input.type, Type::Float) ? text : bracketed_if_list(text), report);
+    const std::unique_ptr<Document> document = parse_yaml("", bare_list ? "[" + text + "]" : text, report);
     report.throw_if_any();
     const ir::ValueId id = Lowering(scratch, options, report).lower_literal(*document->root, input);
     report.throw_if_any();

@@ -29,12 +29,24 @@ std::vector<std::string> names_in(const Yaml& map, bool with_sockets) {
   return names;
 }
 
+/// What does not open as YAML's brackets or quotes is taken whole, with any `#`, `:` or `,` in it.
+std::string as_yaml(const std::string& value) {
+  if (value.empty() || std::string_view("[{'\"").find(value[0]) != std::string_view::npos) return value;
+  // `1,2,3` spares a shell's user the quotes that `[1, 2, 3]` needs.
+  if (value.find(',') != std::string::npos &&
+      value.find_first_not_of("0123456789.,+-eE ") == std::string::npos)
+    return '[' + value + ']';
+  std::string quoted = "'";
+  for (const char c : value) quoted.append(c == '\'' ? 2 : 1, c);
+  return quoted + '\'';
+}
+
 }  // namespace
 
 std::unique_ptr<Document> override_socket(Document& graph, const std::string& path, const std::string& value,
                                           Report& report) {
   // A file of no folder, so that a path in the value starts at the working directory.
-  std::unique_ptr<Document> given = parse_yaml("--set", path + ": " + bracketed_if_list(value), report);
+  std::unique_ptr<Document> given = parse_yaml("--set", path + ": " + as_yaml(value), report);
   if (given->root == nullptr || graph.root == nullptr || !graph.root->is_map()) return given;
   if (given->root->entries.size() != 1) fail("--set takes NAME=VALUE, not '{}={}'", path, value);
   const Yaml::Entry setting = given->root->entries[0];
@@ -70,12 +82,6 @@ std::unique_ptr<Document> override_socket(Document& graph, const std::string& pa
     map = &own_value(graph, *map, name);
     begin = end + 1;
   }
-}
-
-std::string bracketed_if_list(const std::string& value) {
-  const bool is_list =
-      value.find(',') != std::string::npos && value.find_first_of("[({'\"") == std::string::npos;
-  return is_list ? "[" + value + "]" : value;
 }
 
 }  // namespace scree

@@ -11,7 +11,4 @@ namespace scree {
 std::unique_ptr<Document> override_socket(Document& graph, const std::string& path, const std::string& value,
                                           Report& report);
 
-/// `1,2,3` spares a shell's user the quotes that `[1, 2, 3]` needs.
-std::string bracketed_if_list(const std::string& value);
-
 }  // namespace scree

@@ -10,7 +10,7 @@ using bake::always;
 
 /// Outside the instance's own run, so that a request to cancel waits for the call that it is meant for.
 void Instance::keep_books(FunctionRef<void()> work) {
-  if (!bookkeeping_) bookkeeping_.emplace(RunOptions{.threads = 1});
+  if (!bookkeeping_) bookkeeping_.emplace(resolving_here({.threads = 1}));
   bookkeeping_->run(work);
 }
 
@@ -30,7 +30,7 @@ void Instance::set_input_from(int frame, std::string_view name, const Value& val
                 "change it on a later frame, or for all frames");
   }
   // Naming a file again is how a host says that it has changed.
-  const bool names_file = admitted.type() == Type::Path && frame == always;
+  const bool names_file = admitted.type() == Type::Path;
   const bool changes_the_past = frame_ >= frame;
   bool is_same = false;
   if (changes_the_past) {
@@ -49,7 +49,7 @@ void Instance::set_input_from(int frame, std::string_view name, const Value& val
   if (inherited_ && inherited_->frame >= frame) drop_inherited();
   if (applied_[input] >= frame) applied_[input].reset();
   if (baker_) baker_->forget_input(input, frame);
-  checks_files_ = checks_files_ || names_file;
+  checks_files_ = checks_files_ || (names_file && frame == always);
   // Only an input that changes is worth the boundary that keeps the rest of the graph's results.
   if (machine_ || frame != always) mark_tuned(input);
 }
@@ -84,7 +84,7 @@ void Instance::update(std::shared_ptr<const Program> program, UpdateOptions opti
 void Instance::close_files() {
   if (follows_files_ && files_.close([&](ir::OpId op) { return recall_->keys().name(op); })) return;
   if (cache_) cache_->clear();
-  snapshots_.left.clear();
+  snapshots_ = {};
 }
 
 void Instance::check_files() {

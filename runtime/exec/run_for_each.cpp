@@ -64,35 +64,31 @@ void Runner::import(uint32_t routine) {
   for (const Slot slot : code_.routines[routine].results) space_.slots[slot] = outer.slots[slot];
 }
 
-void Runner::run_passes(const Code::Level& level, size_t begin, size_t end,
-                        std::span<std::vector<Value>> results) {
+void Runner::run_passes(const Code::Level& level, size_t begin, size_t end, std::span<Gathered> results) {
   for (size_t pass = begin; pass < end; ++pass) {
     space_.slots[level.iteration] = static_cast<int32_t>(pass);
     run(&code_.instructions[level.start]);
-    for (size_t i = 0; i < results.size(); ++i)
-      results[i][pass] = std::move(space_.slots[level.items[i].given]);
+    for (size_t i = 0; i < results.size(); ++i) results[i].add(std::move(space_.slots[level.items[i].given]));
   }
+  for (Gathered& result : results) result.close();
 }
 
 void Runner::run_for_each(uint32_t id, size_t count) {
   const Code::Level& level = code_.levels[id];
   current_op_ = level.op;
-  // What a small geometry takes beside its arrays.
-  constexpr size_t bytes_per_geometry = 1024;
-  std::vector<std::vector<Value>> results;
-  for (const Code::Level::Item& item : level.items) {
-    require_memory(count * (item.type == Type::Geometry ? bytes_per_geometry : sizeof(Value)));
-    results.emplace_back(count);
-  }
+  require_memory(count * level.items.size() * 2 * sizeof(Value));
+  std::vector<Gathered> all;
+  for (const Code::Level::Item& item : level.items) all.emplace_back(item.type, item.is_probe);
 
   const size_t grain = std::clamp<size_t>(count / 256, 1, 256);
+  std::vector<std::vector<Gathered>> results(range_count(count, grain), all);
   std::vector<Notes> range_notes(range_count(count, grain));
   const auto run_range = [&](size_t range) {
     check_canceled();
     Borrowed space(code_, space_, id);
     Runner runner = inner(*space, false);
     try {
-      runner.run_passes(level, range * grain, std::min(count, (range + 1) * grain), results);
+      runner.run_passes(level, range * grain, std::min(count, (range + 1) * grain), results[range]);
     } catch (const Failure&) {
       range_notes[range] = std::move(runner.notes);
       throw;
@@ -104,11 +100,9 @@ void Runner::run_for_each(uint32_t id, size_t count) {
   for (size_t i = 0; i < (failure ? failure->task + 1 : range_notes.size()); ++i) notes.add(range_notes[i]);
   if (failure) std::rethrow_exception(failure->exception);
 
-  for (size_t i = 0; i < results.size(); ++i) {
-    const Code::Level::Item& item = level.items[i];
-    space_.slots[item.gathered] = !item.is_probe ? gather_passes(item.type, results[i])
-                                  : count > 0    ? results[i].back()
-                                                 : Value::zero(item.type);
+  for (size_t i = 0; i < all.size(); ++i) {
+    for (std::vector<Gathered>& range : results) all[i].add(std::move(range[i]));
+    space_.slots[level.items[i].gathered] = std::move(all[i]).finish();
   }
   current_op_ = ir::none;
 }

@@ -6,6 +6,8 @@
 
 namespace scree {
 
+class Gathered;
+
 class Runner {
  public:
   Runner(Machine& machine, Workspace& space) : machine_(machine), code_(machine.code()), space_(space) {}
@@ -41,7 +43,7 @@ class Runner {
   void take_outcome(const Workspace::Outcome& outcome);
   void import(uint32_t routine);
   void run_for_each(uint32_t level, size_t count);
-  void run_passes(const Code::Level& level, size_t begin, size_t end, std::span<std::vector<Value>> results);
+  void run_passes(const Code::Level& level, size_t begin, size_t end, std::span<Gathered> results);
   Value fetch(const Code::Read& read);
   void call_function(const Code::Call& call);
   void call_node(const Code::Call& call, Call::Memo& memo);

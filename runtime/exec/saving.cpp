@@ -158,10 +158,11 @@ void Instance::restore(std::string_view bytes) {
   if (!saved.forgotten.empty() && !bake_.folder.empty())
     fail("an instance that bakes cannot take over one that forgot its inputs");
   auto inputs = std::make_unique<Timelines>(*program_, execution_.pool());
-  for (size_t i = 0; i < saved.inputs.size(); ++i) {
-    for (auto& [frame, value] : saved.inputs[i]) inputs->set_from(i, frame, std::move(value));
-  }
-  for (const size_t input : saved.forgotten) inputs->set_horizon(input, *saved.frame);
+  keep_books([&] {
+    for (size_t i = 0; i < saved.inputs.size(); ++i)
+      inputs->restore(program_->inputs[i], i, std::move(saved.inputs[i]));
+    for (const size_t input : saved.forgotten) inputs->restore_horizon(input, *saved.frame);
+  });
 
   // What was kept may have come from other files, or from another version.
   abandon();

@@ -11,6 +11,10 @@ using bake::always;
 
 constexpr size_t bytes_per_change = 128;
 
+bake::Digest digest_of_default(const InputInfo& input) {
+  return input.default_value ? digest_of(*input.default_value) : bake::Digest{};
+}
+
 }  // namespace
 
 bake::Digest digest_of(const Value& value) {
@@ -42,7 +46,9 @@ const Timelines::Mark& Timelines::mark(size_t input, int frame) {
   for (auto next = marks.empty() ? timeline.begin() : timeline.upper_bound(marks.rbegin()->first);
        next != timeline.end() && next->first <= frame; ++next) {
     const Mark last = marks.empty() ? Mark{} : marks.rbegin()->second;
-    const bake::Digest value = digest_of(next->second);
+    bake::Digest value = digest_of(next->second);
+    // A host may name one file on each frame, and write it anew in between.
+    if (next->second.type() == Type::Path && next->first != always) value.low ^= unique_stamp();
     bake::ByteWriter chain;
     chain.put(last.history, int32_t{next->first}, value);
     marks[next->first] = value == last.value ? last : Mark{value, bake::digest_of(chain.bytes)};
@@ -91,16 +97,34 @@ void Timelines::take_settings(const Program& program, const Program& theirs, con
     const auto same = std::ranges::find(theirs.inputs, program.inputs[i].name, &InputInfo::name);
     if (same == theirs.inputs.end() || program.inputs[i].type == Type::Graph) continue;
     const auto known = static_cast<size_t>(same - theirs.inputs.begin());
+    Details& details = details_[i] = other.details_[known];
     for (const auto& [frame, value] : other.values_[known]) {
-      if (frame == always && !other.details_[known].is_set) continue;
+      if (frame == always && !details.is_set && !details.is_cut) continue;
       const Value& admitted = values_[i][frame] = program.inputs[i].admit(value);
       if (frame == always) continue;
       recorded_.add(admitted);
       ++changes_;
     }
-    details_[i] = other.details_[known];
-    if (!details_[i].is_set || same->type != program.inputs[i].type) details_[i].marks.clear();
+    const bake::Digest then = digest_of_default(*same), now = digest_of_default(program.inputs[i]);
+    if (same->type == program.inputs[i].type && (details.is_set || then == now)) continue;
+    details.marks.erase(details.is_cut ? std::next(details.marks.begin()) : details.marks.begin(),
+                        details.marks.end());
+    // The forgotten values began with the old default. Undoing the edit undoes this too.
+    if (details.is_cut) details.marks[always].history.low ^= then.low ^ now.low;
   }
+}
+
+void Timelines::restore(const InputInfo& info, size_t input, bake::Timeline values) {
+  for (auto& [frame, value] : values) {
+    if (frame != always || digest_of(value) != digest_of_default(info))
+      set_from(input, frame, std::move(value));
+  }
+}
+
+void Timelines::restore_horizon(size_t input, int frame) {
+  Mark first = mark(input, always);
+  first.history.low ^= unique_stamp();
+  details_[input] = {.is_set = true, .is_cut = true, .horizon = frame, .marks = {{always, first}}};
 }
 
 void Timelines::close_before(int frame) {
@@ -123,7 +147,7 @@ void Timelines::drop_before(int frame) {
     Details& details = details_[i];
     details.marks.erase(details.marks.begin(), details.marks.upper_bound(frame));
     details.marks[always] = kept;
-    details.is_set = true;
+    details.is_cut = true;
   }
 }
 

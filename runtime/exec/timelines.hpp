@@ -38,12 +38,18 @@ class Timelines {
   /// The first frame for which the input's values are known.
   int horizon(size_t input) const { return details_[input].horizon; }
   int last_horizon() const { return std::ranges::max(details_, {}, &Details::horizon).horizon; }
-  void set_horizon(size_t input, int frame) { details_[input].horizon = frame; }
+
+  /// For a saved instance. A value that equals the default counts as never set.
+  void restore(const InputInfo& info, size_t input, bake::Timeline values);
+  /// The values before this frame were forgotten, so their history is like no other.
+  void restore_horizon(size_t input, int frame);
 
  private:
   struct Details {
     /// Whether its first value was given, and is not the default.
     bool is_set = false;
+    /// Whether its first value stands in for earlier ones that were dropped.
+    bool is_cut = false;
     int horizon = bake::always;
     /// Made when first asked for, since hashing a geometry takes time.
     std::map<int, Mark> marks;

@@ -224,3 +224,59 @@ def test_a_hosts_node_wins_over_a_later_built_in(name):
     node = scree.Node(name, [scree.Socket("x", "int")], [scree.Socket("y", "int")], lambda x: x + 1)
     program = scree.Program(text=f"scree: 1\noutputs: {{y: {{type: {name}, x: 4}}}}", nodes=[node])
     assert scree.Instance(program).evaluate()["y"] == 5
+
+
+STEERED = """
+scree: 1
+inputs: {w: {type: float, default: %d}}
+nodes:
+  scan: {type: statistic, geometry: {type: read_geometry, path: a.csv}, value: position.x}
+  sim: {type: simulation, state: {x: 0.0}, next: {x: $x + $w + $scan.max}}
+outputs: {x: $sim.x}
+"""
+
+
+def steered(default=0):
+    return scree.Program(text=STEERED % default, resolver=lambda path: "x,y,z\n1,0,0\n")
+
+
+def forgetful():
+    """At frame 9, where x is 8 and the sum of 5 to 9."""
+    instance = scree.Instance(steered())
+    for frame in range(5, 10):
+        instance.set_from(frame, "w", frame)
+        instance.evaluate(frame).forget_before(frame)
+    return instance
+
+
+def test_after_forgetting_an_edit_goes_on_unless_it_changes_the_past():
+    instance = forgetful()
+    instance.update(steered())
+    instance.forget_before(9)
+    assert instance.evaluate(10)["x"] == 9 + 35 + 9
+    instance.update(steered(100))
+    with pytest.raises(scree.RunError, match="must be replayed"):
+        instance.evaluate(10)
+    instance.update(steered())
+    assert instance.evaluate(11)["x"] == 10 + 35 + 18
+
+
+def test_a_restored_instance_follows_defaults_and_starts_afresh():
+    instance = scree.Instance(steered())
+    instance.restore(forgetful().save())
+    instance.set("w", 9)
+    assert instance.evaluate(12)["x"] == 11 * 10
+    instance.restore(scree.Instance(steered()).evaluate(3).save())
+    instance.update(steered(100))
+    assert instance.evaluate(3)["x"] == 2 * 101
+
+
+@pytest.mark.parametrize("budget", [0, MIB])
+def test_a_file_that_is_named_again_is_read_again(budget, tmp_path):
+    text = ("scree: 1\ninputs: {scan: {type: geometry, default: empty}}\n"
+            "nodes: {all: {type: statistic, geometry: $scan, value: position.x}}\noutputs: {x: $all.max}")
+    instance = scree.Instance(scree.Program(text=text), cache_budget=budget)
+    for x, frame in enumerate([1, 1, 2, 2, 3]):
+        (tmp_path / "scan.csv").write_text(f"x,y,z\n{x},0,0\n")
+        instance.set_from(frame, "scan", tmp_path / "scan.csv")
+        assert instance.evaluate(frame)["x"] == x

@@ -1,7 +1,4 @@
-// Serial branches and passes on two threads against one, and a for_each of many small meshes against a loop.
-#include "core/geometry/topology.hpp"
-#include "core/geometry/transform.hpp"
-#include "core/mesh/primitives.hpp"
+// Serial branches and passes on two threads against one.
 #include "tools/benchmarks/workload.hpp"
 
 namespace scree::bench {
@@ -35,19 +32,6 @@ nodes:
 outputs: {result: $each}
 )";
 
-constexpr const char* meshes = R"(
-scree: 1
-inputs: {count: {type: int}}
-nodes:
-  each:
-    type: for_each
-    geometry: {type: points, count: $count, position: [index, frame, 0]}
-    values: {at: position, size: 1 + index % 7}
-    outputs:
-      geometry: {type: transform_geometry, geometry: {type: box_mesh, size: $size}, translation: $at}
-outputs: {result: $each}
-)";
-
 void require_same(const Geometry& a, const Geometry& b) {
   for (const ComponentKind kind : all_components) {
     require(a.size(kind) == b.size(kind), "the numbers of points");
@@ -78,41 +62,11 @@ class AgainstOneThread final : public Workload {
   Instance serial_;
 };
 
-class SmallMeshes final : public Workload {
- public:
-  explicit SmallMeshes(const Setup& setup) : count_(static_cast<int32_t>(setup.size)) {
-    load(setup, meshes).set_input("count", count_);
-  }
-
-  double run_graph() override { return next_frame(); }
-  double run_baseline() override {
-    const int frame = *instance_->frame();
-    return timed([&] {
-      joined_ = {};
-      std::vector<Geometry> parts;
-      for (int32_t i = 0; i < count_; ++i) {
-        const auto size = float(1 + i % 7);
-        Component box = make_box({size, size, size});
-        transform_component(box, {.translation = {float(i), float(frame), 0}});
-        parts.emplace_back(std::move(box));
-      }
-      joined_ = join(std::move(parts));
-    });
-  }
-  void check() override { require_same(instance_->output("result").geometry(), joined_); }
-
- private:
-  int32_t count_;
-  Geometry joined_;
-};
-
 const Registration registrations[] = {
     Registration::of<AgainstOneThread<branches>>(
         {.name = "two_branches", .baseline = "one thread", .target = 1 / 1.7, .size = 1'000'000}),
     Registration::of<AgainstOneThread<worlds>>(
         {.name = "for_each_worlds", .baseline = "one thread", .target = 1 / 1.7, .size = 64}),
-    Registration::of<SmallMeshes>(
-        {.name = "for_each_meshes", .baseline = "a C++ loop", .target = 3, .size = 100'000}),
 };
 
 }  // namespace

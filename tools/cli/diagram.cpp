@@ -118,7 +118,11 @@ class Drawing {
     if (is_zone(to)) {
       const EntryId item = child(to, Kind::State, link.socket);
       if (item != none) label = link.output;
-      to = item != none ? item : child(to, Kind::Next, "next");
+      const std::string& own_name =
+          find_zone_kind(graph_.constant(graph_.entries[to].resolved_type)->text())->own_name;
+      to = item != none       ? item
+           : own_name.empty() ? child(to, Kind::Next, "next")
+                              : child(to, Kind::State, own_name);
     }
     return fmt::format("  n{} -> n{} [label=\"{}\"{}];\n", from, to,
                        escaped(label == "geometry" ? "" : label),

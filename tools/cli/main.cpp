@@ -3,10 +3,9 @@
 #include <charconv>
 #include <cmath>
 
-#include "core/base/option_names.hpp"
 #include "core/base/parallel.hpp"
-#include "core/physics/rigid/engines.hpp"
 #include "core/node/elements.hpp"
+#include "core/physics/rigid/engines.hpp"
 #include "runtime/api/standard.hpp"
 #include "tools/cli/session.hpp"
 
@@ -199,7 +198,6 @@ std::string version_text() {
 }
 
 int start(int count, char** words) {
-  use_command_line_names();
   CLI::App app("Scree runs typed node graphs of geometry, particles and rigid bodies.", "scree");
   app.set_version_flag("--version", version_text);
   app.require_subcommand(1);

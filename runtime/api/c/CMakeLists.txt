@@ -9,10 +9,11 @@ set_target_properties(scree_plugin PROPERTIES EXPORT_NAME plugin)
 
 # Objects, not an archive, so that the library and the program hold every function.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/in_library\\.cpp$")
 add_library(scree_c OBJECT ${sources})
 target_link_libraries(scree_c PUBLIC scree_api scree_physics scree_spatial PRIVATE scree_platform scree_plugin)
 
-add_library(scree SHARED)
+add_library(scree SHARED in_library.cpp)
 add_library(scree::scree ALIAS scree)
 target_link_libraries(scree PUBLIC scree_plugin PRIVATE scree_c)
 # It stays loaded, because TBB's threads and the engines' modules may outlive a host's dlclose.

@@ -2,6 +2,7 @@
 #include <functional>
 
 #include "core/geometry/topology.hpp"
+#include "core/mesh/mesh.hpp"
 #include "core/physics/rigid/hull.hpp"
 #include "core/physics/world/world.hpp"
 #include "tests/core/physics/bodies.hpp"

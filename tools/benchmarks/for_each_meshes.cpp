@@ -1,13 +1,23 @@
-// Many small meshes, each made by a run of box_mesh, and one join of them all. The baseline is a plain loop
-// that makes the same arrays for each box and appends them.
-#include "core/base/parallel.hpp"
+// A for_each that makes a box for each of many points. The baseline is a plain loop over std::vector that
+// makes the same arrays for each box and appends them.
 #include "core/geometry/builtin.hpp"
-#include "core/geometry/join_list.hpp"
 #include "core/mesh/primitives.hpp"
 #include "tools/benchmarks/workload.hpp"
 
 namespace scree::bench {
 namespace {
+
+constexpr const char* graph = R"(
+scree: 1
+inputs: {count: {type: int}}
+nodes:
+  each:
+    type: for_each
+    geometry: {type: points, count: $count}
+    values: {size: [1, 2, index + frame * 0]}
+    outputs: {geometry: {type: box_mesh, size: $size}}
+outputs: {boxes: $each}
+)";
 
 struct PlainMesh {
   std::vector<Vector> positions, uvs;
@@ -18,7 +28,8 @@ Vector size_of(size_t box) { return {1, 2, float(box)}; }
 
 class ManyBoxes final : public Workload {
  public:
-  explicit ManyBoxes(const Setup& setup) : count_(setup.size), execution_({.threads = setup.threads}) {
+  explicit ManyBoxes(const Setup& setup) : count_(setup.size) {
+    load(setup, graph).set_input("count", static_cast<int32_t>(count_));
     const Component box = make_box({1, 1, 1});
     const Attributes& corners = box[Domain::Corner];
     for (size_t i = 0; i < 8; ++i)
@@ -31,29 +42,7 @@ class ManyBoxes final : public Workload {
     unit_.counts.assign(6, 4);
   }
 
-  double run_graph() override {
-    const Node& node = *registry()->find_node("box_mesh");
-    const CallSite site{{0, 1}, {""}, {true}};
-    joined_ = {};
-    const auto make_and_join = [&] {
-      constexpr size_t grain = 1024;
-      std::vector<JoinList> lists(range_count(count_, grain));
-      parallel_for(count_, grain, [&](size_t begin, size_t end) {
-        Call::Memo memo;
-        for (size_t i = begin; i < end; ++i) {
-          Value size = size_of(i), result;
-          Call call(node, site, {&size, 1}, {&result, 1}, memo);
-          node.run(call);
-          lists[begin / grain].add(std::move(result.edit_geometry()));
-        }
-        lists[begin / grain].close_run();
-      });
-      JoinList all;
-      for (JoinList& list : lists) all.add(std::move(list));
-      joined_ = std::move(all).finish();
-    };
-    return timed([&] { execution_.run(make_and_join); });
-  }
+  double run_graph() override { return next_frame(); }
 
   double run_baseline() override {
     plain_ = {};
@@ -72,23 +61,19 @@ class ManyBoxes final : public Workload {
   }
 
   void check() override {
-    const Component& mesh = *joined_.find(ComponentKind::Mesh);
+    const Component& mesh = *instance_->output("boxes").geometry().find(ComponentKind::Mesh);
     require(same_values(read(mesh.points(), builtin::position), Array::of(plain_.positions)), "positions");
     require(same_values(read(mesh[Domain::Corner], builtin::corner_point), Array::of(plain_.corners)),
             "corners");
   }
 
-  size_t peak_bytes() override { return scree::peak_bytes(*execution_.pool()); }
-
  private:
   size_t count_;
-  Execution execution_;
   PlainMesh unit_, plain_;
-  Geometry joined_;
 };
 
 const Registration registration = Registration::of<ManyBoxes>(
-    {.name = "many_boxes", .baseline = "a plain loop", .target = 3, .size = 100'000});
+    {.name = "for_each_meshes", .baseline = "a plain loop", .target = 3, .size = 100'000});
 
 }  // namespace
 }  // namespace scree::bench
