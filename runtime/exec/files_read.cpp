@@ -1,5 +1,6 @@
 #include "runtime/exec/files_read.hpp"
 
+#include "core/base/execution.hpp"
 #include "core/base/files.hpp"
 
 namespace scree {
@@ -36,7 +37,9 @@ std::optional<Digest> FilesRead::changes(const Digest& name) {
     if (!current_.contains(path)) {
       try {
         current_[path] = bake::digest_of(read_file(path).view());
-      } catch (const Unreadable&) {
+      } catch (const Error&) {
+        // A host's resolver may fail too. That is for the node to report, if it still reads the file.
+        Execution::current().check();
         current_[path] = {};
       }
     }

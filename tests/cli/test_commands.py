@@ -236,7 +236,8 @@ def test_set_overrides_a_socket_of_one_node(scree):
     got = scree.outputs(graph, *(word for setting in settings for word in ("--set", setting)))
     assert [got[name]["points"]["point"]["position"] for name in "ab"] == [[[1, 2, 3]] * 2, [[0, 0, 0]]]
     assert got["n"] == 1000 + 3 * (2 + 10)
-    told = scree.write("told.yaml", "nodes: {w: {type: warning, geometry: empty, condition: true, message: x}}\n"
+    told = scree.write("told.yaml",
+                       "nodes: {w: {type: warning, geometry: empty, condition: true, message: x}}\n"
                        "outputs: {w: $w}")
     assert "it's take #2: a, b" in scree("run", told, "--set", "w.message=it's take #2: a, b").stderr
     for setting, fault in [("a.cuont=2", "did you mean 'count'"), ("lop.step=1", "did you mean 'loop'"),

@@ -111,10 +111,12 @@ class Generator:
         made, make = self.link(inner, "geo")
 
         def result(e):
-            return [a for i, value in enumerate(points(e)[:3]) for a in make(e.inside({item: value, name: i}, i))[:2]]
+            return [a for i, value in enumerate(points(e)[:3])
+                    for a in make(e.inside({item: value, name: i}, i))[:2]]
 
         yaml = {"type": "for_each", "geometry": source, "selection": "index < 3", "values": {item: "i@a"},
-                "nodes": body, "outputs": {"geometry": {"type": "delete", "geometry": made, "selection": "index > 1"}}}
+                "nodes": body,
+                "outputs": {"geometry": {"type": "delete", "geometry": made, "selection": "index > 1"}}}
         return yaml, [("geo", f"${name}", result)]
 
     def zone(self, scope, name, depth):

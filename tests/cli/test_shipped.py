@@ -26,7 +26,7 @@ def test_the_same_bits_on_1_2_and_8_threads(scree, graph):
 
 
 def kind_of_machine(scree):
-    """Embree and the math library choose their instructions by the processor, and that shows in the last bits."""
+    """Embree and the math library choose instructions by the processor, which shows in the last bits."""
     processor = Path("/proc/cpuinfo").read_text()
     words = re.findall(r"^(?:vendor_id|cpu family|model)\s*: (\w+)", processor, re.MULTILINE)[:3]
     words += sorted({"avx2", "avx512f"} & {*processor.split()})
@@ -36,7 +36,7 @@ def kind_of_machine(scree):
 @pytest.mark.parametrize("engine", ["jolt", "bullet"])
 @pytest.mark.parametrize("graph", GRAPHS, ids=lambda path: path.stem)
 def test_the_results_are_those_that_were_pinned(scree, graph, engine):
-    """A change that is meant also raises results_revision. Then replace the line with the one in the message."""
+    """A change that is meant also raises results_revision. Then take the new line from the message."""
     machine, *pins = (ROOT / "tests/cli/pinned_results.txt").read_text().splitlines()
     if machine != kind_of_machine(scree):
         pytest.skip(f"the results were pinned on {machine}")

@@ -25,7 +25,8 @@ class Project:
 
     def read(self, path):
         if path in self.files:
-            return "x,y,z\n" + "".join(f"{i},{self.files[path]},{i + 2}\n" for i in range(self.files[path] + 1))
+            version = self.files[path]
+            return "x,y,z\n" + "".join(f"{i},{version},{i + 2}\n" for i in range(version + 1))
 
     def program(self):
         n = self.numbers
@@ -34,7 +35,8 @@ class Project:
             return {"type": "warning", "geometry": geometry, "condition": condition, "message": message}
 
         def moved(geometry, by):
-            return {"type": "set_attributes", "geometry": geometry, "values": {"position": f"position + {by}"}}
+            return {"type": "set_attributes", "geometry": geometry,
+                    "values": {"position": f"position + {by}"}}
 
         nodes = {
             "scan": {"type": "read_geometry", "path": "ab"[n[0] % 2] + ".csv"},
@@ -44,7 +46,8 @@ class Project:
                       "position": "position * 0.5", "rotation": "random_rotation(1)", "friction": n[3] / 4},
             "world": {"type": "physics_world", "bodies": ["$floor", "$boxes"]},
             "early": {"type": "time_step", "geometry": "$world", "delta_time": n[4] / 10},
-            "sim": {"type": "simulation", "substeps": 1 + n[5] // 3, "state": {"w": "$early", "age": 0}, "nodes": {
+            "sim": {"type": "simulation", "substeps": 1 + n[5] // 3,
+                    "state": {"w": "$early", "age": 0}, "nodes": {
                 "blown": {"type": "apply_force_field", "geometry": "$w", "force": [["$wind", 0, n[6]]]},
                 "told": warned("$blown", f"frame > {3 * n[7]} and $wind > 1", "windy on ${frame}"),
                 "stepped": {"type": "time_step", "geometry": "$told"}},
@@ -52,7 +55,8 @@ class Project:
             "high": {"type": "statistic", "geometry": "$sim.w", "value": "position.z"},
             "trail": {"type": "simulation", "state": {"g": "$cloud"}, "next": {"g": {
                 "type": "join_geometry",
-                "geometry": ["$g", {"type": "points", "position": ["$high.max" if n[8] else "time", n[9], 0]}]}}},
+                "geometry": ["$g", {"type": "points",
+                                    "position": ["$high.max" if n[8] else "time", n[9], 0]}]}}},
             "ahead": {"type": "time_step", "geometry": {"type": "fork_world", "geometry": "$sim.w"}},
             "pieces": {"type": "for_each", "geometry": "$seeds" if n[10] % 2 else "$trail.g",
                        "values": {"at": "position"}, "outputs": {"geometry": warned(
@@ -72,7 +76,8 @@ class Project:
         inputs = {"wind": {"type": "float", "default": n[22] // 3}, "lift": {"type": "float", "default": 0},
                   "paint": {"type": "float", "default": 1}, "cloud": {"type": "geometry", "default": "empty"}}
         order = list(nodes) if n[23] % 2 else list(reversed(nodes))
-        text = {"scree": 1, "inputs": inputs, "nodes": {name: nodes[name] for name in order}, "outputs": outputs}
+        text = {"scree": 1, "inputs": inputs, "nodes": {name: nodes[name] for name in order},
+                "outputs": outputs}
         return scree.Program(text=json.dumps(text, indent=1), resolver=self.read)
 
 
@@ -111,7 +116,8 @@ def test_every_result_equals_a_fresh_runs(seed, engine):
                               cache_budget=dice.choice([0, 1000, 30_000, 200_000, 64 * MIB, 64 * MIB]))
     frame = 1
     for _ in range(40):
-        action = dice.choice(["edit", "edit", "undo", "file", "set", "set", "steer", "cancel", "jump", "jump"])
+        action = dice.choice(["edit", "edit", "undo", "file", "set", "set", "steer", "cancel",
+                              "jump", "jump"])
         if action in ("edit", "undo", "file"):
             if action == "edit":
                 past.append(list(project.numbers))
@@ -132,7 +138,8 @@ def test_every_result_equals_a_fresh_runs(seed, engine):
             instance.cancel()
             with pytest.raises(scree.Canceled):
                 instance.evaluate(frame)
-        frame = dice.randint(1, LAST_FRAME) if action == "jump" else dice.choice([frame, frame % LAST_FRAME + 1])
+        following = frame % LAST_FRAME + 1
+        frame = dice.randint(1, LAST_FRAME) if action == "jump" else dice.choice([frame, following])
 
         fresh = scree.Instance(program, engine=engine, threads=1)
         for change in changes:
