@@ -108,7 +108,7 @@ Value Runner::fetch(const Code::Read& read) {
     if (read.world == ir::WorldUse::Drop) {
       value.edit_geometry().world.reset();
     } else if (!moves) {
-      source.edit_geometry().world.reset();
+      source.edit_geometry().world.reset();  // NOLINT(bugprone-use-after-move): it was copied.
     }
   }
   return value;

@@ -92,7 +92,7 @@ TEST_F(Files, AKilledWriterLeavesNothingOnceTheFolderIsWrittenAgain) {
 }
 
 TEST_F(Files, NamedDraftsGoOnlyOnceTheirWritersHave) {
-  const std::string ours = platform::draft_prefix();
+  const std::string& ours = platform::draft_prefix();
   const std::map<std::string, bool> stays{{ours + "dead.tmp", false},
                                           {ours + "live.tmp", true},
                                           {".scree-12-fresh.tmp", true},
