@@ -60,13 +60,13 @@ std::shared_ptr<const Program> load(const Arguments& arguments, CompileOptions o
 
 std::unique_ptr<Instance> instantiate(const std::shared_ptr<const Program>& program,
                                       const Arguments& arguments, std::vector<std::string> outputs) {
-  auto instance = std::make_unique<Instance>(std::move(program),
-                                             InstanceOptions{arguments.run,
-                                                             std::move(outputs),
-                                                             arguments.profile,
-                                                             {arguments.bake, arguments.replace_stale},
-                                                             arguments.watch ? arguments.cache_budget : 0,
-                                                             arguments.watch});
+  auto instance =
+      std::make_unique<Instance>(program, InstanceOptions{arguments.run,
+                                                          std::move(outputs),
+                                                          arguments.profile,
+                                                          {arguments.bake, arguments.replace_stale},
+                                                          arguments.watch ? arguments.cache_budget : 0,
+                                                          arguments.watch});
   for (const auto& [name, value] : settings_for(instance->program(), arguments))
     instance->set_input(name, value);
   return instance;
