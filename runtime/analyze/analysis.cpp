@@ -87,11 +87,11 @@ void index_names(Analysis& analysis) {
 }  // namespace
 
 Analysis analyze(std::string_view text, const std::string& path, std::shared_ptr<const Registry> registry,
-                 CompileOptions options) {
+                 CompileOptions options, bool mends) {
   options.keep_links = true;
   auto program = std::make_shared<Program>(Program{.path = path, .registry = registry});
   Analysis analysis{.diagnostics = lower(*program, text, options)};
-  if (!program->documents.empty() && program->documents[0]->root == nullptr &&
+  if (mends && !program->documents.empty() && program->documents[0]->root == nullptr &&
       !analysis.diagnostics.empty()) {
     if (const auto mended =
             without_broken_line(program->documents[0]->source.text, analysis.diagnostics[0].location.line)) {

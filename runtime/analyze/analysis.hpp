@@ -39,7 +39,8 @@ struct Analysis {
 };
 
 /// `path` names the text, and is what its own paths are relative to. No fault of the text makes it throw.
+/// With `mends`, a text that one line keeps from being YAML gives the names of its other lines.
 Analysis analyze(std::string_view text, const std::string& path, std::shared_ptr<const Registry> registry,
-                 CompileOptions options = {});
+                 CompileOptions options = {}, bool mends = true);
 
 }  // namespace scree
