@@ -1,18 +1,10 @@
 #include "tools/cli/columns.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "core/base/text.hpp"
 
 namespace scree::cli {
-
-std::string number_text(Type type, Word word) {
-  if (type == Type::Bool) return word != 0 ? "true" : "false";
-  return type == Type::Int ? std::to_string(static_cast<int32_t>(word))
-                           : fmt::format("{}", std::bit_cast<float>(word));
-}
 
 std::string in_columns(const std::vector<std::vector<std::string>>& rows, std::string_view alignment) {
   std::vector<size_t> widths;

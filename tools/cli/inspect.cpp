@@ -2,29 +2,19 @@
 #include <algorithm>
 
 #include "core/base/text.hpp"
-#include "core/geometry/builtin.hpp"
-#include "core/geometry/component_type.hpp"
-#include "core/geometry/neighbors.hpp"
 #include "core/io/read.hpp"
 #include "core/io/write.hpp"
-#include "core/mesh/topology.hpp"
 #include "core/platform/process.hpp"
-#include "runtime/api/listing.hpp"
 #include "tools/cli/columns.hpp"
 #include "tools/cli/progress.hpp"
 #include "tools/cli/session.hpp"
-#include "tools/cli/values.hpp"
+#include "tools/sheets/sheet.hpp"
+#include "tools/sheets/summary.hpp"
 
 namespace scree::cli {
 namespace {
 
 using Row = std::vector<std::string>;
-
-std::string joined(std::span<const int32_t> indices) {
-  std::string text;
-  for (const int32_t index : indices) text += (text.empty() ? "" : " ") + std::to_string(index);
-  return text;
-}
 
 class Sheets {
  public:
@@ -32,17 +22,15 @@ class Sheets {
 
   void show(const std::string& name, const Value& value) {
     if (!arguments_.csv) print(fmt::format("{}: {}\n", name, summary_of(value)));
-    if (value.type() == Type::Geometry) return show_geometry(value.geometry());
-    if (const auto lists = value.type() == Type::Neighbors ? value.as<Shared<Neighbors>>() : nullptr) {
-      return show_table("", {"index", "neighbors"}, lists->row_count(),
-                        [&](size_t i) { return Row{std::to_string(i), joined(lists->row(i))}; });
-    }
+    const std::vector<Sheet> sheets = sheets_of(value, arguments_.csv);
+    if (value.type() == Type::Geometry) return show_geometry(sheets);
+    if (!sheets.empty()) return show_sheet("", sheets[0], true);
     if (!arguments_.csv) return;
     if (value.is_field() || !can_be_field(value.type()))
       fail("'{}' is no table: it is {}", name, summary_of(value));
     const Array array = is_plain(value.type()) ? Array::filled(value.type(), 1, value.words)
                                                : Array::of(std::vector{value.text()});
-    show_table("", titles_of({name, array}), 1, [&](size_t) { return cells_of(array, 0); });
+    show_sheet("", {.size = 1, .columns = {{name, array}}}, false);
   }
 
  private:
@@ -52,36 +40,21 @@ class Sheets {
     return quoted.substr(1, quoted.size() - 2);
   }
 
-  Row titles_of(const Attributes::Entry& entry) const {
-    const Type type = entry.array.type();
-    if (plane_count(type) == 1) return {text_cell(entry.name)};
-    Row titles;
-    for (int p = 0; p < plane_count(type); ++p) {
-      const char axis = (type == Type::Color ? "rgb" : "xyzw")[p];
-      const std::string stem = !arguments_.csv            ? (p == 0 ? entry.name + "." : ".")
-                               : entry.name == "position" ? ""
-                                                          : entry.name + "_";
-      titles.push_back(text_cell(stem + axis));
-    }
-    return titles;
+  std::string title_of(const Sheet::Column& column, int cell) const {
+    if (column.width() == 1) return text_cell(column.name);
+    const std::string stem = !arguments_.csv             ? (cell == 0 ? column.name + "." : ".")
+                             : column.name == "position" ? ""
+                                                         : column.name + "_";
+    return text_cell(stem + column.axis(cell));
   }
 
-  Row cells_of(const Array& array, size_t i) const {
-    if (array.type() == Type::String) return {text_cell(array.text(i))};
-    Row cells;
-    for (int p = 0; p < plane_count(array.type()); ++p) {
-      const bool rounded = !arguments_.csv && has_float_planes(array.type());
-      cells.push_back(rounded ? fmt::format("{:.6g}", array.plane<float>(p)[i])
-                              : number_text(plane_type(array.type()), array.plane(p)[i]));
-    }
-    return cells;
-  }
-
-  void show_geometry(const Geometry& geometry) {
+  void show_geometry(std::vector<Sheet> sheets) {
     std::vector<std::string> kinds;
-    for (const ComponentKind kind : all_components) {
-      if (geometry.size(kind) > 0 && (arguments_.component.empty() || arguments_.component == name_of(kind)))
-        kinds.emplace_back(name_of(kind));
+    std::erase_if(sheets, [&](const Sheet& sheet) {
+      return !arguments_.component.empty() && arguments_.component != sheet.component;
+    });
+    for (const Sheet& sheet : sheets) {
+      if (kinds.empty() || kinds.back() != sheet.component) kinds.push_back(sheet.component);
     }
     if (arguments_.csv && kinds.size() > 1) {
       throw Error(
@@ -89,47 +62,29 @@ class Sheets {
           "choose one, as with --component " + kinds[0]);
     }
     const std::string wanted = arguments_.csv && arguments_.domain.empty() ? "point" : arguments_.domain;
-    for (const ComponentKind kind : all_components) {
-      if (std::count(kinds.begin(), kinds.end(), name_of(kind)) == 0) continue;
-      for (const Domain domain : all_domains) {
-        if (geometry.size(kind, domain) > 0 && (wanted.empty() || wanted == name_of(domain)))
-          show_domain(*geometry.find(kind), domain);
-      }
+    for (const Sheet& sheet : sheets) {
+      if (wanted.empty() || wanted == sheet.domain)
+        show_sheet(fmt::format("{}, {}s", sheet.component, sheet.domain), sheet, !arguments_.csv);
     }
   }
 
-  void show_domain(const Component& component, Domain domain) {
-    std::vector<Attributes::Entry> attributes = listed_attributes(component, domain);
-    if (!arguments_.csv && type_of_component(component).has_all_builtins) {
-      // Thirty columns of defaults would hide the ones that matter.
-      std::erase_if(attributes, [](const Attributes::Entry& entry) {
-        return find_builtin(entry.name) != nullptr && entry.name != "position" &&
-               !entry.name.starts_with("point") &&
-               same_values(entry.array, default_array(entry.name, entry.array.type(), entry.array.size()));
-      });
-    }
-    const Indices starts = Topology(component).face_starts();
-    const Array corners = read(component[Domain::Corner], builtin::corner_point);
-    if (domain == Domain::Corner) attributes.insert(attributes.begin(), {"point", corners});
-    const auto row_of = [&](Row row, const auto& cells) {
-      if (arguments_.csv) row.erase(row.begin());
-      if (domain != Domain::Face) row.pop_back();
-      for (const Attributes::Entry& entry : attributes) {
-        for (std::string& cell : cells(entry)) row.push_back(std::move(cell));
+  void show_sheet(const std::string& heading, const Sheet& sheet, bool with_index) {
+    const auto row_of = [&](std::string index, FunctionRef<std::string(const Sheet::Column&, int)> text) {
+      Row row;
+      if (with_index) row.push_back(std::move(index));
+      for (const Sheet::Column& column : sheet.columns) {
+        for (int cell = 0; cell < column.width(); ++cell) row.push_back(text(column, cell));
       }
       return row;
     };
     const Row titles =
-        row_of({"index", "points"}, [&](const Attributes::Entry& entry) { return titles_of(entry); });
-    show_table(fmt::format("{}, {}s", name_of(component.kind), name_of(domain)), titles,
-               component[domain].size(), [&](size_t i) {
-                 const std::string points =
-                     domain == Domain::Face
-                         ? joined(corners.ints().subspan(starts[i], starts[i + 1] - starts[i]))
-                         : "";
-                 return row_of({std::to_string(i), points},
-                               [&](const Attributes::Entry& entry) { return cells_of(entry.array, i); });
-               });
+        row_of("index", [&](const Sheet::Column& column, int cell) { return title_of(column, cell); });
+    show_table(heading, titles, sheet.size, [&](size_t i) {
+      return row_of(std::to_string(i), [&](const Sheet::Column& column, int cell) {
+        const std::string text = column.text(i, cell, arguments_.csv);
+        return !column.lists && column.array.type() == Type::String ? text_cell(text) : text;
+      });
+    });
   }
 
   void show_table(const std::string& heading, const Row& titles, size_t size, FunctionRef<Row(size_t)> row) {

@@ -7,6 +7,7 @@
 #include "tools/cli/progress.hpp"
 #include "tools/cli/session.hpp"
 #include "tools/cli/values.hpp"
+#include "tools/sheets/summary.hpp"
 
 namespace scree::cli {
 namespace {

@@ -6,9 +6,8 @@
 #include "core/geometry/neighbors.hpp"
 #include "core/mesh/topology.hpp"
 #include "runtime/api/listing.hpp"
-#include "runtime/compile/builder.hpp"
-#include "tools/cli/columns.hpp"
 #include "tools/cli/session.hpp"
+#include "tools/sheets/summary.hpp"
 
 namespace scree::cli {
 namespace {
@@ -20,20 +19,6 @@ std::string json_number(Type type, Word word) {
   if (text.ends_with("nan")) return "null";
   if (text.ends_with("inf")) return text[0] == '-' ? "-1e999" : "1e999";
   return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
-}
-
-std::string plain_text(Type type, const Words& words, std::string (*number)(Type, Word)) {
-  if (plane_count(type) == 1) return number(type, words[0]);
-  std::string text;
-  for (int p = 0; p < plane_count(type); ++p) text += (p == 0 ? "[" : ", ") + number(Type::Float, words[p]);
-  return text + "]";
-}
-
-std::string transform_text(const Transform& transform, std::string (*number)(Type, Word)) {
-  return fmt::format(R"({{"translation": {}, "rotation": {}, "scale": {}}})",
-                     plain_text(Type::Vector, to_words(transform.translation), number),
-                     plain_text(Type::Rotation, to_words(transform.rotation), number),
-                     plain_text(Type::Vector, to_words(transform.scale), number));
 }
 
 void print_list(size_t size, FunctionRef<void(size_t)> print_item) {
@@ -99,36 +84,6 @@ void print_geometry(const Geometry& geometry) {
   print("}");
 }
 
-std::string counted(size_t count, std::string_view one, std::string_view many = {}) {
-  return fmt::format("{} {}", count,
-                     count == 1     ? std::string(one)
-                     : many.empty() ? std::string(one) + "s"
-                                    : std::string(many));
-}
-
-std::string summary_of(const Component& component) {
-  const ComponentType& type = type_of_component(component);
-  std::vector<std::string> counts{
-      counted(component.points().size(), type.point_noun.one, type.point_noun.many)};
-  if (const size_t faces = component[Domain::Face].size(); faces > 0) {
-    counts.push_back(counted(faces, "face"));
-  } else if (component.edges().size() > 0) {
-    counts.push_back(counted(component.edges().size(), type.edge_noun.one, type.edge_noun.many));
-  }
-  std::vector<std::string> names;
-  for (const Attributes& attributes : component.domains) {
-    for (const auto& [name, array] : attributes) {
-      const Builtin* known = find_builtin(name);
-      const bool goes_without_saying =
-          known != nullptr &&
-          (type.has_all_builtins || known == &builtin::position || known->is(Builtin::ReadOnly));
-      if (!is_private(name) && !goes_without_saying) names.push_back(spelling_of(name, array.type()));
-    }
-  }
-  return fmt::format("{}{}{}{}", type.introduction, listed(counts), names.empty() ? "" : ", with ",
-                     listed(names));
-}
-
 }  // namespace
 
 void print_json(const Value& value) {
@@ -144,27 +99,6 @@ void print_json(const Value& value) {
     print_list(neighbors->max_collisions,
                [&](size_t i) { print(i < row.size() ? std::to_string(row[i]) : "-1"); });
   });
-}
-
-std::string summary_of(const Value& value) {
-  const Type type = value.type();
-  if (value.is_field())
-    return described({type, true}) + ", which has values only where set_attributes stores them";
-  if (is_plain(type)) return plain_text(type, value.words, number_text);
-  if (traits_of(type).storage == TypeTraits::Storage::Text) return json_quoted(value.text());
-  if (type == Type::Transform) return transform_text(value.transform(), number_text);
-  if (const auto lists = type == Type::Neighbors ? value.as<Shared<Neighbors>>() : nullptr;
-      lists && lists->row_count() > 0) {
-    return fmt::format("neighbors of {}, {} in all", counted(lists->row_count(), "point"),
-                       lists->starts[lists->row_count()]);
-  }
-  if (type != Type::Geometry) return described({type});
-  std::string text;
-  for (const ComponentKind kind : all_components) {
-    if (value.geometry().size(kind) > 0)
-      text += (text.empty() ? "" : "; ") + summary_of(*value.geometry().find(kind));
-  }
-  return text.empty() ? "empty" : text;
 }
 
 }  // namespace scree::cli

@@ -1,0 +1,1 @@
+scree_layer(sheets PUBLIC scree_api)
