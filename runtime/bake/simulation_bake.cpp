@@ -8,8 +8,6 @@
 namespace scree::bake {
 namespace {
 
-bool is_probe(const ir::Zone::Item& item) { return item.name == "<probe>"; }
-
 std::string encode(const FilesRead& files) {
   ByteWriter out;
   out.count(files.size());
@@ -56,7 +54,7 @@ std::string name_of_simulation(const ir::Graph& graph, ir::OpId zone) {
   return namesakes == 0 ? label : fmt::format("{}-{}", label, namesakes + 1);
 }
 
-std::vector<bool> find_feeders(const ir::Graph& graph, ir::OpId zone) {
+std::vector<bool> find_feeders(const ir::Graph& graph, ir::OpId zone, bool with_probes) {
   std::vector<bool> feeds(graph.ops.size());
   for (std::vector<ir::OpId> pending{zone}; !pending.empty();) {
     const ir::OpId id = pending.back();
@@ -66,8 +64,8 @@ std::vector<bool> find_feeders(const ir::Graph& graph, ir::OpId zone) {
     const ir::Op& op = graph.ops[id];
     for (size_t i = 0; i < op.operands.size(); ++i) {
       const bool probed = op.kind == ir::Op::Kind::Zone && i > ir::Zone::stop &&
-                          is_probe(graph.zones[op.index].items[ir::Zone::item_of(i)]);
-      if (!probed) pending.push_back(graph.values[op.operands[i].value].producer);
+                          graph.zones[op.index].items[ir::Zone::item_of(i)].is_probe;
+      if (with_probes || !probed) pending.push_back(graph.values[op.operands[i].value].producer);
     }
   }
   return feeds;
@@ -76,7 +74,7 @@ std::vector<bool> find_feeders(const ir::Graph& graph, ir::OpId zone) {
 bool is_storable(const ir::Graph& graph, ir::OpId zone, size_t item) {
   const ir::Op& op = graph.ops[zone];
   const StaticType type = graph.type(op.first_output + item);
-  return !type.field && type.type != Type::Graph && !is_probe(graph.zones[op.index].items[item]);
+  return !type.field && type.type != Type::Graph && !graph.zones[op.index].items[item].is_probe;
 }
 
 SimulationBake::SimulationBake(const Program& program, ir::OpId zone, const std::string& folder,

@@ -39,7 +39,7 @@ Outputs Lowering::lower_for_each(const ZoneKind& kind, const Yaml& node, Place p
 
   Op op{
       .kind = Op::Kind::Zone, .place = place, .operands = {{count, place}, {build_.constant(false), place}}};
-  const std::optional<ValueId> probed_before = probed_;
+  const Probed probed_before = probed_;
   {
     Scope scope;
     const Body body = open_body(kind, op, scope);

@@ -33,13 +33,17 @@ void Lowering::lower_program(std::string_view text) {
 
   Outputs outputs = lower_graph({&file, nullptr});
   if (!options_.probe.empty()) {
-    if (!probed_ && build_.report.size() == 0) {
+    if (!probed_[0] && build_.report.size() == 0) {
       std::vector<std::string> labels;
       for (EntryId entry = 0; entry < graph_.entries.size(); ++entry) labels.push_back(graph_.label(entry));
       build_.report.add({Place{}, fmt::format("{} has no node or output '{}'", program_.path, options_.probe),
                          suggest(options_.probe, labels)});
     }
-    outputs.named = {{options_.probe, probed_.value_or(none)}};
+    outputs.named = {{options_.probe, probed_[0].value_or(none)}};
+  }
+  for (size_t i = 0; i < options_.taps.size(); ++i) {
+    if (!probed_[i + 1] && build_.report.size() == 0) fail("{} has no such value to show", program_.path);
+    outputs.named.emplace_back(tap_name(i), probed_[i + 1].value_or(none));
   }
   const Yaml* written = file.root->find("outputs");
   for (const auto& [name, value] : outputs.named) {
@@ -153,7 +157,7 @@ Outputs Lowering::lower_graph(Caller caller) {
     const ValueId value = lower_value(*output.value, std::nullopt, "");
     outputs.named.emplace_back(output.name(), value);
     note_results(Outputs(value));
-    if (!probed_) offer_to_probe(Outputs(value));
+    if (!probed_[0]) offer_to_probe(Outputs(value));
   }
   outputs.choose_main(outputs.named.size());
   return outputs;
@@ -335,6 +339,10 @@ EntryId Lowering::add_entry(const std::string& name, Entry::Kind kind, Place pla
 }
 
 void Lowering::note_results(const Outputs& outputs) {
+  for (size_t i = 0; i < options_.taps.size(); ++i) {
+    if (options_.taps[i].entry != build_.entry) continue;
+    if (const ValueId* output = outputs.find(options_.taps[i].output)) probed_[i + 1] = *output;
+  }
   if (!options_.keep_links) return;
   for (const auto& [name, value] : outputs.named) graph_.given.push_back({build_.entry, name, value});
 }
@@ -344,9 +352,9 @@ void Lowering::offer_to_probe(const Outputs& outputs) {
   if (probe.empty() || probe.find(graph_.entries[build_.entry].name) == std::string::npos) return;
   const std::string label = graph_.label(build_.entry);
   if (probe == label) {
-    probed_ = main_output(outputs, label, graph_.entries[build_.entry].place);
+    probed_[0] = main_output(outputs, label, graph_.entries[build_.entry].place);
   } else if (probe.starts_with(label + ".")) {
-    if (const ValueId* output = outputs.find(probe.substr(label.size() + 1))) probed_ = *output;
+    if (const ValueId* output = outputs.find(probe.substr(label.size() + 1))) probed_[0] = *output;
   }
 }
 

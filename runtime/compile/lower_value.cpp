@@ -39,7 +39,8 @@ ValueId Lowering::lower_value(const Yaml& yaml, std::optional<Type> expected, co
   graph_.entries[build_.entry].written = &yaml;
   const Outputs outputs = lower_node(yaml);
   graph_.mentions.push_back({reader, build_.entry, outputs.main});
-  if (!probed_) offer_to_probe(outputs);
+  note_results(outputs);
+  if (!probed_[0]) offer_to_probe(outputs);
   const ValueId value = main_output(outputs, "", yaml.place);
   if (options_.keep_links) graph_.links.push_back({build_.entry, reader, "", socket, value});
   return value;

@@ -74,7 +74,7 @@ Outputs Lowering::lower_zone_with_state(const ZoneKind& kind, const Yaml& node, 
   }
 
   // The body is lowered again for as long as a next value widens its item.
-  const std::optional<ValueId> probed_before = probed_;
+  const Probed probed_before = probed_;
   const size_t nodes_before = nodes_;
   while (true) {
     const size_t first_op = graph_.ops.size(), first_error = build_.report.size(),
@@ -103,15 +103,18 @@ Outputs Lowering::lower_zone_with_state(const ZoneKind& kind, const Yaml& node, 
   return close_zone(std::move(op), probed_before);
 }
 
-Outputs Lowering::close_zone(Op op, std::optional<ValueId> probed_before) {
+Outputs Lowering::close_zone(Op op, const Probed& probed_before) {
   const Place place = op.place;
   Zone& zone = graph_.zones[op.index];
   const size_t named_items = zone.items.size();
-  const bool probed_inside = probed_ != probed_before && *probed_ != none;
-  if (probed_inside) {
+  std::vector<ValueId*> probed_inside;
+  for (size_t i = 0; i < probed_.size(); ++i) {
+    std::optional<ValueId>& probed = probed_[i];
+    if (!probed || probed == probed_before[i] || probed == none) continue;
+    probed_inside.push_back(&*probed);
     zone.items.push_back({.name = "<probe>", .is_probe = true});
-    op.operands.push_back({build_.constant(Value::zero(graph_.type(*probed_).type)), place});
-    op.operands.push_back({*probed_});
+    op.operands.push_back({build_.constant(Value::zero(graph_.type(*probed).type)), place});
+    op.operands.push_back({*probed});
   }
   std::vector<ValueInfo> results;
   std::vector<bool> known;
@@ -125,7 +128,8 @@ Outputs Lowering::close_zone(Op op, std::optional<ValueId> probed_before) {
       std::any_of(op.operands.begin(), op.operands.end(), [](const Operand& o) { return o.value == none; });
   zone.op = static_cast<OpId>(graph_.ops.size());
   const ValueId first = build_.add(std::move(op), results);
-  if (probed_inside) probed_ = first + static_cast<ValueId>(named_items);
+  for (size_t i = 0; i < probed_inside.size(); ++i)
+    *probed_inside[i] = first + static_cast<ValueId>(named_items + i);
 
   Outputs outputs;
   for (ValueId i = 0; i < named_items; ++i)

@@ -19,7 +19,8 @@ class Lowering {
       : program_(program),
         options_(options),
         graph_(program.graph),
-        build_(graph_, *program.registry, report) {}
+        build_(graph_, *program.registry, report),
+        probed_(1 + options.taps.size()) {}
 
   /// Fills in the program's graph, frames, inputs and outputs.
   void lower_program(std::string_view text);
@@ -30,6 +31,8 @@ class Lowering {
 
  private:
   using ValueId = ir::ValueId;
+  /// The values found so far for the probe, and then for each tap.
+  using Probed = std::vector<std::optional<ValueId>>;
 
   /// Sets a variable for the length of a block.
   template <class T>
@@ -134,7 +137,7 @@ class Lowering {
   ir::EntryId add_results_entry(const Scope& scope, Place place);
   void lower_zone_outputs(const Yaml& node, ir::Op& op, Scope& scope);
   void check_item_name(const ZoneKind& kind, const Yaml& key);
-  Outputs close_zone(ir::Op op, std::optional<ValueId> probed_before);
+  Outputs close_zone(ir::Op op, const Probed& probed_before);
   void check_nesting(Place place);
 
   // lower_for_each.cpp
@@ -159,7 +162,7 @@ class Lowering {
   /// By a zone's label. A zone inside one whose types widen starts from what it found the last time,
   /// which keeps deep nests from taking exponential time.
   std::map<std::string, std::vector<Type>> state_types_;
-  std::optional<ValueId> probed_;
+  Probed probed_;
   size_t nodes_ = 0;
   size_t nesting_ = 0;
   size_t recursion_ = 0;

@@ -59,11 +59,23 @@ struct CompileOptions {
   std::vector<std::pair<std::string, std::string>> overrides;
   /// A node's label, perhaps with an output: `sim.stepped.contacts`. Its value becomes the only output.
   std::string probe;
+  /// Values that become further outputs, after the graph's own: see `tap_name`. The entries are those of a
+  /// program that was compiled from the same text.
+  struct Tap {
+    ir::EntryId entry;
+    /// Empty for a lone value.
+    std::string output;
+    bool operator==(const Tap&) const = default;
+  };
+  std::vector<Tap> taps;
   /// Whether to keep what diagrams and editors need of the text.
   bool keep_links = false;
   /// Stops once the inputs and outputs are known, as for a group that gets its world from its caller.
   bool interface_only = false;
 };
+
+/// A name that no graph can give an output.
+inline std::string tap_name(size_t tap) { return "<tap " + std::to_string(tap) + ">"; }
 
 struct Code;
 

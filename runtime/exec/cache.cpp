@@ -22,6 +22,11 @@ std::shared_ptr<const Kept> Cache::find(const Key& key) {
   return found != entries_.end() ? found->second.kept : nullptr;
 }
 
+bool Cache::has(const Key& key) const {
+  const std::lock_guard lock(mutex_);
+  return entries_.contains(key.entry);
+}
+
 void Cache::keep(const Key& key, Kept kept, std::chrono::duration<double> worth) {
   const std::lock_guard lock(mutex_);
   if (entries_.contains(key.entry)) return;

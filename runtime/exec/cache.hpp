@@ -50,6 +50,8 @@ class Cache {
   };
 
   std::shared_ptr<const Kept> find(const Key& key);
+  /// Asking is no use of it.
+  bool has(const Key& key) const;
   /// `worth` is the time that having it may save.
   void keep(const Key& key, Kept kept, std::chrono::duration<double> worth);
   /// An edit was made. Whatever is not used again loses worth with each.

@@ -18,7 +18,8 @@ Instance::Instance(const std::shared_ptr<const Program>& program, InstanceOption
       output_names_(std::move(options.outputs)),
       bake_(std::move(options.bake)),
       profiles_(options.profile),
-      follows_files_(bake_.folder.empty() && (options.follows_files || options.cache_budget > 0)) {
+      follows_files_(bake_.folder.empty() && (options.follows_files || options.cache_budget > 0)),
+      is_watched_(options.is_watched) {
   if (options.cache_budget > 0 && bake_.folder.empty()) cache_.emplace(options.cache_budget);
   start_program(program, std::make_unique<Timelines>(*program, execution_.pool()));
   set_reclaimer(*execution_.pool(), [this](size_t lacking) {
@@ -41,7 +42,7 @@ void Instance::start_program(std::shared_ptr<const Program> program, std::unique
   is_frugal_ = false;
   program_ = std::move(program);
   // So that a bake holds whatever may be read from it after an edit.
-  schedule_ = {.whole_simulations = !bake_.folder.empty(), .cached = cache_.has_value()};
+  schedule_ = {.whole_simulations = !bake_.folder.empty() || is_watched_, .cached = cache_.has_value()};
   for (const std::string& name : output_names_) {
     const size_t index = program_->output_index(name);
     if (std::ranges::count(schedule_.outputs, index) == 0) schedule_.outputs.push_back(index);
@@ -52,7 +53,7 @@ void Instance::start_program(std::shared_ptr<const Program> program, std::unique
   code_ = !program_->code ? std::make_shared<Code>()
           : is_plain      ? program_->code
                           : std::make_shared<Code>(generate_code(program_->graph, schedule_));
-  costs_.assign(profiles_ ? program_->graph.ops.size() : 0, {});
+  costs_.assign(profiles_ || is_watched_ ? program_->graph.ops.size() : 0, {});
   reschedule_ = checks_files_ = false;
   warnings_ = {};
 }
@@ -118,7 +119,26 @@ void Instance::evaluate(int frame) {
   if (this->frame() != frame) reach(frame, false);
 }
 
-void Instance::reach(int frame, bool live) {
+void Instance::simulate(int frame) { reach(frame, false, false); }
+
+std::vector<std::pair<int, int>> Instance::simulated_frames(int last) {
+  std::vector<std::pair<int, int>> ranges;
+  if (recall_->cache() == nullptr) return ranges;
+  keep_books([&] {
+    for (int64_t each = program_->frames.start; each <= last; ++each) {
+      const int frame = static_cast<int>(each);
+      const bool is_held = std::ranges::all_of(code_->simulations, [&](const Code::Simulation& simulation) {
+        return cache_->has(recall_->essential_key_of(simulation, frame));
+      });
+      if (!is_held) continue;
+      if (ranges.empty() || ranges.back().second + 1 < frame) ranges.emplace_back(frame, frame);
+      ranges.back().second = frame;
+    }
+  });
+  return ranges;
+}
+
+void Instance::reach(int frame, bool live, bool with_outputs) {
   check_runnable(frame);
   outputs_ready_ = false;
   std::optional<Diagnostic> fault;
@@ -126,7 +146,7 @@ void Instance::reach(int frame, bool live) {
     fault = describe(*program_, current_op(), running_frame_, std::move(message), std::move(hint));
   };
   try {
-    return execution_.run([&] { reach_within_limit(frame, live); });
+    return execution_.run([&] { reach_within_limit(frame, live, with_outputs); });
   } catch (const Error& problem) {
     blame(problem.what(), problem.hint());
   } catch (const std::bad_alloc&) {
@@ -146,16 +166,16 @@ void Instance::reach(int frame, bool live) {
 
 /// Sharing arrays with the cache and running things side by side take memory that the run could do without,
 /// so the limit is not theirs to hit.
-void Instance::reach_within_limit(int frame, bool live) {
+void Instance::reach_within_limit(int frame, bool live, bool with_outputs) {
   memory_ran_out_ = false;
   try {
-    return compute(frame, live);
+    return compute(frame, live, with_outputs);
   } catch (const Error&) {
     if (!memory_ran_out_ || is_frugal_ || !(cache_ || (machine_ && machine_->has_spread()))) throw;
   }
   be_frugal(true);
   try {
-    compute(frame, live);
+    compute(frame, live, with_outputs);
   } catch (const Error&) {
     be_frugal(false);
     throw;
@@ -174,14 +194,14 @@ void Instance::be_frugal(bool frugal) {
   reschedule_ = true;
 }
 
-void Instance::compute(int frame, bool live) {
+void Instance::compute(int frame, bool live, bool with_outputs) {
   running_frame_ = frame;
   if (checks_files_) check_files();
   if (!machine_ || reschedule_) build_machine();
   try {
     if (inherited_) follow_inherited(frame);
     bake_.folder.empty() ? play_to(frame, live) : play_baked(frame, live);
-    machine_->compute_outputs();
+    if (with_outputs) machine_->compute_outputs();
   } catch (...) {
     collect_notes();
     // What comes after the simulations leaves their state alone.
@@ -189,7 +209,7 @@ void Instance::compute(int frame, bool live) {
     throw;
   }
   collect_notes();
-  outputs_ready_ = true;
+  outputs_ready_ = with_outputs;
 }
 
 void Instance::collect_notes() {
@@ -262,9 +282,9 @@ void Instance::build_machine() {
   if (std::exchange(reschedule_, false))
     code_ = std::make_shared<Code>(generate_code(program_->graph, schedule_));
   const std::unique_ptr<Machine> old = std::exchange(
-      machine_,
-      std::make_unique<Machine>(
-          *program_, code_, Machine::Options{costs_.empty() ? nullptr : &costs_, &*recall_, !is_frugal_}));
+      machine_, std::make_unique<Machine>(*program_, code_,
+                                          Machine::Options{costs_.empty() ? nullptr : &costs_, &*recall_,
+                                                           !is_frugal_ && !profiles_}));
   std::fill(applied_.begin(), applied_.end(), std::nullopt);
   if (!old || !frame_) return;
   for (const Code::Simulation& from : old->code().simulations) {

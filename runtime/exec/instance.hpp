@@ -37,6 +37,9 @@ struct InstanceOptions {
   /// Whether files are hashed as they are read, which an edit needs in order to keep anything. A cache
   /// implies it.
   bool follows_files = false;
+  /// For a viewer. Simulations compute all their items, so that asking for another output replays nothing,
+  /// and there is a rough profile, for which nodes still run side by side.
+  bool is_watched = false;
 };
 
 struct UpdateOptions {
@@ -77,6 +80,10 @@ class Instance {
 
   /// Throws GraphError or Canceled.
   void evaluate(int frame);
+  /// The same without the outputs, as a step on the way to a later frame.
+  void simulate(int frame);
+  /// The ranges of frames up to `last` for which the cache holds all simulations.
+  std::vector<std::pair<int, int>> simulated_frames(int last);
   /// Of the frame that was last evaluated. A copy stays unchanged for as long as it is held, but makes the
   /// next step copy the arrays that it edits. Throws Error if there is no such output or frame.
   const Value& output(std::string_view name);
@@ -98,6 +105,8 @@ class Instance {
   size_t cached_bytes() const { return cache_ ? cache_->bytes() : 0; }
   /// The slowest first.
   std::vector<ProfileRow> profile() const;
+  /// By operation, since the program was given.
+  std::span<const Cost> costs() const { return costs_; }
 
   /// Called, while evaluating, after the simulations have reached each frame.
   std::function<void(int frame)> on_frame;
@@ -110,9 +119,9 @@ class Instance {
   void note_file(const std::string& path, std::optional<std::string_view> contents);
   void check_runnable(int frame) const;
   /// `live` asks for state that can go on, and not just for what the outputs need.
-  void reach(int frame, bool live);
-  void reach_within_limit(int frame, bool live);
-  void compute(int frame, bool live);
+  void reach(int frame, bool live, bool with_outputs = true);
+  void reach_within_limit(int frame, bool live, bool with_outputs);
+  void compute(int frame, bool live, bool with_outputs);
   void play_to(int frame, bool live);
   void play_baked(int frame, bool live);
   void enter(int frame, std::span<const Machine::Phase> phases);
@@ -144,7 +153,7 @@ class Instance {
   std::optional<Execution> bookkeeping_;
   std::vector<std::string> output_names_;
   BakeOptions bake_;
-  bool profiles_, follows_files_;
+  bool profiles_, follows_files_, is_watched_;
   std::optional<Cache> cache_;
   FilesRead files_;
   Snapshots snapshots_;

@@ -18,6 +18,11 @@ Digest digest_of_parts(const Parts&... parts) {
 
 }  // namespace
 
+size_t probe_count(const Graph& graph, const Op& op) {
+  return op.kind == Op::Kind::Zone ? std::ranges::count_if(graph.zones[op.index].items, &Zone::Item::is_probe)
+                                   : 0;
+}
+
 Keys::Keys(const Program& program, FilesRead& files)
     : program_(program),
       graph_(program.graph),
@@ -56,18 +61,35 @@ void Keys::add(OpId id, FilesRead& files) {
   names_[id] = name;
   const std::optional<Digest> changes = op.runs() ? files.changes(name) : std::nullopt;
   keys_[id] = changes ? digest_of_parts(name, *changes) : name;
+  add_probes(id);
+}
+
+void Keys::add_probes(OpId id) {
+  const Op& op = graph_.ops[id];
+  for (size_t i = op.operands.size() - 2 * probe_count(graph_, op); i < op.operands.size(); ++i) {
+    const OpId source = graph_.values[op.operands[i].value].producer;
+    const auto inner = probes_.find(source);
+    const Digest inside = inner != probes_.end() ? inner->second : Digest{};
+    Digest& all = probes_[id];
+    all = digest_of_parts(all, keys_[source], op.operands[i].value - graph_.ops[source].first_output, inside);
+  }
 }
 
 void Keys::describe(OpId id, bake::ByteWriter& out) const {
   const Op& op = graph_.ops[id];
   out.put(op.kind);
-  out.count(op.operands.size());
-  for (const Operand& operand : op.operands) {
+  const size_t probes = probe_count(graph_, op);
+  const std::span operands(op.operands.data(), op.operands.size() - 2 * probes);
+  out.count(operands.size());
+  for (const Operand& operand : operands) {
     const OpId source = graph_.values[operand.value].producer;
     out.put(keys_[source], operand.value - graph_.ops[source].first_output);
   }
-  for (ValueId value = op.first_output; value < op.first_output + op.output_count; ++value)
-    out.put(graph_.type(value));
+  for (ValueId value = op.first_output; value < op.first_output + op.output_count; ++value) {
+    if (probes == 0 || value + probes + 1 < op.first_output + op.output_count ||
+        value + 1 == op.first_output + op.output_count)
+      out.put(graph_.type(value));
+  }
   if (op.runs() || op.kind == Op::Kind::Parameter) out.put(labels_[op.entry]);
   if (op.function != nullptr) {
     out.text(op.function->name);
@@ -93,12 +115,11 @@ void Keys::describe(OpId id, bake::ByteWriter& out) const {
       const Zone& zone = graph_.zones[op.index];
       out.text(zone.kind->name);
       out.put(keys_[graph_.values[zone.clock].producer]);
-      for (const Zone::Item& item : zone.items)
-        out.put(item.parameter != none ? keys_[graph_.values[item.parameter].producer] : Digest{},
-                item.is_probe);
+      for (const Zone::Item& item : std::span(zone.items).first(zone.items.size() - probes))
+        out.put(item.parameter != none ? keys_[graph_.values[item.parameter].producer] : Digest{});
       if (!zone.kind->spans_frames()) return;
       // A state that was kept without its worlds will not do once something needs them.
-      for (const Operand& operand : op.operands) out.put(operand.world == WorldUse::Drop);
+      for (const Operand& operand : operands) out.put(operand.world == WorldUse::Drop);
       return out.put(program_.frames.start, program_.frames.fps);
     }
     default: return;
@@ -121,6 +142,10 @@ Cache::Key Keys::of(OpId id, std::span<const Slot> slots, int frame,
   bake::ByteWriter out;
   out.put(keys_[id]);
   for (const Slot slot : slots) out.put(slot != none);
+  if (const auto probes = probes_.find(id); probes != probes_.end()) {
+    const Op& op = graph_.ops[id];
+    if (slots.size() > graph_.zones[op.index].items.size() - probe_count(graph_, op)) out.put(probes->second);
+  }
   // A sum, since an edit may put the inputs in another order.
   Digest sum;
   for (size_t i = 0; i < inputs.size(); ++i) {

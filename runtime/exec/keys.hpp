@@ -12,6 +12,9 @@
 
 namespace scree {
 
+/// How many of the operation's items are probes. They come last.
+size_t probe_count(const ir::Graph& graph, const ir::Op& op);
+
 class Keys {
  public:
   /// Reads again the files that the program's operations are known to have read.
@@ -19,7 +22,8 @@ class Keys {
 
   /// Tells the operation from all others in this program, and finds its like in another.
   const Digest& name(ir::OpId op) const { return names_[op]; }
-  /// `slots` says which of its outputs are computed.
+  /// `slots` says which of its outputs are computed. A zone's probes count only if it reaches as far as them,
+  /// so looking into a zone changes the key of nothing else.
   Cache::Key of(ir::OpId op, std::span<const Slot> slots, int frame,
                 std::span<const Timelines::Mark> inputs) const;
   /// It may say so of a few more, in a graph with very many inputs.
@@ -32,6 +36,7 @@ class Keys {
  private:
   void describe(ir::OpId id, bake::ByteWriter& out) const;
   void describe_constant(const ir::Op& op, bake::ByteWriter& out) const;
+  void add_probes(ir::OpId id);
   void add(ir::OpId id, FilesRead& files);
 
   const Program& program_;
@@ -40,6 +45,8 @@ class Keys {
   std::vector<Digest> labels_;
   /// By operation. A key is its name and the changes to its files.
   std::vector<Digest> names_, keys_;
+  /// By zone's operation: what its probes show.
+  std::unordered_map<ir::OpId, Digest> probes_;
   std::vector<uint64_t> inputs_;
   std::unordered_map<ir::OpId, uint32_t> twins_;
   std::unordered_map<Digest, ir::OpId, Digest::Hash> by_name_;

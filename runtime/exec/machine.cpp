@@ -13,7 +13,7 @@ Machine::Machine(const Program& program, std::shared_ptr<const Code> code, Optio
       options_(options),
       space_(*code_, nullptr),
       result_notes_(code_->is_cached ? program.graph.ops.size() : 0) {
-  options_.spreads = options_.spreads && options_.costs == nullptr && thread_count() > 1;
+  options_.spreads = options_.spreads && thread_count() > 1;
   slot(code_->delta_time) = static_cast<float>(1 / program.frames.fps);
 }
 

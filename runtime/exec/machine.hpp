@@ -28,7 +28,7 @@ class Machine {
     std::vector<Cost>* costs = nullptr;
     /// Required for cached code.
     Recall* recall = nullptr;
-    /// Whether tasks and passes may run side by side. Not with `costs`, which could not be told apart.
+    /// Whether tasks and passes may run side by side. Their costs are then only rough.
     bool spreads = true;
   };
 

@@ -39,6 +39,16 @@ void fork_worlds(Kept& state) {
   }
 }
 
+Snapshot copy_to_go_on_from(Snapshot anchor) {
+  if (std::ranges::any_of(anchor.state.values, has_world) && !worlds_are_exact()) {
+    warn(fmt::format("going on from a copy of frame {}, which on this engine may drift from the first run",
+                     anchor.frame),
+         "the inputs of earlier frames were forgotten, so there can be no replay");
+  }
+  fork_worlds(anchor.state);
+  return anchor;
+}
+
 std::optional<Kept> with_worlds(Kept state) {
   for (const auto& [item, bytes] : std::exchange(state.worlds, {})) {
     if (restore_world(state.values[item].edit_geometry(), {bytes.data(), bytes.size()})) return std::nullopt;
@@ -55,7 +65,7 @@ Player::Track& Player::track_of(const Code::Simulation& simulation) {
 
 bool Player::feeds(ir::OpId simulation, ir::OpId reader) {
   std::vector<bool>& known = feeders_[reader];
-  if (known.empty()) known = bake::find_feeders(program_.graph, reader);
+  if (known.empty()) known = bake::find_feeders(program_.graph, reader, true);
   return known[simulation];
 }
 
@@ -138,64 +148,80 @@ bool Player::plan_to_look_up(const Code::Simulation& simulation, int first, int 
   return true;
 }
 
+bool Player::fits(const Snapshot& snapshot, const Code::Simulation& simulation, int needed) {
+  if (snapshot.frame > needed || snapshot.state.lacks_worlds) return false;
+  const Digest key = (snapshot.frame < needed ? recall_.essential_key_of(simulation, snapshot.frame)
+                                              : recall_.key_of(simulation, snapshot.frame))
+                         .entry;
+  return key == snapshot.key || key == snapshot.essential_key;
+}
+
 void Player::plan_to_run(Machine& machine, const Code::Simulation& simulation, int needed) {
-  Track& track = track_of(simulation);
-  const auto resume = [&](int frame, Kept state) {
-    load(machine, simulation, std::move(state));
-    track.first = std::min(frame + 1, needed);
-    track.first_phase = frame < needed ? Phase::Advance : Phase::Hold;
-  };
-  const auto fits = [&](const Snapshot& snapshot) {
-    return snapshot.frame <= needed && !snapshot.state.lacks_worlds &&
-           snapshot.key == recall_.key_of(simulation, snapshot.frame).entry;
-  };
+  const auto is_of_use = [&](const Snapshot& snapshot) { return fits(snapshot, simulation, needed); };
   auto left = snapshots_.left.end();
   for (auto each = snapshots_.left.begin(); each != snapshots_.left.end(); ++each) {
-    if ((left == snapshots_.left.end() || each->frame > left->frame) && fits(*each)) left = each;
+    if ((left == snapshots_.left.end() || each->frame > left->frame) && is_of_use(*each)) left = each;
   }
   const Snapshot* anchor = nullptr;
   for (const auto& [frame, all] : snapshots_.anchors) {
-    if (const auto found = std::ranges::find_if(all, fits); found != all.end()) anchor = &*found;
+    if (const auto found = std::ranges::find_if(all, is_of_use); found != all.end()) anchor = &*found;
   }
   const bool has_left = left != snapshots_.left.end() && (anchor == nullptr || left->frame >= anchor->frame);
+  if (!has_left && anchor == nullptr) refuse_replay_of_forgotten(simulation);
   const int64_t held = has_left            ? left->frame
                        : anchor != nullptr ? anchor->frame
                                            : int64_t{program_.frames.start} - 1;
 
-  const std::optional<size_t> forgotten = recall_.forgotten_input(simulation.op);
-  if (forgotten && !has_left && anchor == nullptr) {
-    const std::string& name = program_.inputs[*forgotten].name;
-    throw Error(
-        fmt::format("the simulation '{}' must be replayed, but the earlier values of '{}' were forgotten",
-                    program_.graph.label(program_.graph.ops[simulation.op].entry), name),
-        fmt::format("undo the change that calls for it, or start afresh by setting '{}' for all frames",
-                    name));
+  if (std::optional<Snapshot> checkpoint = find_checkpoint(simulation, held, needed)) {
+    resume(machine, simulation, std::move(*checkpoint), needed);
+  } else if (has_left) {
+    resume(machine, simulation, std::move(*left), needed);
+    snapshots_.left.erase(left);
+  } else if (anchor != nullptr) {
+    resume(machine, simulation, copy_to_go_on_from(*anchor), needed);
+  } else {
+    track_of(simulation) = {.op = simulation.op, .first = program_.frames.start};
   }
+}
+
+void Player::refuse_replay_of_forgotten(const Code::Simulation& simulation) {
+  const std::optional<size_t> forgotten = recall_.forgotten_input(simulation.op);
+  if (!forgotten) return;
+  const std::string& name = program_.inputs[*forgotten].name;
+  throw Error(
+      fmt::format("the simulation '{}' must be replayed, but the earlier values of '{}' were forgotten",
+                  program_.graph.label(program_.graph.ops[simulation.op].entry), name),
+      fmt::format("undo the change that calls for it, or start afresh by setting '{}' for all frames", name));
+}
+
+std::optional<Snapshot> Player::find_checkpoint(const Code::Simulation& simulation, int64_t held,
+                                                int needed) {
+  // What a checkpoint lacks comes from a step.
+  const bool is_whole = !gives_fields(program_.graph, simulation) &&
+                        recall_.essential_items(simulation) == simulation.items.size();
   CancelPoll poll;
-  for (int64_t frame = needed - (gives_fields(program_.graph, simulation) ? 1 : 0);
-       frame > held && recall_.cache() != nullptr; --frame) {
+  for (int64_t frame = needed - (is_whole ? 0 : 1); frame > held && recall_.cache() != nullptr; --frame) {
     poll();
-    const Cache::Key key = recall_.key_of(simulation, static_cast<int>(frame));
+    const Cache::Key key = recall_.essential_key_of(simulation, static_cast<int>(frame));
     std::shared_ptr<const Kept> found = recall_.cache()->find(key);
     if (!found || found->lacks_worlds) found = recall_.cache()->find(checkpoint_key(key));
     if (std::optional<Kept> state = found ? with_worlds(*found) : std::nullopt)
-      return resume(static_cast<int>(frame), std::move(*state));
+      return Snapshot{key.entry, key.entry, static_cast<int>(frame), std::move(*state)};
   }
-  if (has_left) {
-    resume(left->frame, std::move(left->state));
-    snapshots_.left.erase(left);
-  } else if (anchor != nullptr) {
-    Kept state = anchor->state;
-    if (std::ranges::any_of(state.values, has_world) && !worlds_are_exact()) {
-      warn(fmt::format("going on from a copy of frame {}, which on this engine may drift from the first run",
-                       anchor->frame),
-           "the inputs of earlier frames were forgotten, so there can be no replay");
-    }
-    fork_worlds(state);
-    resume(anchor->frame, std::move(state));
-  } else {
-    track = {.op = track.op, .first = program_.frames.start};
-  }
+  return std::nullopt;
+}
+
+void Player::resume(Machine& machine, const Code::Simulation& simulation, Snapshot snapshot, int needed) {
+  if (snapshot.frame < needed) snapshot.state.values.resize(recall_.essential_items(simulation));
+  load(machine, simulation, std::move(snapshot.state));
+  Track& track = track_of(simulation);
+  track.first = std::min(snapshot.frame + 1, needed);
+  track.first_phase = snapshot.frame < needed ? Phase::Advance : Phase::Hold;
+}
+
+Snapshot Player::snapshot_of(Machine& machine, const Code::Simulation& simulation, int frame) {
+  return {recall_.key_of(simulation, frame).entry, recall_.essential_key_of(simulation, frame).entry, frame,
+          state_of(machine, simulation)};
 }
 
 Kept Player::state_of(Machine& machine, const Code::Simulation& simulation) {
@@ -210,7 +236,7 @@ void Player::load(Machine& machine, const Code::Simulation& simulation, Kept sta
   Track& track = track_of(simulation);
   track.notes = recall_.keys().attach(state.warnings, machine.code());
   track.lacks_worlds = state.lacks_worlds;
-  for (size_t i = 0; i < simulation.items.size(); ++i) {
+  for (size_t i = 0; i < std::min(simulation.items.size(), state.values.size()); ++i) {
     if (simulation.items[i] != ir::none) machine.slot(simulation.items[i]) = std::move(state.values[i]);
   }
 }
@@ -218,7 +244,7 @@ void Player::load(Machine& machine, const Code::Simulation& simulation, Kept sta
 void Player::store(Machine& machine, const Code::Simulation& simulation, int frame,
                    std::chrono::nanoseconds work) {
   Track& track = track_of(simulation);
-  const Cache::Key key = recall_.key_of(simulation, frame);
+  const Cache::Key key = recall_.essential_key_of(simulation, frame);
   Kept state = state_of(machine, simulation);
   track.unsaved_work += work;
   const bool saves = track.unsaved_work >= checkpoint_patience * track.saving_time &&
@@ -234,6 +260,12 @@ void Player::store(Machine& machine, const Code::Simulation& simulation, int fra
     state.lacks_worlds = drop_world(value) || state.lacks_worlds;
     if (value.is_field()) value = Value::zero(value.type());
   }
+  const auto worth = work * worth_in_series(uint32_t(frame) - uint32_t(program_.frames.start));
+  if (const size_t essential = recall_.essential_items(simulation); essential < state.values.size()) {
+    recall_.cache()->keep(recall_.key_of(simulation, frame),
+                          {state.values, state.warnings, {}, state.lacks_worlds}, worth);
+    state.values.resize(essential);
+  }
   if (saves) {
     track.saving_time = Clock::now() - start;
     // Frames that were thinned out can only be had again by way of these.
@@ -242,8 +274,7 @@ void Player::store(Machine& machine, const Code::Simulation& simulation, int fra
         checkpoint_key(key), {state.values, state.warnings, std::move(worlds)},
         std::exchange(track.unsaved_work, {}) * preference * worth_in_series(track.checkpoints++));
   }
-  recall_.cache()->keep(key, std::move(state),
-                        work * worth_in_series(uint32_t(frame) - uint32_t(program_.frames.start)));
+  recall_.cache()->keep(key, std::move(state), worth);
 }
 
 Notes Player::notes() const {
@@ -261,8 +292,7 @@ void Player::set_aside(Machine& machine) {
   // It lets go of the copies that the simulations gave out, so that each world has one owner.
   machine.leave_frame();
   for (const Code::Simulation& simulation : machine.code().simulations) {
-    snapshots_.left.push_back(
-        {recall_.key_of(simulation, *frame).entry, *frame, state_of(machine, simulation)});
+    snapshots_.left.push_back(snapshot_of(machine, simulation, *frame));
     for (const Slot slot : simulation.items) {
       if (slot != ir::none) machine.slot(slot).release();
     }
@@ -278,7 +308,7 @@ void Player::take_over(const Machine& machine, int frame, bool has_worlds) {
 void Player::anchor(Machine& machine) {
   std::vector<Snapshot> copies;
   for (const Code::Simulation& simulation : machine.code().simulations) {
-    copies.push_back({recall_.key_of(simulation, *frame_).entry, *frame_, state_of(machine, simulation)});
+    copies.push_back(snapshot_of(machine, simulation, *frame_));
     fork_worlds(copies.back().state);
   }
   snapshots_.anchors[*frame_] = std::move(copies);

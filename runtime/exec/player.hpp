@@ -57,6 +57,12 @@ class Player {
   void plan(Machine& machine, int target, bool live);
   bool plan_to_look_up(const Code::Simulation& simulation, int first, int last);
   void plan_to_run(Machine& machine, const Code::Simulation& simulation, int needed);
+  bool fits(const Snapshot& snapshot, const Code::Simulation& simulation, int needed);
+  /// The latest checkpoint after `held` from which the frame can be reached.
+  std::optional<Snapshot> find_checkpoint(const Code::Simulation& simulation, int64_t held, int needed);
+  void refuse_replay_of_forgotten(const Code::Simulation& simulation);
+  void resume(Machine& machine, const Code::Simulation& simulation, Snapshot snapshot, int needed);
+  Snapshot snapshot_of(Machine& machine, const Code::Simulation& simulation, int frame);
   Kept state_of(Machine& machine, const Code::Simulation& simulation);
   void load(Machine& machine, const Code::Simulation& simulation, Kept state);
   void store(Machine& machine, const Code::Simulation& simulation, int frame, std::chrono::nanoseconds work);

@@ -20,6 +20,18 @@ Cache::Key Recall::key_of(const Code::Simulation& simulation, int frame) {
   return keys().of(simulation.op, simulation.items, frame, marks_for(simulation.op, frame));
 }
 
+size_t Recall::essential_items(const Code::Simulation& simulation) const {
+  const ir::Op& op = program_.graph.ops[simulation.op];
+  const Value* skips = program_.graph.constant(op.operands[ir::Zone::stop].value);
+  return simulation.items.size() -
+         (skips != nullptr && !skips->as<bool>() ? probe_count(program_.graph, op) : 0);
+}
+
+Cache::Key Recall::essential_key_of(const Code::Simulation& simulation, int frame) {
+  return keys().of(simulation.op, std::span(simulation.items).first(essential_items(simulation)), frame,
+                   marks_for(simulation.op, frame));
+}
+
 std::optional<size_t> Recall::forgotten_input(ir::OpId op) {
   for (size_t i = 0; i < program_.inputs.size(); ++i) {
     if (inputs_.horizon(i) != bake::always && keys().reads_input(op, i)) return i;

@@ -24,6 +24,11 @@ class Recall {
   const Keys& keys();
   void forget_keys() { keys_.reset(); }
   Cache::Key key_of(const Code::Simulation& simulation, int frame);
+  /// How many of its items, from the first, a later frame can be made from. That leaves out the probes,
+  /// unless a skipped frame may have to hold them.
+  size_t essential_items(const Code::Simulation& simulation) const;
+  /// For a state with only those, which serves whatever is being probed.
+  Cache::Key essential_key_of(const Code::Simulation& simulation, int frame);
   /// An input that feeds the operation and has forgotten its earlier values, if there is one.
   std::optional<size_t> forgotten_input(ir::OpId op);
 

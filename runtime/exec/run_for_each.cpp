@@ -51,14 +51,7 @@ class Borrowed {
 void Runner::import(uint32_t routine) {
   const Instruction ask[] = {{.kind = Instruction::Kind::Demand, .a = routine}, {Instruction::Kind::Stop}};
   Workspace& outer = *space_.parent;
-  Runner runner = inner(outer, true);
-  try {
-    runner.run(ask);
-  } catch (const Failure&) {
-    notes.add(runner.notes);
-    throw;
-  }
-  notes.add(runner.notes);
+  hand_out(outer, true, notes, [&](Runner& runner) { runner.run(ask); });
   const std::scoped_lock lock(outer.mutex, space_.mutex);
   space_.imported.push_back(routine);
   for (const Slot slot : code_.routines[routine].results) space_.slots[slot] = outer.slots[slot];
@@ -86,14 +79,9 @@ void Runner::run_for_each(uint32_t id, size_t count) {
   const auto run_range = [&](size_t range) {
     check_canceled();
     Borrowed space(code_, space_, id);
-    Runner runner = inner(*space, false);
-    try {
+    hand_out(*space, false, range_notes[range], [&](Runner& runner) {
       runner.run_passes(level, range * grain, std::min(count, (range + 1) * grain), results[range]);
-    } catch (const Failure&) {
-      range_notes[range] = std::move(runner.notes);
-      throw;
-    }
-    range_notes[range] = std::move(runner.notes);
+    });
     space.give_back();
   };
   const std::optional<TaskFailure> failure = spread(range_notes.size(), nullptr, run_range);

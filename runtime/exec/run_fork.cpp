@@ -98,16 +98,10 @@ class Runner::ForkRun {
   }
 
   void compute(const Code::Task& code, Task& task, bool is_shared) {
-    Runner runner = outer_.inner(space_, is_shared);
     const Clock::time_point start = Clock::now();
-    try {
-      runner.run(&outer_.code_.instructions[code.start], id_);
-    } catch (const Failure&) {
-      task.notes = std::move(runner.notes);
-      throw;
-    }
+    outer_.hand_out(space_, is_shared, task.notes,
+                    [&](Runner& runner) { runner.run(&outer_.code_.instructions[code.start], id_); });
     task.time = Clock::now() - start;
-    task.notes = std::move(runner.notes);
     if (!code.is_storable) return;
     Recall::Result result{.notes = task.notes};
     for (const Slot slot : code.results)

@@ -15,7 +15,10 @@ class Meter {
   }
   ~Meter() {
     if (cost_ == nullptr) return;
-    cost_->time += std::chrono::steady_clock::now() - start_;
+    const auto time = std::chrono::steady_clock::now() - start_;
+    static std::mutex mutex;
+    const std::lock_guard lock(mutex);
+    cost_->time += time;
     cost_->bytes_copied += Execution::current().counters.bytes_copied - copied_;
     ++cost_->calls;
   }
@@ -34,11 +37,17 @@ thread_local Runner* running = nullptr;
 
 Runner* Runner::current() { return running; }
 
-Runner Runner::inner(Workspace& space, bool is_shared) const {
+void Runner::hand_out(Workspace& space, bool is_shared, Notes& into, FunctionRef<void(Runner&)> work) const {
   Runner runner(machine_, space);
   runner.is_shared_ = is_shared;
   runner.depth_ = depth_ + 1;
-  return runner;
+  try {
+    work(runner);
+  } catch (const Failure&) {
+    into.add(runner.notes);
+    throw;
+  }
+  into.add(runner.notes);
 }
 
 std::optional<TaskFailure> Runner::spread(size_t count, const TaskOrder* order,

@@ -31,8 +31,8 @@ class Runner {
   };
   class ForkRun;
 
-  /// For work that this one hands out, perhaps to other threads.
-  Runner inner(Workspace& space, bool is_shared) const;
+  /// Gives work to a new runner, perhaps on another thread. Its notes go to `into`, also if it fails.
+  void hand_out(Workspace& space, bool is_shared, Notes& into, FunctionRef<void(Runner&)> work) const;
   /// Side by side if the machine may, and else in turn.
   std::optional<TaskFailure> spread(size_t count, const TaskOrder* order, FunctionRef<void(size_t)> task);
   void interpret(const Instruction* next, uint32_t fork);

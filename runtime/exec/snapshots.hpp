@@ -8,7 +8,8 @@
 namespace scree {
 
 struct Snapshot {
-  Digest key;
+  /// See Recall::key_of and essential_key_of.
+  Digest key, essential_key;
   int frame;
   Kept state;
 };
