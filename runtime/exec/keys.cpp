@@ -16,6 +16,23 @@ Digest digest_of_parts(const Parts&... parts) {
   return bake::digest_of(out.bytes);
 }
 
+/// By value: whether an output depends on it.
+std::vector<bool> find_read_values(const Graph& graph) {
+  std::vector<bool> is_read(graph.values.size()), is_seen(graph.ops.size());
+  for (std::vector<const std::vector<Operand>*> pending{&graph.outputs}; !pending.empty();) {
+    const std::vector<Operand>& operands = *pending.back();
+    pending.pop_back();
+    for (const Operand& operand : operands) {
+      if (operand.value == none) continue;
+      is_read[operand.value] = true;
+      const OpId source = graph.values[operand.value].producer;
+      if (!is_seen[source]) pending.push_back(&graph.ops[source].operands);
+      is_seen[source] = true;
+    }
+  }
+  return is_read;
+}
+
 }  // namespace
 
 size_t probe_count(const Graph& graph, const Op& op) {
@@ -28,7 +45,8 @@ Keys::Keys(const Program& program, FilesRead& files)
       graph_(program.graph),
       names_(graph_.ops.size()),
       keys_(names_),
-      inputs_(names_.size()) {
+      inputs_(names_.size()),
+      is_read_(find_read_values(graph_)) {
   for (const Entry& entry : graph_.entries) {
     labels_.push_back(digest_of_parts(entry.parent != none ? labels_[entry.parent] : Digest{},
                                       bake::digest_of(entry.name)));
@@ -110,6 +128,9 @@ void Keys::describe(OpId id, bake::ByteWriter& out) const {
       out.text(op.node->variant);
       for (const uint32_t first : graph_.sites[op.index].first) out.put(first);
       for (const std::string& label : graph_.sites[op.index].labels) out.text(label);
+      // A world follows its contacts from step to step only while they are read, be it by a probe.
+      for (uint32_t i = 0; op.node->world_role == WorldRole::Steps && i < op.output_count; ++i)
+        out.put(op.first_output + i == geometry_output(op) || is_read_[op.first_output + i]);
       return;
     case Op::Kind::Zone: {
       const Zone& zone = graph_.zones[op.index];

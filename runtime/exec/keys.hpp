@@ -48,6 +48,7 @@ class Keys {
   /// By zone's operation: what its probes show.
   std::unordered_map<ir::OpId, Digest> probes_;
   std::vector<uint64_t> inputs_;
+  std::vector<bool> is_read_;
   std::unordered_map<ir::OpId, uint32_t> twins_;
   std::unordered_map<Digest, ir::OpId, Digest::Hash> by_name_;
 };

@@ -71,7 +71,7 @@ TEST_P(Taps, TheyShowTheLastPassOfTheFrame) {
 TEST_P(Taps, LookingIntoASimulationGoesOnFromWhatWasPlayed) {
   Instance instance = open(plain_, 64U << 20U);
   instance.evaluate(60);
-  instance.update(tapped({{"sim.stepped", "contacts"}}));
+  instance.update(tapped({{"sim.stepped", "geometry"}}));
   instance.evaluate(61);
   EXPECT_EQ(instance.simulated_frames(100), (std::vector{std::pair(1, 61)}));
   const std::vector<ProfileRow> rows = instance.profile();
