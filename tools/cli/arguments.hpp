@@ -39,6 +39,7 @@ void diagram(const Arguments& arguments);
 void nodes(const Arguments& arguments);
 void schema(const Arguments& arguments);
 Status check(const Arguments& arguments);
+Status language_server(const Arguments& arguments);
 /// Runs again whenever a file that the last run read is saved, until it is interrupted.
 Status watch(const Arguments& arguments);
 

@@ -178,6 +178,9 @@ void declare_commands(CLI::App& app, Arguments& a) {
   nodes.add_flag("--markdown", a.markdown, "As Markdown")->excludes("--json");
 
   app.add_subcommand("schema", "Prints a JSON Schema, with which editors complete and check graphs");
+  app.add_subcommand("lsp", "Serves an editor as a language server, on standard input and output")
+      ->add_flag("--stdio")
+      ->description("Does nothing; some editors pass it");
 
   for (CLI::App* command : app.get_subcommands({})) {
     command->add_option("--plugin", a.plugins, "Adds the nodes of a shared library")
@@ -226,10 +229,12 @@ int start(int count, char** words) {
   });
   if (parsed != done || only_asked) return parsed;
 
+  const std::string command = app.get_subcommands()[0]->get_name();
+  // It has nothing to finish, so a signal may end it at once.
+  if (command == "lsp") return language_server(arguments);
   catch_interrupts();
   const std::shared_ptr<void> threads =
       arguments.run.threads > 0 ? allow_threads(arguments.run.threads) : nullptr;
-  const std::string command = app.get_subcommands()[0]->get_name();
   if (command == "check") return check(arguments);
   if (arguments.watch) return watch(arguments);
   const std::map<std::string, void (*)(const Arguments&)> commands{
