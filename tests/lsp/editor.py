@@ -147,5 +147,5 @@ class Editor:
     def renamed(self, name):
         """The new texts, by file."""
         changes = self.here("rename", newName=name)["changes"]
-        return {self.name_of(uri): edited(self.text(self.name_of(uri)), edits) for uri,
-                edits in changes.items()}
+        return {self.name_of(uri): edited(self.text(self.name_of(uri)), edits)
+                for uri, edits in changes.items()}

@@ -1,7 +1,7 @@
 import subprocess
 
 import pytest
-from editor import SCREE, edited
+from editor import ROOT, SCREE, edited
 
 AROUND = """\
 inputs:
@@ -88,7 +88,7 @@ def test_it_offers_what_can_stand_there(typing, text, offered, withheld):
 
 @pytest.mark.parametrize("text",
                          ["  a: 1 # so ¦", "  a: {type: points, description: a ¦}", "  new¦", "  a: 1.¦",
-                                  "  a: {type: warning, message: costs 5 $¦ or more}"])
+                          "  a: {type: warning, message: costs 5 $¦ or more}"])
 def test_it_offers_nothing_in_prose_or_a_new_name(typing, text):
     assert typing(text) == {}
 
@@ -144,6 +144,16 @@ def test_every_word_and_key_that_it_offers_is_known_to_the_compiler(editor):
         editor.show(f"inputs: {{a: {{type: {kind}, qqq: 1}}}}\noutputs: {{b: 1}}")
         listed = editor.problems()[0]["message"].split("the choices are ")[1].replace(" and", ",").split(", ")
         assert set(listed) == {"type", *keys}
+
+
+def test_a_plugins_nodes_are_known(start, tmp_path):
+    subprocess.run(["cc", "-shared", "-fPIC", "-I", ROOT / "runtime/api/include",
+                    *ROOT.glob("samples/plugin/*.c"),
+                    "-lm", "-o", tmp_path / "plugin.so"], check=True)
+    pond = next(ROOT.glob("samples/plugin/*.yaml")).read_text()
+    editor = start("--plugin", tmp_path / "plugin.so")
+    assert editor.show(pond, whole=True).problems() == [] != start().show(pond, whole=True).problems()
+    assert "ripple" in editor.show("outputs: {a: {type: ¦}}").completions()
 
 
 def test_a_plugin_that_cannot_be_loaded_is_named():

@@ -1,6 +1,6 @@
 """Hover, definition, references, rename and the outline."""
 import pytest
-from editor import Refused, text_in
+from editor import ROOT, Refused, text_in
 
 GRAPH = """\
 inputs:
@@ -91,8 +91,13 @@ def test_definition(at, words, place):
 def test_a_library_group_is_given_only_to_a_client_that_can_show_it(start):
     text = "outputs: {a: {type: settle, max_st¦eps: 1}}"
     assert start().show(text).here("definition") == []
-    [place] = start(initializationOptions={"showsLibrary": True}).show(text).here("definition")
-    assert place["uri"] == "scree-library:/settle.yaml"
+    editor = start(initializationOptions={"showsLibrary": True})
+    [place] = editor.show(text).here("definition")
+    given = editor.ask("workspace/textDocumentContent", uri=place["uri"])["text"]
+    assert given == (ROOT / "graphs/library/settle.yaml").read_text()
+    assert text_in(given, place["range"]) == "max_steps"
+    with pytest.raises(Refused, match="not a group of the library"):
+        editor.ask("workspace/textDocumentContent", uri=editor.uri())
 
 
 def test_references_mind_scopes_and_reach_other_files(at):

@@ -32,6 +32,15 @@ def test_they_are_those_of_scree_check_and_follow_each_change(editor):
     assert editor.show("outputs: {a: 1}").problems() == []
 
 
+@pytest.mark.parametrize("text, is_graph", [
+    ("name: tests\ninputs: {a: 1}\njobs: {run: scree check}\n¦", False),
+    ("- hosts: all\n  tasks: []\n¦", False),
+    ("outputs: {a: 1}\n¦", True), ("scre: 1\nnodes: {}\noutputs: {a: 1}\n¦", True), ("¦", True)])
+def test_yaml_of_another_kind_is_left_alone(editor, text, is_graph):
+    editor.show(text, whole=True)
+    assert bool(editor.problems()) == bool(editor.completions()) == is_graph
+
+
 def test_closing_a_document_clears_them(editor):
     assert editor.show("outputs: {a: $b}").problems() != []
     editor.tell("textDocument/didClose", textDocument={"uri": editor.uri()})
@@ -46,7 +55,7 @@ def test_no_shipped_graph_has_one(editor):
 
 @pytest.mark.parametrize("inner, message",
                          [("outputs: {a: $lost}", "in inner.yaml:2: nothing is named 'lost'"),
-                                            ("outputs: {a: [}", "in inner.yaml:2: this is not valid YAML")])
+                          ("outputs: {a: [}", "in inner.yaml:2: this is not valid YAML")])
 def test_a_fault_deep_in_a_group_shows_at_its_use(editor, inner, message):
     editor.save("parts/inner.yaml", inner)
     editor.save("parts/outer.yaml", "outputs: {a: {type: ./inner.yaml}}")
@@ -78,6 +87,7 @@ def test_a_fault_that_only_a_use_brings_out_shows_in_the_open_group_too(editor):
 
 
 def test_a_group_may_step_the_world_that_its_user_gives(editor):
+    editor.save("other.yaml", "outputs: {a: {type: ./first_step.yaml}}")
     stepping = "inputs: {geometry: {type: geometry}}\noutputs: {a: {type: time_step, geometry: $geometry}}"
     assert "no physics world" in editor.show(stepping, "parts/step.yaml").problems()[0]["message"]
     editor.save("user.yaml", "outputs: {a: {type: parts/step.yaml, geometry: {type: physics_world}}}")
@@ -111,6 +121,6 @@ def test_a_quick_fix_mends_the_text(editor, before, wrong, right, after):
 
 
 def test_there_is_no_fix_where_the_wrong_word_is_written_elsewhere(editor):
-    editor.show("""nodes: {d: "'pont'"}\n"
-                "outputs: {a: {type: delete, geometry: empty, selection: true, domain: $d}}""")
+    editor.show("nodes: {d: \"'pont'\"}\n"
+                "outputs: {a: {type: delete, geometry: empty, selection: true, domain: $d}}")
     assert "did you mean 'point'" in editor.problems()[0]["message"] and editor.fixes() == []

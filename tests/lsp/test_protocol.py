@@ -23,8 +23,8 @@ def test_it_ends_with_zero_only_after_a_shutdown(start):
     abandoned.process.stdin.close()
     abandoned.process.stdin = None
     ended.process.terminate()
-    assert [each.process.wait(30) for each in (orderly, abrupt, abandoned, ended)] == [0, 1, 1,
-                                                                                       -signal.SIGTERM]
+    statuses = [each.process.wait(30) for each in (orderly, abrupt, abandoned, ended)]
+    assert statuses == [0, 1, 1, -signal.SIGTERM]
 
 
 def test_a_request_before_initialize_is_refused(start):

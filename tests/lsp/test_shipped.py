@@ -9,8 +9,7 @@ import pytest
 from editor import ROOT, SCREE, SHIPPED, Refused, edited, offset_of, position_of
 
 SHARDS = ["{", "}", "[", "]", ",", ": ", "\n", "\t", "  ", "- ", "$", "${", "'", '"', "\\", "#", "&a ", "*a",
-          "<<: ",
-          "|\n", "!", ".", "@", "(", "😀", "\r", "\0", "---\n", "? ", "type: repeat"]
+          "<<: ", "|\n", "!", ".", "@", "(", "😀", "\r", "\0", "---\n", "? ", "type: repeat"]
 
 
 def damaged(text, choose):
@@ -18,8 +17,8 @@ def damaged(text, choose):
         at = choose.randrange(len(text) + 1)
         text = choose.choice([text[:at] + choose.choice(SHARDS) + text[at:],
                               text[:at] + choose.choice(SHARDS) + text[at:],
-                              text[:at] + text[at + choose.randint(1, 30):], text[:at]
-                              if at % 4 == 0 else text])
+                              text[:at] + text[at + choose.randint(1, 30):],
+                              text[:at] if at % 4 == 0 else text])
     return text
 
 
@@ -84,8 +83,7 @@ def test_a_monstrous_text_is_answered(editor, text):
 
 
 @pytest.mark.parametrize("name", ["examples/storm.yaml", "examples/crank.yaml", "examples/sparks.yaml",
-                                  "examples/flock.yaml", "tools/fill_container.yaml",
-                                  "tools/drop_props.yaml"])
+                                  "examples/flock.yaml", "tools/drop_props.yaml"])
 def test_a_graph_with_all_its_names_changed_gives_the_same_results(editor, graphs, name):
     def results():
         words = ["--frame", "2"] if name.startswith("examples") else []

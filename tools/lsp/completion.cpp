@@ -16,6 +16,15 @@ using Role = Mark::Role;
 /// Best first.
 enum Rank : uint8_t { needed, fitting, possible, unlikely };
 
+std::optional<Type> main_output(const NodeType& type) {
+  return type.outputs.empty() ? std::nullopt : type.outputs[0].type;
+}
+
+Rank rank_of(std::optional<Type> type, const Socket* socket) {
+  if (!type || socket == nullptr || !socket->type) return possible;
+  return widens_to(*type, *socket->type) ? fitting : unlikely;
+}
+
 class Completer {
  public:
   Completer(const Index& index, const Mark& mark, uint32_t cursor, const Analysis& analysis,
@@ -92,9 +101,9 @@ class Completer {
   void graphs() {
     if (typed_.find_first_of("./") == std::string::npos) {
       for (const auto& [name, type] : vocabulary_.types)
-        add(name, Kind::Class, fitting, type.category, type.summary);
+        add(name, Kind::Class, rank_of(main_output(type), mark_.outer_socket), type.category, type.summary);
       if (mark_.socket != vocabulary_.any_node.inputs.data())
-        add("none", Kind::Constant, fitting, "", "Gives its `geometry` back unchanged.");
+        add("none", Kind::Constant, possible, "", "Gives its `geometry` back unchanged.");
       links(true);
     }
     paths(true);
@@ -140,9 +149,12 @@ class Completer {
   std::optional<Type> wanted() const { return mark_.socket != nullptr ? mark_.socket->type : std::nullopt; }
   bool wants_object() const { return wanted() && !can_be_field(*wanted()); }
 
-  Rank rank_of(std::optional<Type> type) const {
-    if (!type || !wanted()) return possible;
-    return widens_to(*type, *wanted()) ? fitting : unlikely;
+  void nodes_in_place() {
+    for (const auto& [name, type] : vocabulary_.types) {
+      if (rank_of(main_output(type), mark_.socket) == fitting)
+        add(fmt::format("{{type: {}}}", name), Kind::Class, fitting, type.category, type.summary).filter =
+            name;
+    }
   }
 
   void links(bool is_bare) {
@@ -160,7 +172,7 @@ class Completer {
         const bool is_function = symbol->kind == Symbol::Kind::Function;
         const std::string kind = is_function ? symbol->written.key->text : kind_text(*symbol);
         Completion& item = add("$" + symbol->name, is_function ? Kind::Function : Kind::Variable,
-                               rank_of(type ? std::optional(type->type) : std::nullopt),
+                               rank_of(type ? std::optional(type->type) : std::nullopt, mark_.socket),
                                type ? fmt::format("{} ({})", type_text(*type), kind) : kind,
                                (*symbol->written.value)["description"].text);
         if (is_bare) item.filter = symbol->name;
@@ -174,19 +186,35 @@ class Completer {
     return owner != nullptr;
   }
 
+  /// Of an attribute or an output that stands right before the dot.
+  std::optional<Type> type_before_dot() const {
+    const Mark* before = index_.at(mark_.span.begin - 1);
+    if (before == nullptr) return std::nullopt;
+    const std::string_view word = index_.file.text.of(before->span);
+    if (before->role == Role::Attribute) return split_spelling(word).second;
+    const std::vector<Socket> known = before->role != Role::Member ? vocabulary_.attributes.inputs
+                                      : before->symbol != nullptr  ? types_.outputs(*before->symbol)
+                                                                   : std::vector<Socket>();
+    const Socket* socket = find_socket(known, word);
+    return socket != nullptr ? socket->type : std::nullopt;
+  }
+
   void members() {
-    std::optional<StaticType> type;
-    if (mark_.symbol != nullptr) {
-      type = types_.main(*mark_.symbol);
+    std::optional<Type> type;
+    if (mark_.symbol == nullptr) {
+      type = type_before_dot();
+    } else {
+      if (const std::optional<StaticType> main = types_.main(*mark_.symbol)) type = main->type;
       for (const Socket& output : types_.outputs(*mark_.symbol)) {
         if (!output.name.empty())
-          add(output.name, Kind::Field, rank_of(output.type), type_text(output), output.description);
+          add(output.name, Kind::Field, rank_of(output.type, mark_.socket), type_text(output),
+              output.description);
       }
     }
     if (!type && !items_.empty()) return;
     for (const std::string part : {"x", "y", "z", "w", "r", "g", "b"}) {
       const auto takes = [&](const Function& function) {
-        return !type || function.parameters[0].type == type->type;
+        return !type || function.parameters[0].type == *type;
       };
       if (std::ranges::any_of(vocabulary_.registry.overloads("." + part), takes) &&
           std::ranges::count(items_, part, &Completion::label) == 0)
@@ -235,6 +263,7 @@ class Completer {
     // A word alone on its line may as well start a node.
     if (is_alone && mark_.syntax->starts_line) add_keys(vocabulary_.any_node);
     links(true);
+    if (is_alone && wants_object()) nodes_in_place();
     sockets(vocabulary_.words, Kind::Constant);
     if (!wants_object()) attributes();
     if (!wants_object() || !typed_.empty()) functions();
@@ -252,6 +281,7 @@ class Completer {
 }  // namespace
 
 Completions complete(const OpenDocument& document, Position position, Files& files) {
+  if (document.is_foreign) return {};
   const uint32_t cursor = document.text.offset_of(position);
   const Index index(files.put(document.path, document.text.with({{{cursor, cursor}, "_"}})), files);
   const auto mark = std::ranges::find_if(

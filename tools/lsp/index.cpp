@@ -168,7 +168,7 @@ class Index::Builder {
     } else if (form == Socket::Form::Keys) {
       for (const Syntax::Entry& entry : syntax.mapping()) value(*entry.value, nullptr, context);
     } else if (syntax.kind == Syntax::Kind::Map) {
-      node(syntax, context, named);
+      node(syntax, socket, context, named);
     } else if (syntax.kind == Syntax::Kind::Scalar) {
       scalar(syntax, socket, context);
     }
@@ -226,7 +226,7 @@ class Index::Builder {
     return {known->second != nullptr ? &known->second->as_group : nullptr, known->second};
   }
 
-  void node(const Syntax& map, const Context& context, Symbol* named) {
+  void node(const Syntax& map, const Socket* outer_socket, const Context& context, Symbol* named) {
     const Syntax& type = map["type"];
     const Callee callee = callee_of(type, *context.scope);
     if (named != nullptr) named->callee = callee;
@@ -245,6 +245,7 @@ class Index::Builder {
       const bool is_section = zone != nullptr && socket != nullptr && socket->form == Socket::Form::Keys;
       if (name != "description" && !is_section)
         value(*entry.value, socket, zone != nullptr && zone->is_in_body(name) ? body : context);
+      if (name == "type") index_.marks.back().outer_socket = outer_socket;
     }
   }
 

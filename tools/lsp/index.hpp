@@ -73,6 +73,8 @@ struct Mark {
   Callee callee;
   /// For a key, the socket that it names. In a value, the socket that takes it. It may be null.
   const Socket* socket = nullptr;
+  /// For the type of a node that is written in place, the socket that takes the node. It may be null.
+  const Socket* outer_socket = nullptr;
   /// For a key, its mapping. Otherwise its scalar.
   const Syntax* syntax = nullptr;
   bool is_key = false, has_colon = false;

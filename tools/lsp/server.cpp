@@ -178,6 +178,7 @@ class Server::Session {
       stage_ = Stage::ShutDown;
       return "null";
     }
+    if (method == "workspace/textDocumentContent") return text_of(library_text(params.at("uri")));
     Files files(workspace_);
     if (method == "textDocument/completion") return completion(params, files);
     if (method == "textDocument/codeAction") return text_of(code_actions(params, files));
@@ -217,6 +218,13 @@ class Server::Session {
       "renameProvider": {"prepareProvider": true},
       "hoverProvider": true, "definitionProvider": true, "referencesProvider": true, "documentSymbolProvider": true}})");
     return result;
+  }
+
+  Json library_text(const std::string& uri) {
+    const std::string path = path_of(uri);
+    const std::optional<Text> text = is_in_library(path) ? workspace_.read(path) : std::nullopt;
+    if (!text) throw Refusal{invalid_params, fmt::format("'{}' is not a group of the library", uri)};
+    return {{"text", text->str()}};
   }
 
   OpenDocument& document_of(const Json& params) {

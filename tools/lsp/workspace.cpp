@@ -5,10 +5,35 @@
 
 #include "core/base/files.hpp"
 #include "core/base/text.hpp"
+#include "runtime/document/expression.hpp"
 
 namespace scree::lsp {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+bool looks_like_graph(const Text& text, const Vocabulary& vocabulary) {
+  const SyntaxTree tree(text.str());
+  const std::vector<Syntax::Entry> entries = tree.root->mapping();
+  const auto has = [&](std::string_view key) {
+    return std::ranges::any_of(entries, [&](const Syntax::Entry& entry) { return entry.key->text == key; });
+  };
+  return has("scree") || (has("nodes") && has("outputs")) ||
+         std::ranges::all_of(entries, [&](const Syntax::Entry& entry) {
+           return !entry.has_colon || find_socket(vocabulary.graph.inputs, entry.key->text) != nullptr;
+         });
+}
+
+/// Not as the end of a longer name.
+bool holds_name(std::string_view text, std::string_view name) {
+  for (size_t at = text.find(name); at != std::string_view::npos; at = text.find(name, at + 1)) {
+    if (at == 0 || !is_name(text.substr(at - 1, 1))) return true;
+  }
+  return false;
+}
+
+}  // namespace
 
 std::string identity_of(const std::string& path) {
   if (is_in_library(path)) return path;
@@ -84,7 +109,9 @@ void Workspace::check(const std::string& identity, OpenDocument& document) {
   asked_for_.clear();
   const bool is_first = document.analysis.program == nullptr;
   Analysis analysis = analyze(document.text.str(), document.path, options_.registry, options, is_first);
-  document.diagnostics = analysis.diagnostics;
+  document.is_foreign = !analysis.diagnostics.empty() && !options.interface_only &&
+                        !looks_like_graph(document.text, vocabulary());
+  document.diagnostics = document.is_foreign ? std::vector<Diagnostic>() : analysis.diagnostics;
   document.was_checked_as_group = options.interface_only;
   const auto lacks_world = [](const Diagnostic& fault) {
     return fault.message.starts_with("no physics world");
@@ -154,7 +181,7 @@ std::vector<std::string> Workspace::graphs_that_name(const std::string& path) {
   std::vector<std::string> found;
   for (const std::string& other : graphs_near(path)) {
     const std::optional<Text> text = read(other);
-    if (text && text->str().find(name) != std::string::npos && identity_of(other) != identity_of(path))
+    if (text && holds_name(text->str(), name) && identity_of(other) != identity_of(path))
       found.push_back(other);
   }
   return found;

@@ -21,6 +21,8 @@ struct OpenDocument {
   Analysis analysis;
   /// The identities of the groups that it reads, or tries to.
   std::set<std::string> groups;
+  /// Editors send every YAML file. One that is plainly something else gets no errors and no completion.
+  bool is_foreign = false;
   bool was_checked_as_group = false;
   /// Whether a graph on the disk may use it. That is looked up only where it matters, and again after a save.
   std::optional<bool> is_named_nearby;

@@ -2,7 +2,6 @@
 import { isolateHistory } from "@codemirror/commands";
 import { Compartment, EditorState, type Extension, Transaction } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
-import type { Connection } from "../connection";
 import { messageOf } from "../dom";
 import { conflicts, firstConflict } from "./conflicts";
 import { type Draft, adoptDrafts, keepDraft } from "./drafts";
@@ -15,8 +14,14 @@ export interface OnDisk {
   notice?: string;
 }
 
-/** In milliseconds: from the last key to the save, and for another program to fill a file that it emptied. */
-const [typingPause, writingPause] = [400, 200];
+export interface Disk {
+  isOnline(): boolean;
+  read(): Promise<OnDisk>;
+  save(text: string, base: string): Promise<OnDisk & { saved: boolean }>;
+}
+
+/** In milliseconds, from the last key to the save. */
+const typingPause = 400;
 
 export class TextFile {
   readonly view: EditorView;
@@ -41,7 +46,7 @@ export class TextFile {
 
   constructor(
     readonly path: string,
-    private readonly connection: Connection,
+    private readonly disk: Disk,
     extensions: Extension,
     private readonly onChange: () => void,
   ) {
@@ -70,20 +75,15 @@ export class TextFile {
 
   /** An event may be older than a save that is under way, so it only prompts a read. */
   heard({ version, notice }: OnDisk): void {
-    if (version !== this.version || this.problem !== null) return this.refresh();
+    if (version !== this.version || this.problem !== null) return void this.refresh();
     this.notice = notice ?? null;
     this.onChange();
   }
 
-  refresh(): void {
-    const read = () => this.connection.request<OnDisk>("read", { path: this.path });
-    this.inTurn(async () => {
-      let disk = await read();
-      if (!disk.text && this.base !== "" && disk.version !== this.version) {
-        await new Promise((resolve) => setTimeout(resolve, writingPause));
-        disk = await read();
-      }
-      this.takeIn(disk);
+  /** It never rejects: the file's state tells of a failure. */
+  refresh(): Promise<void> {
+    return this.inTurn(async () => {
+      this.takeIn(await this.disk.read());
       if (this.isUnsaved) this.edited();
     }).catch(() => {});
   }
@@ -116,7 +116,7 @@ export class TextFile {
   private inTurn<T>(job: () => Promise<T>): Promise<T> {
     const done = this.queue.then(job);
     this.queue = done
-      .catch((problem) => (this.problem = this.connection.online ? messageOf(problem) : null))
+      .catch((problem) => (this.problem = this.disk.isOnline() ? messageOf(problem) : null))
       .then(() => this.changed());
     return done;
   }
@@ -124,11 +124,7 @@ export class TextFile {
   private async send(): Promise<void> {
     const text = (this.sent = this.text);
     this.changed();
-    const answer = await this.connection.request<OnDisk & { saved: boolean }>("save", {
-      path: this.path,
-      text,
-      base: this.version,
-    });
+    const answer = await this.disk.save(text, this.version);
     if (!answer.saved && answer.version === this.version) throw new Error("the server did not take it");
     this.takeIn(answer.saved ? { text, version: answer.version } : answer);
   }

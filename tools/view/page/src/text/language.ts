@@ -17,13 +17,20 @@ import { rename } from "./rename";
 /** In milliseconds, from the last key to the check. */
 const typingPause = 200;
 
+/** The library's groups are no files. These begin their paths and their URIs. */
+const library = { path: "<library>/", uri: "scree-library:/" };
+
+export const isInLibrary = (path: string): boolean => path.startsWith(library.path);
+
 function uriOf(path: string): string {
   const escaped = (text: string) => text.split("/").map(encodeURIComponent).join("/");
-  const library = "<library>";
-  return path.startsWith(library)
-    ? `scree-library:${escaped(path.slice(library.length))}`
+  return isInLibrary(path)
+    ? library.uri + escaped(path.slice(library.path.length))
     : `file://${escaped(path)}`;
 }
+
+const pathOf = (uri: string) =>
+  decodeURIComponent(uri.replace(library.uri, library.path).replace(/^file:\/\//, ""));
 
 /** The server escapes what authors wrote. Should it miss something, no tag but these bare ones gets by. */
 function withPlainTags(html: string): string {
@@ -62,10 +69,10 @@ export class Language {
   private receive: ((message: string) => void) | null = null;
   private timer = 0;
 
-  /** `display` brings an editor to the front. */
+  /** `display` brings a file's editor to the front, and gives it. */
   constructor(
     private readonly connection: Connection,
-    private readonly display: (view: EditorView) => void,
+    private readonly display: (path: string) => Promise<EditorView | null>,
   ) {
     connection.on<{ message: string }>("lsp", ({ message }) => this.receive?.(message));
     connection.on("close", () => {
@@ -87,6 +94,14 @@ export class Language {
     view.dispatch({ effects: this.slot.reconfigure([]) }, setDiagnostics(view.state, []));
   }
 
+  async libraryText(path: string): Promise<string> {
+    if (!this.connection.online) throw new Error("the server has stopped");
+    this.client ??= this.connect();
+    const params = { uri: uriOf(path) };
+    return (await this.client.request<object, { text: string }>("workspace/textDocumentContent", params))
+      .text;
+  }
+
   private connect(): LSPClient {
     const checkSoon = EditorView.updateListener.of(({ docChanged }) => {
       if (!docChanged) return;
@@ -105,11 +120,7 @@ export class Language {
         },
       },
     });
-    client.workspace.displayFile = async (uri) => {
-      const view = client.workspace.getFile(uri)?.getView() ?? null;
-      if (view) this.display(view);
-      return view;
-    };
+    client.workspace.displayFile = (uri) => this.display(pathOf(uri));
     return client.connect({
       // A request fails only with the connection, and then the client is dropped.
       send: (message) => void this.connection.request("lsp", { message }).catch(() => {}),

@@ -4,8 +4,8 @@ import type { Connection } from "../connection";
 import { button, element, fill, messageOf } from "../dom";
 import { bannerOf } from "./banner";
 import { cursorOf, editor, revealIn } from "./editor";
-import { type OnDisk, TextFile } from "./file";
-import { Language } from "./language";
+import { type Disk, type OnDisk, TextFile } from "./file";
+import { Language, isInLibrary } from "./language";
 import { problemsIn } from "./problems";
 import "./text.css";
 
@@ -13,7 +13,8 @@ interface Tab {
   file: TextFile;
   name: string;
   button: HTMLButtonElement;
-  /** Whether the graph still uses the file. If not, the tab stays only while it has unsaved edits. */
+  /** Whether the graph still uses the file. If not, the tab stays only while it has unsaved edits. One of the library's
+   * stays until another is chosen. */
   isListed: boolean;
 }
 
@@ -24,8 +25,6 @@ export class TextPane {
   private readonly unread = new Set<Tab>();
   private first: Tab | undefined;
   private current: Tab | undefined;
-  /** A place to show once its file is read. */
-  private wanted: { path: string; line: number; column: number; focus: boolean } | null = null;
   private readonly language: Language;
   private readonly strip = element("div", { className: "text-tabs", role: "tablist" });
   private readonly status = element("span", { className: "text-status" });
@@ -44,9 +43,10 @@ export class TextPane {
     const head = element("div", { className: "text-head" }, this.strip, this.status);
     parent.append(element("div", { className: "text-pane" }, head, this.banner, this.editors));
     document.body.append(this.tips);
-    this.language = new Language(connection, (view) => {
-      this.select([...this.tabs.values()].find(({ file }) => file.view === view));
-      view.focus();
+    this.language = new Language(connection, async (path) => {
+      const view = await this.open(path);
+      view?.focus();
+      return view;
     });
     connection.on<OnDisk & { path: string }>("file", (disk) => this.tabs.get(disk.path)?.file.heard(disk));
     connection.on("close", () => {
@@ -75,9 +75,10 @@ export class TextPane {
     for (const { path, name, writable } of files) {
       const tab = this.tabs.get(path) ?? this.add(path);
       tab.name = tab.button.textContent = name;
+      tab.isListed = true;
       tab.file.setWritable(writable);
       this.strip.append(tab.button);
-      if (this.unread.delete(tab)) tab.file.refresh();
+      if (this.unread.delete(tab)) void tab.file.refresh();
     }
     this.first = this.tabs.get(files.at(0)?.path ?? "");
     this.draw();
@@ -85,8 +86,7 @@ export class TextPane {
 
   /** Opens that file's tab, scrolls there and marks the line. */
   reveal(path: string, line: number, column: number, focus = false): void {
-    this.wanted = { path, line, column, focus };
-    this.draw();
+    void this.open(path).then((view) => view && revealIn(view, line, column, focus));
   }
 
   /** Resolves once all that was typed is saved, or rejects with the reason. */
@@ -99,7 +99,25 @@ export class TextPane {
     await Promise.all(saves);
   }
 
+  /** Null if the page has no such file. */
+  private async open(path: string): Promise<EditorView | null> {
+    const tab = this.tabs.get(path) ?? (isInLibrary(path) ? this.add(path) : undefined);
+    if (!tab || !(tab.isListed || isInLibrary(path))) return null;
+    if (this.unread.delete(tab) || !tab.file.isLoaded) await tab.file.refresh();
+    this.select(tab);
+    return tab.file.view;
+  }
+
   private add(path: string): Tab {
+    const { connection, language } = this;
+    const disk: Disk = {
+      isOnline: () => connection.online,
+      read: async () =>
+        isInLibrary(path)
+          ? { text: await language.libraryText(path), version: "" }
+          : connection.request<OnDisk>("read", { path }),
+      save: (text, base) => connection.request("save", { path, text, base }),
+    };
     const listener = EditorView.updateListener.of(({ state, transactions }) => {
       if (transactions.some((each) => each.isUserEvent("select")))
         this.events.onCursor(path, ...cursorOf(state));
@@ -113,14 +131,15 @@ export class TextPane {
       listener,
     ];
     const tab: Tab = {
-      file: new TextFile(path, this.connection, extensions, () => this.drawSoon()),
-      name: "",
-      button: button("", path, () => this.select(tab)),
-      isListed: true,
+      file: new TextFile(path, disk, extensions, () => this.drawSoon()),
+      name: path,
+      button: button(path, path, () => this.select(tab)),
+      isListed: false,
     };
     tab.button.role = "tab";
     this.tabs.set(path, tab);
     this.unread.add(tab);
+    this.strip.append(tab.button);
     this.editors.append(element("div", { inert: true }, tab.file.view.dom));
     return tab;
   }
@@ -132,6 +151,7 @@ export class TextPane {
       tab.button.ariaSelected = String(tab === chosen);
       (tab.file.view.dom.parentElement as HTMLElement).inert = tab !== chosen;
     }
+    if (chosen) chosen.button.hidden = false;
     chosen?.button.scrollIntoView({ block: "nearest", inline: "nearest" });
     this.drawSoon();
   }
@@ -149,7 +169,7 @@ export class TextPane {
   private draw(): void {
     for (const tab of this.tabs.values()) {
       const { file, button, isListed } = tab;
-      button.hidden = !isListed && !file.isUnsaved;
+      button.hidden = !isListed && !file.isUnsaved && !(isInLibrary(file.path) && tab === this.current);
       button.classList.toggle("unsaved", file.isUnsaved);
       const hasError = problemsIn(file.view.state).some(({ severity }) => severity === "error");
       button.classList.toggle("faulty", hasError || file.isGone || file.problem !== null);
@@ -157,13 +177,6 @@ export class TextPane {
       else this.language.leave(file.view);
     }
     if (!this.current || this.current.button.hidden) this.select(this.first);
-    const target = this.wanted && this.tabs.get(this.wanted.path);
-    if (this.wanted && target?.file.isLoaded && !target.button.hidden) {
-      const { line, column, focus } = this.wanted;
-      this.wanted = null;
-      this.select(target);
-      revealIn(target.file.view, line, column, focus);
-    }
     this.drawState();
   }
 

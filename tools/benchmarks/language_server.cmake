@@ -1,0 +1,1 @@
+target_link_libraries(scree_bench PRIVATE scree_lsp)
