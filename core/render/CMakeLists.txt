@@ -1,5 +1,6 @@
 find_package(embree 3 REQUIRED)
 find_package(GIF REQUIRED)
 find_library(SCREE_STB_LIBRARY stb REQUIRED)
+find_library(SCREE_VPX_LIBRARY vpx REQUIRED)
 
-scree_layer(render PUBLIC scree_io PRIVATE scree_spatial embree GIF::GIF ${SCREE_STB_LIBRARY})
+scree_layer(render PUBLIC scree_io PRIVATE scree_spatial embree GIF::GIF ${SCREE_STB_LIBRARY} ${SCREE_VPX_LIBRARY})

@@ -4,6 +4,7 @@
 
 #include "core/base/error.hpp"
 #include "core/io/conventions.hpp"
+#include "core/io/mesh_parts.hpp"
 
 namespace scree::io {
 namespace {
@@ -11,17 +12,6 @@ namespace {
 Color from_hex(uint32_t rgb) {
   const auto channel = [&](unsigned shift) { return from_srgb(float((rgb >> shift) & 0xFFU) / 255); };
   return {channel(16), channel(8), channel(0)};
-}
-
-/// From deep blue through red to yellow. It grows lighter all the way, so it reads without color vision too.
-Color ramp(float fraction) {
-  static const Color stops[] = {from_hex(0x2B3A94), from_hex(0x7240AE), from_hex(0xC04595),
-                                from_hex(0xEE6A5A), from_hex(0xFBA238), from_hex(0xF7E04A)};
-  const float place = saturate(fraction) * 5;
-  const int first = std::min(int(place), 4);
-  const Color a = stops[first], b = stops[first + 1];
-  const float t = place - float(first);
-  return {std::lerp(a.r, b.r, t), std::lerp(a.g, b.g, t), std::lerp(a.b, b.b, t)};
 }
 
 bool is_on_ramp(Type type) { return type == Type::Float || type == Type::Vector || type == Type::Rotation; }
@@ -49,6 +39,16 @@ void draw_text(Picture& picture, int left, int top, int zoom, std::string text) 
 }
 
 }  // namespace
+
+Color ramp_color(float fraction) {
+  static const Color stops[] = {from_hex(0x2B3A94), from_hex(0x7240AE), from_hex(0xC04595),
+                                from_hex(0xEE6A5A), from_hex(0xFBA238), from_hex(0xF7E04A)};
+  const float place = saturate(fraction) * 5;
+  const int first = std::min(int(place), 4);
+  const Color a = stops[first], b = stops[first + 1];
+  const float t = place - float(first);
+  return {std::lerp(a.r, b.r, t), std::lerp(a.g, b.g, t), std::lerp(a.b, b.b, t)};
+}
 
 Color palette_color(uint32_t key) {
   static const Color colors[] = {from_hex(0x4C92D9), from_hex(0xF2A541), from_hex(0xE5604F),
@@ -118,8 +118,8 @@ void Coloring::finish() {
   std::ranges::sort(samples_);
   const size_t skipped = samples_.size() / 100;
   const bool rest_is_flat = samples_[skipped] == samples_[samples_.size() - 1 - skipped];
-  low_ = samples_[rest_is_flat ? 0 : skipped];
-  high_ = samples_[samples_.size() - 1 - (rest_is_flat ? 0 : skipped)];
+  range_.low = samples_[rest_is_flat ? 0 : skipped];
+  range_.high = samples_[samples_.size() - 1 - (rest_is_flat ? 0 : skipped)];
 }
 
 Array Coloring::colors_of(const Array& values) const {
@@ -128,7 +128,7 @@ Array Coloring::colors_of(const Array& values) const {
   const auto out = colors.edit<Color>();
   for (size_t i = 0; i < values.size(); ++i) {
     if (is_on_ramp(values.type())) {
-      out.set(i, ramp((magnitude(values, i) - low_) / (high_ - low_)));
+      out.set(i, ramp_color((magnitude(values, i) - range_.low) / (range_.high - range_.low)));
     } else {
       uint64_t key = values.type() == Type::String ? 0 : values.plane()[i];
       for (const char c : values.type() == Type::String ? values.text(i) : "") key = key * 31 + uint8_t(c);
@@ -138,21 +138,60 @@ Array Coloring::colors_of(const Array& values) const {
   return colors;
 }
 
+std::optional<Array> Coloring::point_colors(const Component& component) const {
+  if (name_.empty()) {
+    const Array* stored = find_typed(component.points(), builtin::color.name, Type::Color);
+    return stored != nullptr ? std::optional(*stored) : std::nullopt;
+  }
+  const std::optional<Array> values = values_on(component);
+  return values ? colors_of(*values) : Array::filled(component.points().size(), neutral_color);
+}
+
+std::optional<Array> Coloring::edge_colors(const Component& component) const {
+  const Array* values = component.edges().find(name_.empty() ? builtin::color.name : name_);
+  return values != nullptr ? std::optional(colors_of(*values)) : std::nullopt;
+}
+
+std::optional<Array> Coloring::corner_colors(const Component& mesh) const {
+  for (const Domain domain : {Domain::Corner, Domain::Face, Domain::Point}) {
+    const Array* stored = mesh[domain].find(name_);
+    if (stored != nullptr && can_be_field(stored->type()))
+      return colors_of(*at_corners(mesh, name_, stored->type()));
+  }
+  return std::nullopt;
+}
+
 void Coloring::draw_legend(Picture& picture) const {
   if (samples_.empty() || picture.width < 200 || picture.height < 100) return;
   const int zoom = std::max(1, std::min(picture.height / 270, picture.width / 200));
   const int left = 10 * zoom, width = 96 * zoom, top = picture.height - 24 * zoom;
   for (int x = 0; x < width; ++x) {
-    const Color color = ramp(float(x) / float(width - 1));
+    const Color color = ramp_color(float(x) / float(width - 1));
     for (int y = top; y < top + 5 * zoom; ++y)
       picture.at(left + x, y) = {to_byte(to_srgb(color.r)), to_byte(to_srgb(color.g)),
                                  to_byte(to_srgb(color.b))};
   }
-  std::string title = name_.substr(0, 60), high = fmt::format("{:.4g}", high_);
+  std::string title = name_.substr(0, 60), high = fmt::format("{:.4g}", range_.high);
   std::ranges::replace_if(title, [](char c) { return c < ' ' || c > '~'; }, '?');
   draw_text(picture, left, top - 11 * zoom, zoom, title);
-  draw_text(picture, left, top + 8 * zoom, zoom, fmt::format("{:.4g}", low_));
+  draw_text(picture, left, top + 8 * zoom, zoom, fmt::format("{:.4g}", range_.low));
   draw_text(picture, left + width - zoom * stb_easy_font_width(high.data()), top + 8 * zoom, zoom, high);
+}
+
+Tints::Tints(const Component& component, const Coloring& coloring, std::optional<Array> colors)
+    : ids_(read(component.points(), builtin::id)),
+      colors_(std::move(colors)),
+      is_scenery_(static_flags(component)),
+      shows_attribute_(!coloring.name().empty()) {
+  if (std::ranges::count(is_scenery_, false) == 0) is_scenery_.flip();
+}
+
+Tints::Tint Tints::operator[](size_t point) const {
+  if (!is_scenery_[point])
+    return colors_ ? Tint{colors_->view<Color>()[point], true} : Tint{palette_color(ids_.plane()[point])};
+  // White is what a join gives to those that had no color.
+  if (!colors_ || shows_attribute_ || colors_->view<Color>()[point] == Color{1, 1, 1}) return {neutral_color};
+  return {colors_->view<Color>()[point], true};
 }
 
 }  // namespace scree::io

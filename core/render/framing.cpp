@@ -107,6 +107,11 @@ void for_each_placed(const Component& component, Appearance& appearance,
   }
 }
 
+float largest_ball(const Attributes& points, float subject_size) {
+  if (points.find(builtin::radius.name) != nullptr) return 1e12F;
+  return subject_size / std::max(20.0F, 2 * std::sqrt(float(points.size())));
+}
+
 void Framing::survey_placed(const Component& component, Appearance& appearance, size_t sample_budget) {
   const std::vector<bool> is_static = static_flags(component);
   std::vector<Vector>& moving = component.kind == ComponentKind::Physics ? on_bodies_ : on_points_;

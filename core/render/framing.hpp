@@ -47,6 +47,9 @@ struct Placed {
 void for_each_placed(const Component& component, Appearance& appearance,
                      FunctionRef<void(const Placed&)> visit);
 
+/// The radius that points show at most. A scan has no radii, and may be of any size.
+float largest_ball(const Attributes& points, float subject_size);
+
 /// The action is what can move. Scenery counts as well where it is not much larger; endless planes, and the
 /// few things that fly far off or fall out of the world, do not.
 class Framing {

@@ -13,6 +13,11 @@ Color linear(const Texel& srgb) { return {from_srgb(srgb[0]), from_srgb(srgb[1])
 
 }  // namespace
 
+bool has_color(const Material& material) {
+  return material.base_color_texture || material.occlusion_texture ||
+         material.base_color != default_base_color || material.emission != Color{};
+}
+
 const Texels* Textures::find(const Texture& texture) {
   if (!texture) return nullptr;
   const auto [entry, is_new] = decoded_.try_emplace(texture.image, *texture.image);
@@ -67,10 +72,7 @@ std::optional<Color> Paint::color_at(size_t triangle, float u, float v, std::opt
   const Look& look = look_of(triangle);
   if (look.material == nullptr) return own;
   const Material& material = *look.material;
-  // The gray of a material that nobody set gives way to the palette.
-  if (!material.base_color_texture && !material.occlusion_texture &&
-      material.base_color == default_base_color && material.emission == Color{})
-    return own;
+  if (!has_color(material)) return own;
   const float open =
       1 + material.occlusion_texture.strength * (texel_at(look.occlusion, triangle, u, v)[0] - 1);
   const Color base = own.value_or(Color{1, 1, 1}) * material.base_color *

@@ -9,6 +9,9 @@
 
 namespace scree::io {
 
+/// False for the gray of a material that nobody set, which gives way to the palette.
+bool has_color(const Material& material);
+
 /// Decodes each texture once.
 class Textures {
  public:

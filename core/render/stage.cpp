@@ -67,35 +67,19 @@ void Stage::add_line(Vector from, Vector to, Color color) {
   lines_.colors.push_back(color);
 }
 
-std::optional<Array> Stage::colors_on(const Component& component) const {
-  if (coloring_.name().empty()) {
-    const Array* stored = find_typed(component.points(), builtin::color.name, Type::Color);
-    return stored != nullptr ? std::optional(*stored) : std::nullopt;
-  }
-  const std::optional<Array> values = coloring_.values_on(component);
-  return values ? coloring_.colors_of(*values) : Array::filled(component.points().size(), neutral_color);
-}
-
 void Stage::add_mesh(const Component& mesh) {
-  const Model& model = model_for(mesh.version(), [&] {
-    for (const Domain domain : {Domain::Corner, Domain::Face, Domain::Point}) {
-      const Array* stored = mesh[domain].find(coloring_.name());
-      if (stored == nullptr || !can_be_field(stored->type())) continue;
-      return Model(mesh, textures_, coloring_.colors_of(*at_corners(mesh, coloring_.name(), stored->type())));
-    }
-    return Model(mesh, textures_);
-  });
+  const Model& model =
+      model_for(mesh.version(), [&] { return Model(mesh, textures_, coloring_.corner_colors(mesh)); });
   add_instance({&model, {}, {1, 1, 1}, camera_.has_only_mesh ? palette_color(0) : neutral_color}, {});
-  if (mesh[Domain::Face].size() == 0) add_balls(mesh, colors_on(mesh));
+  if (mesh[Domain::Face].size() == 0) add_balls(mesh, coloring_.point_colors(mesh));
   if (std::exchange(mesh_version_, mesh.version()) != mesh.version()) loose_edges_ = loose_edges(mesh);
   add_edges(mesh, loose_edges_);
 }
 
 void Stage::add_placed(const Component& component, const std::optional<Array>& colors) {
-  const Array ids = read(component.points(), builtin::id);
-  const std::vector<bool> is_static = static_flags(component);
-  const bool has_scenery = std::ranges::count(is_static, false) > 0;
-  require_memory(is_static.size() * (component.points().find(builtin::instance.name) != nullptr ? 512 : 0));
+  const Tints tints(component, coloring_, colors);
+  require_memory(component.points().size() *
+                 (component.points().find(builtin::instance.name) != nullptr ? 512 : 0));
   for_each_placed(component, appearance_, [&](const Placed& placed) {
     const Component& mesh = placed.prototype->mesh;
     if (placed.is_outline) {
@@ -108,14 +92,10 @@ void Stage::add_placed(const Component& component, const std::optional<Array>& c
         add_line(end(first, edge), end(second, edge), trigger_color);
       return;
     }
-    const bool is_scenery = is_static[placed.index] && has_scenery;
-    Instance instance{&model_for(mesh.version(), [&] { return Model(mesh, textures_); }),
-                      placed.transform.rotation, placed.transform.scale,
-                      is_scenery ? neutral_color : palette_color(ids.plane()[placed.index])};
-    if (colors && !(is_scenery && !coloring_.name().empty()))
-      instance.color = colors->view<Color>()[placed.index];
-    // White is what a join gives to those that had no color.
-    if (instance.color == Color{1, 1, 1} && is_scenery) instance.color.reset();
+    const Tints::Tint tint = tints[placed.index];
+    const Instance instance{&model_for(mesh.version(), [&] { return Model(mesh, textures_); }),
+                            placed.transform.rotation, placed.transform.scale, tint.color,
+                            tint.is_own ? std::optional(tint.color) : std::nullopt};
     add_instance(instance, placed.transform.translation);
   });
 }
@@ -124,11 +104,7 @@ void Stage::add_balls(const Component& component, const std::optional<Array>& co
   const Attributes& points = component.points();
   const Array positions = read(points, builtin::position), instances = read(points, builtin::instance),
               radii = read(points, builtin::radius);
-  // A scan has no radii, and may be of any size.
-  const float largest =
-      points.find(builtin::radius.name) != nullptr
-          ? 1e12F
-          : length(camera_.subject.size()) / std::max(20.0F, 2 * std::sqrt(float(points.size())));
+  const float largest = largest_ball(points, length(camera_.subject.size()));
   require_memory(points.size() * 128);
   for (size_t i = 0; i < points.size(); ++i) {
     const Vector center = positions.view<Vector>()[i];
@@ -143,10 +119,7 @@ void Stage::add_edges(const Component& component, std::span<const int32_t> edges
   const Array first = read(component.edges(), builtin::point1),
               second = read(component.edges(), builtin::point2);
   const Array places = read(component.points(), builtin::position);
-  const Array* values =
-      component.edges().find(coloring_.name().empty() ? builtin::color.name : coloring_.name());
-  const Array colors =
-      values != nullptr ? coloring_.colors_of(*values) : Array::filled(first.size(), line_color);
+  const Array colors = coloring_.edge_colors(component).value_or(Array::filled(first.size(), line_color));
   require_memory(edges.size() * 256);
   for (const int32_t edge : edges) {
     add_line(places.view<Vector>()[first.ints()[edge]], places.view<Vector>()[second.ints()[edge]],
@@ -204,7 +177,7 @@ void Stage::set(const Geometry& frame) {
   for (const ComponentKind kind : components_by(&ComponentType::file_rank)) {
     if (frame.size(kind) == 0 || !type_of_component(kind).posed) continue;
     const Component& component = *frame.find(kind);
-    const std::optional<Array> colors = colors_on(component);
+    const std::optional<Array> colors = coloring_.point_colors(component);
     add_placed(component, colors);
     if (kind == ComponentKind::Physics) {
       add_constraints(component);

@@ -62,7 +62,6 @@ class Stage {
   void add_edges(const Component& component, std::span<const int32_t> edges);
   void add_constraints(const Component& physics);
   void attach_dots();
-  std::optional<Array> colors_on(const Component& component) const;
   Hit look_at_planes(Vector direction) const;
 
   Camera camera_;

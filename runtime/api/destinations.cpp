@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/base/files.hpp"
-#include "core/render/preview.hpp"
 #include "runtime/compile/builder.hpp"
 
 namespace scree {
@@ -44,7 +43,7 @@ void Destinations::add(std::string output, const std::string& path) {
                 "join the outputs in the graph with join_geometry");
   }
   files_.push_back(
-      {std::move(output), path, io::open_writer(path, {program_.frames.fps, preview_}, io::picture_formats)});
+      {std::move(output), path, io::open_writer(path, {program_.frames.fps, preview_}, formats_)});
 }
 
 std::vector<std::string> Destinations::outputs() const {

@@ -5,15 +5,17 @@
 #include <string>
 #include <vector>
 
-#include "core/io/write.hpp"
+#include "core/render/preview.hpp"
 #include "runtime/exec/instance.hpp"
 
 namespace scree {
 
 class Destinations {
  public:
-  Destinations(const Program& program, io::PreviewOptions preview)
-      : program_(program), preview_(std::move(preview)) {}
+  /// `formats` are those beyond core/io's, and must outlive it.
+  Destinations(const Program& program, io::PreviewOptions preview,
+               std::span<const io::OtherFormat> formats = io::picture_formats)
+      : program_(program), preview_(std::move(preview)), formats_(formats) {}
 
   /// An empty `output` is the main geometry output. Throws Error before anything is written.
   void add(std::string output, const std::string& path);
@@ -33,6 +35,7 @@ class Destinations {
 
   const Program& program_;
   io::PreviewOptions preview_;
+  std::span<const io::OtherFormat> formats_;
   std::vector<File> files_;
 };
 

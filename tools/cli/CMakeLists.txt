@@ -7,7 +7,7 @@ find_package(nlohmann_json REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(scree_cli ${sources})
 target_link_libraries(scree_cli PRIVATE scree_analyze scree_api scree_io scree_physics CLI11::CLI11 nlohmann_json::nlohmann_json)
-target_link_libraries(scree_cli PRIVATE scree_lsp scree_sheets Boost::filesystem)
+target_link_libraries(scree_cli PRIVATE scree_lsp scree_scene scree_sheets Boost::filesystem)
 set_target_properties(scree_cli PROPERTIES OUTPUT_NAME scree)
 scree_use_private_libraries(scree_cli ${CMAKE_INSTALL_BINDIR})
 # These spend their time being compiled, not being run.

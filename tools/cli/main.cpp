@@ -118,7 +118,7 @@ void add_preview_options(CLI::App& command, io::PreviewOptions& preview) {
                   }),
         add_value(command, "--color-by", "ATTRIBUTE", "Colors things by an attribute",
                   [&](const std::string& text) { preview.color_by = text; })}) {
-    option->group("Previews (.png, .gif)");
+    option->group("Previews (.png, .gif, .webm, .html)");
   }
 }
 

@@ -8,12 +8,13 @@
 #include "tools/cli/session.hpp"
 #include "tools/cli/values.hpp"
 #include "tools/sheets/summary.hpp"
+#include "tools/view/scene/html.hpp"
 
 namespace scree::cli {
 namespace {
 
 Destinations open_destinations(const Program& program, const Arguments& arguments) {
-  Destinations destinations(program, arguments.preview);
+  Destinations destinations(program, arguments.preview, view::program_formats());
   for (const std::string& text : arguments.destinations) {
     const size_t length = name_length(text);
     const bool named = length > 0 && text[length] == '=';

@@ -151,7 +151,7 @@ TEST_F(RoundTrip, PiecesKeepTheirNamesMaterialsAndTextures) {
   EXPECT_TRUE(mentions(warnings, "OBJ cannot hold f@heat"));
 }
 
-constexpr const char* extensions[] = {"glb", "usda", "ply", "obj", "csv", "png", "gif"};
+constexpr const char* extensions[] = {"glb", "usda", "ply", "obj", "csv", "png", "gif", "webm"};
 const io::WriteOptions small{.preview = {.width = 16, .height = 16}};
 
 TEST_F(Writing, NothingAppearsBeforeFinishAndNothingStaysWithoutIt) {
@@ -174,7 +174,7 @@ TEST_F(Writing, HashesNumberTheFramesAndOtherwiseTheLastCounts) {
   EXPECT_EQ(contents("a_001.csv"), "x,y,z\n1.0,0.0,0.0\n");
   EXPECT_EQ(contents("last.csv"), contents("a_002.csv"));
   EXPECT_TRUE(mentions(error_of([&] { io::open_writer(path("a.abc"), {}, io::picture_formats); }),
-                       ".glb, .usda, .ply, .obj, .csv, .tsv, .xyz, .png and .gif"));
+                       ".glb, .usda, .ply, .obj, .csv, .tsv, .xyz, .png, .gif and .webm"));
   EXPECT_TRUE(mentions(error_of([&] { io::open_writer(path("last.csv/a.glb")); }), "cannot write"));
 }
 
@@ -228,7 +228,7 @@ TEST_F(Writing, EveryFormatSurvivesNothingAndValuesThatAreNotFinite) {
 }
 
 TEST_F(Writing, FramesDoNotPileUpInMemory) {
-  for (const char* name : {"a.glb", "a.usda", "a.gif"}) {
+  for (const char* name : {"a.glb", "a.usda", "a.gif", "a.webm"}) {
     const auto peak = [&](int frames) {
       Execution execution;
       execution.run([&] {

@@ -38,6 +38,11 @@ def _ends_well(path: str) -> bool:
     with open(path, "rb") as file:
         if extension == ".glb":
             return int.from_bytes(file.read(12)[8:], "little") == os.path.getsize(path)
+        if extension == ".webm":
+            # A header and one segment, each of which opens with four bytes of name and eight of size.
+            for _ in range(2):
+                file.seek(int.from_bytes(file.read(12)[5:], "big"), os.SEEK_CUR)
+            return file.tell() == os.path.getsize(path) and file.tell() > 100
         file.seek(-len(ending), os.SEEK_END)
         return file.read() == ending
 

@@ -1,0 +1,5 @@
+if(TARGET scree_scene)
+  target_link_libraries(scree_bench PRIVATE scree_scene)
+else()
+  set_source_files_properties(scene.cpp PROPERTIES HEADER_FILE_ONLY TRUE)
+endif()
