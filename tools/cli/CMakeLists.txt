@@ -11,7 +11,9 @@ target_link_libraries(scree_cli PRIVATE scree_lsp scree_scene scree_sheets Boost
 set_target_properties(scree_cli PROPERTIES OUTPUT_NAME scree)
 scree_use_private_libraries(scree_cli ${CMAKE_INSTALL_BINDIR})
 # These spend their time being compiled, not being run.
-set_source_files_properties(main.cpp check.cpp graphviz.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(main.cpp check.cpp programs.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+target_link_libraries(scree_cli PRIVATE scree_server)
 
 # Plugins find the C interface in the program.
 target_link_libraries(scree_cli PRIVATE scree_c)

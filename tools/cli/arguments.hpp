@@ -29,11 +29,16 @@ struct Arguments {
   io::PreviewOptions preview;
   std::string component, domain;
   std::optional<size_t> rows;
+  /// For `view`: this program as it was called, and where to serve.
+  std::string program;
+  std::optional<int> port;
+  bool no_open = false;
   bool json = false, csv = false, markdown = false, profile = false, watch = false, replace_stale = false;
 };
 
 /// Each throws GraphError, Canceled, or Error for a fault in the command line.
 void run(const Arguments& arguments);
+void serve_view(const Arguments& arguments);
 void inspect(const Arguments& arguments);
 void diagram(const Arguments& arguments);
 void nodes(const Arguments& arguments);

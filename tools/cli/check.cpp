@@ -31,10 +31,10 @@ void analyze_file(const Arguments& arguments) {
   Analysis analysis;
   execution.run([&] {
     analysis = analyze(read_file(arguments.file, limits::graph_file_bytes).view(), arguments.file,
-                       registry_for(arguments), with_settings(arguments));
+                       registry_for(arguments), with_settings(settings_of(arguments)));
   });
   if (!analysis.diagnostics.empty()) throw GraphError(GraphError::Stage::Invalid, analysis.diagnostics);
-  settings_for(*analysis.program, arguments);
+  input_values(*analysis.program, settings_of(arguments));
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 // scree diagram
 #include "core/base/files.hpp"
 #include "runtime/analyze/sketch.hpp"
-#include "tools/cli/graphviz.hpp"
+#include "tools/cli/programs.hpp"
 #include "tools/cli/session.hpp"
 
 namespace scree::cli {

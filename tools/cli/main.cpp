@@ -126,6 +126,40 @@ void add_destinations(CLI::App& command, Arguments& a, const char* form, const c
   command.add_option("-o,--output", a.destinations, description)->type_name(form)->allow_extra_args(false);
 }
 
+void add_frames(CLI::App& command, Arguments& a, const char* description) {
+  add_value(command, "--frames", "A..B", description, [&](const std::string& text) {
+    const auto [first, last] = numbers<int, 2>("--frames", text, "..", "FIRST..LAST");
+    if (last < first) fail("--frames {} ends before it starts", text);
+    a.first_frame = first;
+    a.last_frame = last;
+  })->excludes("--frame");
+}
+
+CLI::Option* add_cache_budget(CLI::App& command, Arguments& a, const char* description) {
+  return add_value(command, "--cache-budget", "SIZE", description, [&](const std::string& text) {
+    a.cache_budget = text == "0" ? 0 : byte_count("--cache-budget", text);
+  });
+}
+
+void declare_view(CLI::App& view, Arguments& a) {
+  view.add_option("GRAPH", a.file, "The graph's file; without one, the examples are offered")->type_name("");
+  add_value(view, "--port", "N", "By default 7273, or the next that is free; 0 is any",
+            [&](const std::string& text) {
+              a.port = numbers<int, 1>("--port", text, "", "a whole number")[0];
+              if (a.port < 0 || a.port > UINT16_MAX) fail("--port must be from 0 to {}", UINT16_MAX);
+            });
+  view.add_flag("--no-open", a.no_open, "Only prints the link, and starts no browser");
+  add_destinations(view, a, "[OUTPUT=]PATH", "What the export dialog offers");
+  add_run_options(view, a);
+  view.get_option("--frame")->description("The frame to show first");
+  view.get_option("--timeout")->description("Stops a frame, or an export, that takes this long");
+  add_frames(view, a, "The frames of the timeline");
+  add_cache_budget(view, a, "Memory for frames and results that may be needed again; by default 2G");
+  for (const char* flag : {"--json", "--profile", "--watch"})
+    view.add_flag(flag)->description("Changes nothing, so that `view` can take the place of `run`");
+  add_preview_options(view, a.preview);
+}
+
 void declare_commands(CLI::App& app, Arguments& a) {
   CLI::App& run = *app.add_subcommand("run", "Runs a graph, and writes or prints its outputs");
   run.add_option("GRAPH", a.file, "The graph's file")->required()->type_name("");
@@ -133,19 +167,13 @@ void declare_commands(CLI::App& app, Arguments& a) {
                    "Writes a geometry output, in the format of the extension; #### is the frame");
   run.add_flag("--json", a.json, "Prints the last frame's outputs as JSON");
   add_run_options(run, a);
-  add_value(run, "--frames", "A..B", "The frames to write", [&](const std::string& text) {
-    const auto [first, last] = numbers<int, 2>("--frames", text, "..", "FIRST..LAST");
-    if (last < first) fail("--frames {} ends before it starts", text);
-    a.first_frame = first;
-    a.last_frame = last;
-  })->excludes("--frame");
+  add_frames(run, a, "The frames to write");
   run.add_flag("--profile", a.profile, "Reports each node's time and the bytes that it copied");
   run.add_flag("--watch", a.watch, "Runs again whenever the graph, or a file that it reads, is saved");
-  add_value(
-      run, "--cache-budget", "SIZE", "Memory for results that --watch may need again; by default 2G",
-      [&](const std::string& text) { a.cache_budget = text == "0" ? 0 : byte_count("--cache-budget", text); })
-      ->needs("--watch");
+  add_cache_budget(run, a, "Memory for results that --watch may need again; by default 2G")->needs("--watch");
   add_preview_options(run, a.preview);
+
+  declare_view(*app.add_subcommand("view", "Shows a graph in the browser, to watch, tune and edit"), a);
 
   CLI::App& check = *app.add_subcommand("check", "Finds a graph's errors without running it");
   check.add_option("GRAPH", a.file, "The graph's file")->required()->type_name("");
@@ -204,7 +232,7 @@ int start(int count, char** words) {
   CLI::App app("Scree runs typed node graphs of geometry, particles and rigid bodies.", "scree");
   app.set_version_flag("--version", version_text);
   app.require_subcommand(1);
-  Arguments arguments;
+  Arguments arguments{.program = count > 0 ? words[0] : "scree"};
   declare_commands(app, arguments);
 
   bool only_asked = false;
@@ -237,8 +265,9 @@ int start(int count, char** words) {
       arguments.run.threads > 0 ? allow_threads(arguments.run.threads) : nullptr;
   if (command == "check") return check(arguments);
   if (arguments.watch) return watch(arguments);
-  const std::map<std::string, void (*)(const Arguments&)> commands{
-      {"run", run}, {"inspect", inspect}, {"diagram", diagram}, {"nodes", nodes}, {"schema", schema}};
+  const std::map<std::string, void (*)(const Arguments&)> commands{{"run", run},         {"view", serve_view},
+                                                                   {"inspect", inspect}, {"diagram", diagram},
+                                                                   {"nodes", nodes},     {"schema", schema}};
   return report_faults([&] { commands.at(command)(arguments); });
 }
 

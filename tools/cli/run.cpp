@@ -2,7 +2,6 @@
 #include <algorithm>
 
 #include "core/base/text.hpp"
-#include "runtime/document/expression.hpp"
 #include "tools/cli/columns.hpp"
 #include "tools/cli/progress.hpp"
 #include "tools/cli/session.hpp"
@@ -16,9 +15,8 @@ namespace {
 Destinations open_destinations(const Program& program, const Arguments& arguments) {
   Destinations destinations(program, arguments.preview, view::program_formats());
   for (const std::string& text : arguments.destinations) {
-    const size_t length = name_length(text);
-    const bool named = length > 0 && text[length] == '=';
-    destinations.add(named ? text.substr(0, length) : "", named ? text.substr(length + 1) : text);
+    const auto [output, path] = split_destination(text);
+    destinations.add(output, path);
   }
   return destinations;
 }
@@ -98,7 +96,8 @@ void run_on(std::unique_ptr<Instance>& instance, const Arguments& arguments) {
   if (instance) {
     instance->update(program, {.outputs = std::move(outputs), .keeps_inputs = false});
     instance->execution().restart_clock();
-    for (const auto& [name, value] : settings_for(*program, arguments)) instance->set_input(name, value);
+    for (const auto& [name, value] : input_values(*program, settings_of(arguments)))
+      instance->set_input(name, value);
   } else {
     instance = instantiate(program, arguments, std::move(outputs));
   }

@@ -5,6 +5,7 @@
 
 #include "core/platform/process.hpp"
 #include "runtime/api/c/host_nodes.hpp"
+#include "runtime/document/expression.hpp"
 
 namespace scree::cli {
 namespace {
@@ -16,14 +17,6 @@ void on_interrupt(int /*signal*/) {
   interrupt_seen = true;
   if (Execution* execution = running) execution->cancel();
 }
-
-std::pair<std::string, std::string> split_setting(const std::string& setting) {
-  const size_t equals = setting.find('=');
-  if (equals == std::string::npos) fail("--set takes NAME=VALUE, not '{}'", setting);
-  return {setting.substr(0, equals), setting.substr(equals + 1)};
-}
-
-bool names_socket(const std::string& name) { return name.find('.') != std::string::npos; }
 
 void check_output(bool good) {
   if (good) return;
@@ -37,20 +30,24 @@ std::shared_ptr<const Registry> registry_for(const Arguments& arguments) {
   return c::registry_with(nullptr, arguments.plugins);
 }
 
-CompileOptions with_settings(const Arguments& arguments, CompileOptions options) {
-  for (const std::string& setting : arguments.settings) {
-    auto [name, value] = split_setting(setting);
-    if (names_socket(name)) {
-      options.overrides.emplace_back(std::move(name), std::move(value));
-    } else {
-      options.graph_inputs[name] = std::move(value);
-    }
+std::vector<Setting> settings_of(const Arguments& arguments) {
+  std::vector<Setting> settings;
+  for (const std::string& text : arguments.settings) {
+    const size_t equals = text.find('=');
+    if (equals == std::string::npos) fail("--set takes NAME=VALUE, not '{}'", text);
+    settings.push_back({text.substr(0, equals), text.substr(equals + 1)});
   }
-  return options;
+  return settings;
+}
+
+std::pair<std::string, std::string> split_destination(const std::string& text) {
+  const size_t length = name_length(text);
+  if (length == 0 || text[length] != '=') return {"", text};
+  return {text.substr(0, length), text.substr(length + 1)};
 }
 
 std::shared_ptr<const Program> load(const Arguments& arguments, CompileOptions options) {
-  options = with_settings(arguments, std::move(options));
+  options = with_settings(settings_of(arguments), std::move(options));
   Execution execution(arguments.run);
   const Interruptible interruptible(execution);
   std::shared_ptr<const Program> program;
@@ -67,19 +64,9 @@ std::unique_ptr<Instance> instantiate(const std::shared_ptr<const Program>& prog
                                                           {arguments.bake, arguments.replace_stale},
                                                           arguments.watch ? arguments.cache_budget : 0,
                                                           arguments.watch});
-  for (const auto& [name, value] : settings_for(instance->program(), arguments))
+  for (const auto& [name, value] : input_values(instance->program(), settings_of(arguments)))
     instance->set_input(name, value);
   return instance;
-}
-
-std::vector<std::pair<std::string, Value>> settings_for(const Program& program, const Arguments& arguments) {
-  std::vector<std::pair<std::string, Value>> values;
-  for (const std::string& setting : arguments.settings) {
-    const auto [name, text] = split_setting(setting);
-    if (!names_socket(name) && program.inputs[program.input_index(name)].type != Type::Graph)
-      values.emplace_back(name, parse_input(program, name, text));
-  }
-  return values;
 }
 
 Interruptible::Interruptible(Execution& execution) {

@@ -5,20 +5,20 @@
 #include <string_view>
 
 #include "runtime/api/destinations.hpp"
+#include "runtime/api/settings.hpp"
 #include "runtime/exec/instance.hpp"
 #include "tools/cli/arguments.hpp"
 
 namespace scree::cli {
 
 std::shared_ptr<const Registry> registry_for(const Arguments& arguments);
-/// With the graphs and the sockets that --set gives.
-CompileOptions with_settings(const Arguments& arguments, CompileOptions options = {});
+std::vector<Setting> settings_of(const Arguments& arguments);
+/// The output, which may be empty, and the path of an -o.
+std::pair<std::string, std::string> split_destination(const std::string& text);
 std::shared_ptr<const Program> load(const Arguments& arguments, CompileOptions options = {});
 /// With the inputs that --set gives.
 std::unique_ptr<Instance> instantiate(const std::shared_ptr<const Program>& program,
                                       const Arguments& arguments, std::vector<std::string> outputs = {});
-/// The inputs that --set gives, with their values.
-std::vector<std::pair<std::string, Value>> settings_for(const Program& program, const Arguments& arguments);
 /// `scree run`, on the instance of an earlier run if there is one.
 void run_on(std::unique_ptr<Instance>& instance, const Arguments& arguments);
 

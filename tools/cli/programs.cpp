@@ -1,4 +1,4 @@
-#include "tools/cli/graphviz.hpp"
+#include "tools/cli/programs.hpp"
 
 // Boost.Process 1.74 uses these without including them.
 #include <algorithm>
@@ -7,6 +7,7 @@
 #include <boost/process/args.hpp>
 #include <boost/process/child.hpp>
 #include <boost/process/exe.hpp>
+#include <boost/process/handles.hpp>
 #include <boost/process/io.hpp>
 #include <boost/process/search_path.hpp>
 #include <cstdio>
@@ -40,6 +41,19 @@ std::string run_graphviz(const std::string& dot, const std::string& format) {
     fail("cannot read Graphviz's picture");
   }
   return picture;
+}
+
+bool open_in_browser(const std::string& link) {
+  namespace process = boost::process;
+  // In a session of its own, so that Ctrl-C does not end the browser, and with none of our files open.
+  const auto opener = process::search_path("xdg-open");
+  std::error_code problem;
+  if (opener.empty()) return false;
+  process::child(process::exe = process::search_path("setsid"), process::args = {"-f", opener.string(), link},
+                 (process::std_in < process::null), (process::std_out > process::null),
+                 (process::std_err > process::null), process::limit_handles, problem)
+      .wait(problem);
+  return !problem;
 }
 
 }  // namespace scree::cli

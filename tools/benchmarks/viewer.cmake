@@ -1,0 +1,5 @@
+if(TARGET scree_server)
+  target_link_libraries(scree_bench PRIVATE scree_server)
+else()
+  set_source_files_properties(viewer.cpp PROPERTIES HEADER_FILE_ONLY ON)
+endif()
