@@ -178,9 +178,6 @@ inline constexpr Builtin corner_point{".point", Type::Int, Domain::Corner, {}, "
 
 }  // namespace builtin
 
-/// Attributes whose values are point indices.
-inline constexpr std::array point_references{&builtin::point1, &builtin::point2, &builtin::corner_point};
-
 /// The corner attribute that holds texture coordinates, as a vector with z = 0 and v running upwards.
 inline constexpr std::string_view uv_attribute = "uv";
 
