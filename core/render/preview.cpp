@@ -1,7 +1,9 @@
 #include "core/render/preview.hpp"
 
+#include "core/base/execution.hpp"
 #include "core/io/writers/writers.hpp"
 #include "core/render/footage.hpp"
+#include "core/render/headway.hpp"
 #include "core/render/render.hpp"
 #include "core/render/webm.hpp"
 
@@ -48,6 +50,8 @@ class PreviewWriter final : public Writer {
     stage.set(footage_.recording.load(index));
     Picture picture = render(stage, options_.width, options_.height, is_movie() ? 2 : 5);
     footage_.coloring.draw_legend(picture);
+    if (const auto& report = Execution::current().shared<Headway>().report)
+      report(std::min(1.0F, float(++pictures_taken_) / float(footage_.recording.size())));
     return picture;
   }
 
@@ -105,6 +109,7 @@ class PreviewWriter final : public Writer {
   /// Absent where there is a file for each frame.
   std::optional<OutputFile> file_;
   Geometry last_;
+  size_t pictures_taken_ = 0;
 };
 
 }  // namespace

@@ -15,7 +15,8 @@ namespace {
 class Viewing : public Workload {
  public:
   Viewing(const Setup& setup, const std::string& graph)
-      : setup_(setup), path_(std::filesystem::temp_directory_path() / fmt::format("scree-{}.yaml", getpid())) {
+      : setup_(setup),
+        path_(std::filesystem::temp_directory_path() / fmt::format("scree-{}.yaml", getpid())) {
     save(graph);
     viewer_.emplace(view::Options{.graph = path_,
                                   .registry = registry(),
@@ -126,7 +127,9 @@ outputs:
   scene:
     type: set_attributes
     geometry: {{type: points, count: {}}}
-    values: {{position: random_vector(frame), velocity: random_vector(2), i@row: index, f@heat: "random(0, 1, 3)"}}
+    values: {{position: random_vector(frame), velocity: random_vector(2), i@row: index, f@heat: "random(0, 1, 3)"
+}
+}
 )";
 
 /// The first screenful of a value that the spreadsheet has not seen, from the middle.
@@ -148,8 +151,11 @@ const Registration registrations[] = {
         {.name = "view_control", .baseline = "playing there", .target = 0.05, .size = 1000, .rounds = 3}),
     Registration::of<Recoloring<true>>(
         {.name = "view_save", .baseline = "playing there", .target = 0.05, .size = 1000, .rounds = 3}),
-    Registration::of<Spreadsheet>(
-        {.name = "view_rows", .baseline = "making the points", .target = 0.25, .size = 1'000'000, .rounds = 5}),
+    Registration::of<Spreadsheet>({.name = "view_rows",
+                                   .baseline = "making the points",
+                                   .target = 0.25,
+                                   .size = 1'000'000,
+                                   .rounds = 5}),
 };
 
 }  // namespace

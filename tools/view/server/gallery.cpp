@@ -41,7 +41,8 @@ std::set<std::string> shipped_names() {
   std::set<std::string> names;
   for (const std::string kind : {"examples", "tools"}) {
     std::error_code ignored;
-    for (const fs::path file : fs::directory_iterator(shipped_folder() / kind, ignored)) {
+    for (const auto& entry : fs::directory_iterator(shipped_folder() / kind, ignored)) {
+      const fs::path& file = entry.path();
       if (file.extension() == ".yaml") names.insert(kind + "/" + file.stem().string());
     }
   }
@@ -61,7 +62,8 @@ std::map<fs::path, std::string> files_for(const fs::path& graph,
     for (size_t at = 0; (at = text.find(data, at)) != std::string::npos; text.erase(at, 1)) {
       const size_t start = at + data.size();
       const std::string stem = text.substr(start, text.find('.', start) - start);
-      for (const fs::path file : fs::directory_iterator(shipped_folder() / "data")) {
+      for (const auto& entry : fs::directory_iterator(shipped_folder() / "data")) {
+        const fs::path& file = entry.path();
         if (file.stem() == stem) files["data" / file.filename()] = read_file(file).view();
       }
     }

@@ -1,5 +1,7 @@
 #include "tools/view/server/table.hpp"
 
+#include <fmt/core.h>
+
 #include <numeric>
 
 #include "core/field/build/inputs.hpp"

@@ -30,7 +30,8 @@ function shortened(text: string, most: number): string {
 export function captionOf(node: GraphNode): [string, string] {
   const isPort = node.kind === "input" || node.kind === "output" || node.kind === "state";
   const type = node.type.replace(/^.*\/|\.ya?ml$/g, "");
-  const below = node.text?.replace(/\s+/g, " ") ?? (isPort ? `${node.kind}, ${node.outputs[0]?.[1] ?? ""}` : type);
+  const below =
+    node.text?.replace(/\s+/g, " ") ?? (isPort ? `${node.kind}, ${node.outputs[0]?.[1] ?? ""}` : type);
   if (node.in_place) return [shortened(type, 26), ""];
   return [shortened(node.name, 26), node.kind === "next" ? "" : shortened(below, 24)];
 }
@@ -50,7 +51,8 @@ function inColumns(boxes: Box[], edges: [number, number][]): void {
   });
   let x = 0;
   for (const column of columns) {
-    const height = (i: number) => sources[i].reduce((sum, from) => sum + boxes[from].y / sources[i].length, 0);
+    const height = (i: number) =>
+      sources[i].reduce((sum, from) => sum + boxes[from].y / sources[i].length, 0);
     let [y, width] = [0, 0];
     for (const i of column.sort((a, b) => height(a) - height(b))) {
       Object.assign(boxes[i], { x, y });
@@ -68,7 +70,8 @@ function arrange(boxes: Box[], edges: Map<string, number>): void {
   const digraph = new Digraph();
   digraph.setGraph({ rankdir: "LR", ranksep: gap.x, nodesep: gap.y, edgesep: 4 });
   boxes.forEach((box, i) => digraph.setNode(String(i), box));
-  for (const [from, to] of pairs) digraph.setEdge(String(from), String(to), { weight: edges.get(`${from} ${to}`) });
+  for (const [from, to] of pairs)
+    digraph.setEdge(String(from), String(to), { weight: edges.get(`${from} ${to}`) });
   layout(digraph);
   for (const box of boxes) {
     box.x -= box.width / 2;
@@ -108,7 +111,10 @@ export function layOut({ nodes, wires }: Graph, open: Set<string>): Drawing {
     const parts = inside.map((i) => boxes[i]!);
     arrange(parts, edges.get(frame)!);
     const whole = boxes[frame] ?? bounds;
-    const [left, top] = [parts.reduce((x, box) => Math.min(x, box.x), Infinity), parts.reduce((y, box) => Math.min(y, box.y), Infinity)];
+    const [left, top] = [
+      parts.reduce((x, box) => Math.min(x, box.x), Infinity),
+      parts.reduce((y, box) => Math.min(y, box.y), Infinity),
+    ];
     whole.width *= 1.8;
     for (const box of parts) {
       box.x += framePadding - left;

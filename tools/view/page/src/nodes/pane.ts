@@ -26,7 +26,12 @@ export class NodePane {
     parent: HTMLElement,
     private readonly onClick: (node: GraphNode | null) => void,
   ) {
-    const tools = element("div", { className: "nodes-tools" }, button("Fit", "Show the whole graph", () => this.fit()), enlarger(parent));
+    const tools = element(
+      "div",
+      { className: "nodes-tools" },
+      button("Fit", "Show the whole graph", () => this.fit()),
+      enlarger(parent),
+    );
     parent.append(this.svg, tools);
     keepFocusOff(tools);
     new ResizeObserver(() => this.isFitted && this.fit()).observe(parent);
@@ -54,9 +59,13 @@ export class NodePane {
     const { nodes, files } = this.graph;
     const here = nodes.filter(({ file }) => files[file!] === path);
     const onLine = here.filter(({ from, to }) => from![0] <= position[0] && position[0] <= to![0]);
-    const around = onLine.filter(({ from, to }) => compare(from!, position) <= 0 && compare(position, to!) <= 0);
+    const around = onLine.filter(
+      ({ from, to }) => compare(from!, position) <= 0 && compare(position, to!) <= 0,
+    );
     // Past the end of a line, or before its first word, it is the first that starts there.
-    const starting = onLine.filter(({ from }) => from![0] === position[0]).sort((a, b) => compare(a.from!, b.from!));
+    const starting = onLine
+      .filter(({ from }) => from![0] === position[0])
+      .sort((a, b) => compare(a.from!, b.from!));
     const inner = around.sort((a, b) => compare(b.from!, a.from!))[0];
     const node = inner?.from![0] === position[0] ? inner : (starting[0] ?? inner ?? onLine.at(-1));
     if (node?.key === this.marked["is-pointed"]) return;
@@ -79,7 +88,12 @@ export class NodePane {
     const graph = this.graph!;
     // Most edits change a number, which moves nothing.
     const shape = JSON.stringify([
-      graph.nodes.map(({ key, type, text, outputs }) => [key, type, Math.min(text?.length ?? 0, 24), outputs[0]]),
+      graph.nodes.map(({ key, type, text, outputs }) => [
+        key,
+        type,
+        Math.min(text?.length ?? 0, 24),
+        outputs[0],
+      ]),
       graph.wires,
       [...this.open],
     ]);
@@ -113,13 +127,19 @@ export class NodePane {
     const { x, y, scale } = this.view;
     const readable = Math.min(0.75, width / box.width, height / box.height);
     const [left, top] = [x + box.x * scale, y + box.y * scale];
-    const isInside = left >= 0 && top >= 0 && left + box.width * scale <= width && top + box.height * scale <= height;
-    if (width > 0 && height > 0 && (!isInside || scale < 0.7 * readable)) this.center(box, Math.max(scale, readable));
+    const isInside =
+      left >= 0 && top >= 0 && left + box.width * scale <= width && top + box.height * scale <= height;
+    if (width > 0 && height > 0 && (!isInside || scale < 0.7 * readable))
+      this.center(box, Math.max(scale, readable));
   }
 
   private center(box: Box, scale: number): void {
     const { width, height } = this.svg.getBoundingClientRect();
-    this.move(width / 2 - (box.x + box.width / 2) * scale, height / 2 - (box.y + box.height / 2) * scale, scale);
+    this.move(
+      width / 2 - (box.x + box.width / 2) * scale,
+      height / 2 - (box.y + box.height / 2) * scale,
+      scale,
+    );
   }
 
   private move(x: number, y: number, scale: number): void {

@@ -10,7 +10,11 @@ interface DrawnWire {
 }
 
 function timeText(ms: number): string {
-  return ms < 0.01 ? "" : ms >= 1000 ? `${(ms / 1000).toFixed(1)} s` : `${ms.toFixed(ms >= 10 ? 0 : ms >= 1 ? 1 : 2)} ms`;
+  return ms < 0.01
+    ? ""
+    : ms >= 1000
+      ? `${(ms / 1000).toFixed(1)} s`
+      : `${ms.toFixed(ms >= 10 ? 0 : ms >= 1 ? 1 : 2)} ms`;
 }
 
 export class Picture {
@@ -63,15 +67,32 @@ export class Picture {
     const node = this.graph.nodes[index];
     const [name, below] = captionOf(node);
     const indent = node.kind === "group" ? 27 : 9;
-    const time = svgElement("text", { class: "time", x: width - (framing ? 9 : 2), y: framing ? 16 : height + 9 });
-    const title = [node.key, node.text ?? node.type, ...node.outputs.map((output) => `→ ${output.join(" ").trim()}`)];
+    const time = svgElement("text", {
+      class: "time",
+      x: width - (framing ? 9 : 2),
+      y: framing ? 16 : height + 9,
+    });
+    const title = [
+      node.key,
+      node.text ?? node.type,
+      ...node.outputs.map((output) => `→ ${output.join(" ").trim()}`),
+    ];
     const flavor = node.kind === "zone" ? `zone-${node.type}` : node.text ? "expression" : "";
     const root = svgElement(
       "g",
-      { class: `box ${node.kind} ${flavor} ${framing ? "frame" : ""}`, transform: `translate(${x} ${y})`, "data-key": node.key },
+      {
+        class: `box ${node.kind} ${flavor} ${framing ? "frame" : ""}`,
+        transform: `translate(${x} ${y})`,
+        "data-key": node.key,
+      },
       svgElement("title", {}, title.join("\n")),
       svgElement("rect", { width, height, rx: 6 }),
-      svgElement("text", { class: "name", x: indent, y: framing || below ? 16 : 22 }, name, framing && svgElement("tspan", { class: "type", dx: 8 }, below)),
+      svgElement(
+        "text",
+        { class: "name", x: indent, y: framing || below ? 16 : 22 },
+        name,
+        framing && svgElement("tspan", { class: "type", dx: 8 }, below),
+      ),
       !framing && svgElement("text", { class: "type", x: 9, y: 29 }, below),
       time,
       node.kind === "group" &&

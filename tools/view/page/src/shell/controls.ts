@@ -28,7 +28,9 @@ class Control {
     connection: Connection,
   ) {
     this.send = latestOnly(async (text: string | null) => {
-      this.fault.textContent = await connection.request("set", { name: input.name, text }).then(() => "", messageOf);
+      this.fault.textContent = await connection
+        .request("set", { name: input.name, text })
+        .then(() => "", messageOf);
       if (this.fault.textContent) this.reset.hidden = false;
       else if (text === null) this.show(undefined);
     });
@@ -36,7 +38,13 @@ class Control {
     const name = element("span", {}, input.name.replaceAll("_", " "));
     const head = element("div", { className: "control-head" }, name, this.reset);
     const title = [`${input.name} (${input.type})`, input.description].join("\n").trim();
-    this.root = element("div", { className: `control control-${input.type}`, title }, head, this.widget.root, this.fault);
+    this.root = element(
+      "div",
+      { className: `control control-${input.type}`, title },
+      head,
+      this.widget.root,
+      this.fault,
+    );
     this.root.dataset.name = input.name;
   }
 
@@ -69,7 +77,9 @@ export class Controls {
     private readonly connection: Connection,
     private readonly events: ControlsEvents,
   ) {
-    const copy = button("Copy as command", "The scree run that gives what is shown", () => this.report(this.copy()));
+    const copy = button("Copy as command", "The scree run that gives what is shown", () =>
+      this.report(this.copy()),
+    );
     parent.append(
       element("div", { className: "controls" }, this.description, this.list, this.others),
       element("div", { className: "controls-foot" }, this.save, this.resetAll, copy, this.note),
@@ -89,7 +99,11 @@ export class Controls {
     this.inputs = inputs;
     this.controls = inputs.map((input) => new Control(input, this.connection));
     const hint = "Declare inputs, and they appear here:\ninputs:\n  size: {type: float, default: 1}";
-    fill(this.list, ...this.controls.map(({ root }) => root), inputs.length === 0 && element("pre", { className: "dim" }, hint));
+    fill(
+      this.list,
+      ...this.controls.map(({ root }) => root),
+      inputs.length === 0 && element("pre", { className: "dim" }, hint),
+    );
     this.refresh();
   }
 

@@ -50,7 +50,11 @@ export class ExportDialog {
   private readonly folder = element("div", { className: "dim" });
   private readonly rows = {
     range: row("Frames", this.first, "to", this.last),
-    frame: row("Frame", this.frame, element("i", { className: "dim" }, "With #### in the name, a file for each")),
+    frame: row(
+      "Frame",
+      this.frame,
+      element("i", { className: "dim" }, "With #### in the name, a file for each"),
+    ),
     size: row("Size", this.width, "×", this.height),
     camera: row("Camera", element("label", {}, this.usesCamera, "The viewport's")),
   };
@@ -68,9 +72,17 @@ export class ExportDialog {
     private readonly viewport: Viewport,
     private readonly flush: () => Promise<void>,
   ) {
-    const options = Object.entries(formats).map(([value, { label }]) => element("option", { value }, `.${value}: ${label}`));
+    const options = Object.entries(formats).map(([value, { label }]) =>
+      element("option", { value }, `.${value}: ${label}`),
+    );
     fill(this.format, ...options);
-    const buttons = element("div", { className: "export-buttons" }, button("Close", "", () => this.dialog.close()), this.stop, this.start);
+    const buttons = element(
+      "div",
+      { className: "export-buttons" },
+      button("Close", "", () => this.dialog.close()),
+      this.stop,
+      this.start,
+    );
     const form = element(
       "form",
       {},
@@ -101,11 +113,18 @@ export class ExportDialog {
     connection.on<{ path: string; is_written: boolean; problems: Problem[] }>("exported", (result) => {
       if (result.path !== this.running) return;
       const said = ({ message, hint, is_error }: Problem) =>
-        element("div", { className: is_error ? "fault" : "caution" }, capitalized(hint ? `${message}; ${hint}` : message));
+        element(
+          "div",
+          { className: is_error ? "fault" : "caution" },
+          capitalized(hint ? `${message}; ${hint}` : message),
+        );
       this.finish(result.is_written && `Wrote ${result.path}.`, ...result.problems.map(said));
       if (!this.dialog.open) this.dialog.showModal();
     });
-    connection.on("close", () => this.running && this.finish("The server stopped before the export was done."));
+    connection.on(
+      "close",
+      () => this.running && this.finish("The server stopped before the export was done."),
+    );
     this.finish();
   }
 
@@ -116,13 +135,18 @@ export class ExportDialog {
       fill(this.subject, ...subjects.map(({ label }) => element("option", {}, label)));
       if (!this.offer) {
         this.path.value = given?.path ?? `${offer.stem}.glb`;
-        this.subject.selectedIndex = Math.max(0, subjects.findIndex(({ label }) => label === given?.output));
+        this.subject.selectedIndex = Math.max(
+          0,
+          subjects.findIndex(({ label }) => label === given?.output),
+        );
       }
-      if (String(range) !== String(this.offer?.range)) [this.first.valueAsNumber, this.last.valueAsNumber] = range;
+      if (String(range) !== String(this.offer?.range))
+        [this.first.valueAsNumber, this.last.valueAsNumber] = range;
       this.frame.valueAsNumber = offer.frame;
       const { width, height } = this.viewport.camera();
       this.width.valueAsNumber ||= hello.width || 960;
-      this.height.valueAsNumber ||= hello.height || 2 * Math.round((this.width.valueAsNumber * height) / width / 2) || 540;
+      this.height.valueAsNumber ||=
+        hello.height || 2 * Math.round((this.width.valueAsNumber * height) / width / 2) || 540;
       this.folder.textContent = `in ${hello.folder}`;
       this.offer = offer;
       this.finish();
@@ -147,7 +171,14 @@ export class ExportDialog {
     const [first, last] = range.hidden ? [this.frame, this.frame] : [this.first, this.last];
     const { node, output } = this.offer!.subjects[this.subject.selectedIndex] ?? {};
     const request = {
-      ...{ path: this.path.value, node, output, replace, first: first.valueAsNumber, last: last.valueAsNumber },
+      ...{
+        path: this.path.value,
+        node,
+        output,
+        replace,
+        first: first.valueAsNumber,
+        last: last.valueAsNumber,
+      },
       ...(!size.hidden && { width: this.width.valueAsNumber, height: this.height.valueAsNumber }),
       ...(!camera.hidden && { color_by: this.viewport.look.color_by }),
       ...(!camera.hidden && this.usesCamera.checked && { position, look_at, fov }),
@@ -160,7 +191,11 @@ export class ExportDialog {
     try {
       await this.flush();
       const { exists } = await this.connection.request<{ exists?: string }>("export", request);
-      if (exists) this.finish(`${exists} is there already. `, button("Replace", "", () => void this.run(true)));
+      if (exists)
+        this.finish(
+          `${exists} is there already. `,
+          button("Replace", "", () => void this.run(true)),
+        );
     } catch (problem) {
       this.finish(element("div", { className: "fault" }, capitalized(messageOf(problem))));
     }

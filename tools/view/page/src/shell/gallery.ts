@@ -18,7 +18,11 @@ export function gallery({ gallery: all = [], folder }: Hello, start: (name: stri
     "div",
     { className: "gallery" },
     element("h1", {}, "Start from one of these"),
-    element("p", { className: "dim" }, `It is copied to a new folder in ${folder}. To open a graph of your own, run scree view GRAPH.`),
+    element(
+      "p",
+      { className: "dim" },
+      `It is copied to a new folder in ${folder}. To open a graph of your own, run scree view GRAPH.`,
+    ),
     element("h2", {}, "Examples"),
     element("div", {}, card("", "new graph", "A few boxes fall on a floor."), ...cardsOf("examples")),
     element("h2", {}, "Tools"),

@@ -37,9 +37,28 @@ export class Layout {
   readonly body: HTMLElement;
 
   constructor() {
-    const top = element("div", { className: "row-top" }, this.viewport, edge(this.side, "x", false), this.side);
-    const bottom = element("div", { className: "row-bottom" }, this.nodes, edge(this.sheet, "x", false), this.sheet);
-    const right = element("div", { className: "column" }, top, this.timeline, edge(bottom, "y", false), bottom);
+    const top = element(
+      "div",
+      { className: "row-top" },
+      this.viewport,
+      edge(this.side, "x", false),
+      this.side,
+    );
+    const bottom = element(
+      "div",
+      { className: "row-bottom" },
+      this.nodes,
+      edge(this.sheet, "x", false),
+      this.sheet,
+    );
+    const right = element(
+      "div",
+      { className: "column" },
+      top,
+      this.timeline,
+      edge(bottom, "y", false),
+      bottom,
+    );
     this.body = element("main", { hidden: true }, this.text, edge(this.text, "x", true), right);
     document.body.append(this.header, this.banners, this.body);
   }

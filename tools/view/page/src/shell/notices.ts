@@ -20,7 +20,12 @@ export class Notices {
   private readonly list = element("div", { className: "problems", role: "alert" });
   private readonly problems = new Map<string, Problem[]>();
   private readonly overdue = element("span");
-  private readonly overdueBanner = element("div", { className: "banner", hidden: true }, this.overdue, this.stopButton());
+  private readonly overdueBanner = element(
+    "div",
+    { className: "banner", hidden: true },
+    this.overdue,
+    this.stopButton(),
+  );
   private hasResult = false;
   private drawn = "";
 
@@ -42,14 +47,24 @@ export class Notices {
   banner(name: string, message?: string, ...ways: Child[]): void {
     this.banners.get(name)?.remove();
     if (!message) return;
-    const made = element("div", { className: "banner", role: "alert" }, element("span", {}, message), ...ways);
+    const made = element(
+      "div",
+      { className: "banner", role: "alert" },
+      element("span", {}, message),
+      ...ways,
+    );
     this.banners.set(name, made);
     this.parent.append(made);
   }
 
   /** One that the user closes. */
   tell(name: string, message: string, ...ways: Child[]): void {
-    this.banner(name, capitalized(message), ...ways, button("Close", "", () => this.banner(name)));
+    this.banner(
+      name,
+      capitalized(message),
+      ...ways,
+      button("Close", "", () => this.banner(name)),
+    );
   }
 
   show(source: "text" | "frame" | "ahead", problems: Problem[]): void {
@@ -92,15 +107,22 @@ export class Notices {
     fill(
       this.list,
       ...all.map((problem) => this.row(problem)),
-      all.some(isError) && (isStale || !isBroken) &&
-        element("div", { className: "problems-foot" }, isStale && "This is the last good result. ", !isBroken && again),
+      all.some(isError) &&
+        (isStale || !isBroken) &&
+        element(
+          "div",
+          { className: "problems-foot" },
+          isStale && "This is the last good result. ",
+          !isBroken && again,
+        ),
     );
   }
 
   private row(problem: Problem): HTMLElement {
     const line = (remark: Remark) => {
       const name = remark.file.split("/").at(-1);
-      const place = remark.line > 0 && button(`${name}:${remark.line}`, remark.file, () => this.reveal(remark));
+      const place =
+        remark.line > 0 && button(`${name}:${remark.line}`, remark.file, () => this.reveal(remark));
       return element("div", {}, place, remark.message);
     };
     return element(

@@ -21,7 +21,12 @@ export class Picked {
     private readonly connection: Connection,
     private readonly onMove: (pick: Pick | null) => void,
   ) {
-    const head = element("div", { className: "bar" }, this.title, button("Close", "", () => this.set(null)));
+    const head = element(
+      "div",
+      { className: "bar" },
+      this.title,
+      button("Close", "", () => this.set(null)),
+    );
     this.root = element("div", { className: "picked", hidden: true }, head, element("div", {}, this.values));
     parent.append(this.root);
   }
@@ -40,7 +45,8 @@ export class Picked {
     const { index, follow, values = [] } = answer;
     if (index !== undefined) Object.assign(pick, { index, follow });
     this.title.textContent = `${pick.component}, ${pick.domain} ${index ?? "not on this frame"}`;
-    const row = ([name, text]: string[]) => element("tr", {}, element("th", {}, name), element("td", {}, text));
+    const row = ([name, text]: string[]) =>
+      element("tr", {}, element("th", {}, name), element("td", {}, text));
     fill(this.values, ...values.map(row));
     this.onMove(index === undefined ? null : { component: pick.component, domain: pick.domain, index });
   });

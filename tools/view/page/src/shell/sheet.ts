@@ -53,7 +53,8 @@ export class Sheet {
   ) {
     const goTo = element("input", { placeholder: "Go to", ariaLabel: "Go to index", className: "number" });
     goTo.onchange = () => {
-      if (/^\d+$/.test(goTo.value.trim())) this.wanted = Math.min(Number(goTo.value), (this.last?.size ?? 1) - 1);
+      if (/^\d+$/.test(goTo.value.trim()))
+        this.wanted = Math.min(Number(goTo.value), (this.last?.size ?? 1) - 1);
       this.load();
     };
     this.choice.onchange = () => {
@@ -100,7 +101,9 @@ export class Sheet {
   private readonly load = latestOnly(async () => {
     if (this.shown?.summary === undefined) return;
     const { sheet, sort, count, wanted: find } = this;
-    const first = Math.round((this.scroller.scrollTop / this.travel) * Math.max(0, (this.last?.size ?? 0) - count));
+    const first = Math.round(
+      (this.scroller.scrollTop / this.travel) * Math.max(0, (this.last?.size ?? 0) - count),
+    );
     const whole = this.whole.ariaPressed === "true";
     this.wanted = undefined;
     try {
@@ -122,7 +125,8 @@ export class Sheet {
     this.summary.classList.toggle("is-value", !hasRows);
     this.choice.title = summary!;
     this.choice.disabled = !hasRows;
-    const label = ([id, size]: [string, number]) => `${id.trim() ? id.replace(" ", ", ") + "s" : "rows"}: ${size.toLocaleString("en")}`;
+    const label = ([id, size]: [string, number]) =>
+      `${id.trim() ? id.replace(" ", ", ") + "s" : "rows"}: ${size.toLocaleString("en")}`;
     // A list that is open must not be made anew on each frame.
     if ([...this.choice.options].map(({ value }) => value).join() !== rows.sheets.map(([id]) => id).join())
       fill(this.choice, ...rows.sheets.map(([value]) => element("option", { value })));
@@ -133,7 +137,10 @@ export class Sheet {
     this.extent.style.height = `${this.scroller.clientHeight + beyond}px`;
     (this.extent.firstChild as HTMLElement).style.height = `${this.scroller.clientHeight}px`;
     this.drawHead(rows);
-    fill(this.body, ...rows.rows.map((row) => element("tr", {}, ...row.map((text) => element("td", {}, text)))));
+    fill(
+      this.body,
+      ...rows.rows.map((row) => element("tr", {}, ...row.map((text) => element("td", {}, text)))),
+    );
     this.mark();
   }
 
@@ -149,10 +156,16 @@ export class Sheet {
         this.load();
       };
       const arrow = !isSorted ? "" : this.sort!.descends ? " ↓" : " ↑";
-      return element("th", { onclick, title: `${type}; click to sort`, className: `of-${type}` }, text + arrow);
+      return element(
+        "th",
+        { onclick, title: `${type}; click to sort`, className: `of-${type}` },
+        text + arrow,
+      );
     };
     const titles = columns.flatMap(({ name, type, axes }) =>
-      axes ? [...axes].map((axis, cell) => title(`${name}.${axis}`, name, cell, type)) : title(name, name, 0, type),
+      axes
+        ? [...axes].map((axis, cell) => title(`${name}.${axis}`, name, cell, type))
+        : title(name, name, 0, type),
     );
     fill(this.head, columns.length > 0 && element("tr", {}, title("index", "", 0, "int"), ...titles));
   }

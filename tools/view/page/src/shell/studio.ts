@@ -35,7 +35,9 @@ export class Studio {
   private readonly sheet: Sheet;
   private readonly picked: Picked;
   private readonly choice = element("select", { ariaLabel: "What is shown" });
-  private readonly back = button("Back to the output", "Show the graph's main output", () => this.select(mainOutput));
+  private readonly back = button("Back to the output", "Show the graph's main output", () =>
+    this.select(mainOutput),
+  );
   private graph?: Graph;
   private shown?: Shown;
   private subject = mainOutput;
@@ -50,7 +52,9 @@ export class Studio {
     public hello: Hello,
   ) {
     const flush = () => this.text.flush();
-    this.text = new TextPane(layout.text, connection, { onCursor: (path, ...at) => this.nodes.pointAt(path, at) });
+    this.text = new TextPane(layout.text, connection, {
+      onCursor: (path, ...at) => this.nodes.pointAt(path, at),
+    });
     this.viewport = new Viewport(layout.viewport, {
       onLook: () => this.ask(),
       onPick: (pick) => {
@@ -69,7 +73,13 @@ export class Studio {
     const dialog = new ExportDialog(connection, this.viewport, flush);
     const exporter = button("Export…", "Write a file", () => this.graph && dialog.open(this.offer()));
     const name = element("span", { className: "graph-name", title: file.path }, file.name);
-    layout.header.append(name, element("label", {}, "Showing ", this.choice), this.back, notices.activity, exporter);
+    layout.header.append(
+      name,
+      element("label", {}, "Showing ", this.choice),
+      this.back,
+      notices.activity,
+      exporter,
+    );
     keepFocusOff(layout.header);
     this.back.hidden = true;
     this.choice.onchange = () => {
@@ -101,7 +111,9 @@ export class Studio {
 
   private listen(): void {
     const { connection, notices, timeline } = this;
-    connection.on<{ files: Parameters<TextPane["setFiles"]>[0] }>("files", ({ files }) => this.text.setFiles(files));
+    connection.on<{ files: Parameters<TextPane["setFiles"]>[0] }>("files", ({ files }) =>
+      this.text.setFiles(files),
+    );
     connection.on<{ problems: Problem[] }>("problems", ({ problems }) => notices.show("text", problems));
     connection.on<Graph>("graph", (graph) => {
       this.graph = graph;
@@ -114,7 +126,16 @@ export class Studio {
       timeline.setComputed(computed);
       this.nodes.showTimes(times);
       const message = "the cache is full, so later frames are computed when you get to them";
-      const full = { message, hint: "raise --cache-budget", is_error: false, notes: [], file: "", path: "", line: 0, column: 0 };
+      const full = {
+        message,
+        hint: "raise --cache-budget",
+        is_error: false,
+        notes: [],
+        file: "",
+        path: "",
+        line: 0,
+        column: 0,
+      };
       notices.show("ahead", is_full ? [full] : ahead);
     });
     connection.on<ArrayBuffer>("scene", (bytes) => this.viewport.show(bytes));
@@ -135,7 +156,12 @@ export class Studio {
   private ask(): void {
     if (!this.graph) return;
     const { look } = this.viewport;
-    const view = { ...this.subject, frame: this.timeline.frame, contacts: look.contacts, look: JSON.stringify(look) };
+    const view = {
+      ...this.subject,
+      frame: this.timeline.frame,
+      contacts: look.contacts,
+      look: JSON.stringify(look),
+    };
     this.connection.request(document.hidden && this.shown ? "rest" : "show", view).catch((problem) => {
       if (this.connection.online) this.notices.tell("request", messageOf(problem));
     });
@@ -181,7 +207,11 @@ export class Studio {
     const nodes = this.graph!.nodes.filter((node) => isOutput(node) || node.key === subject.node);
     const choices = nodes.flatMap((node) =>
       node.outputs.map(([output, type]) => {
-        const label = isOutput(node) ? node.name : node.outputs.length > 1 ? `${node.key}.${output}` : node.key;
+        const label = isOutput(node)
+          ? node.name
+          : node.outputs.length > 1
+            ? `${node.key}.${output}`
+            : node.key;
         return { node: node.key, output, label, type };
       }),
     );
@@ -189,17 +219,24 @@ export class Studio {
       fill(this.choice, ...choices.map(({ label, type }) => element("option", {}, `${label} (${type})`)));
     this.choices = choices;
     const current = choices.findIndex(({ node, output }) => node === shown?.node && output === shown.output);
-    if (this.choice.selectedIndex !== current && document.activeElement !== this.choice) this.choice.selectedIndex = current;
+    if (this.choice.selectedIndex !== current && document.activeElement !== this.choice)
+      this.choice.selectedIndex = current;
     this.back.hidden = nodes.every(isOutput);
-    this.nodes.mark("is-shown", nodes.some(({ key }) => key === subject.node) ? subject.node : (shown?.node ?? ""));
+    this.nodes.mark(
+      "is-shown",
+      nodes.some(({ key }) => key === subject.node) ? subject.node : (shown?.node ?? ""),
+    );
   }
 
   private offer() {
-    const isShown = ({ node, output }: Subject) => Number(node === this.shown?.node && output === this.shown.output);
+    const isShown = ({ node, output }: Subject) =>
+      Number(node === this.shown?.node && output === this.shown.output);
     return {
       hello: this.hello,
       stem: this.file.name.replace(/\.\w+$/, "").replace(/^(\/|\.\.).*\//, ""),
-      subjects: this.choices.filter(({ type }) => type === "geometry").sort((a, b) => isShown(b) - isShown(a)),
+      subjects: this.choices
+        .filter(({ type }) => type === "geometry")
+        .sort((a, b) => isShown(b) - isShown(a)),
       frame: this.timeline.frame,
       range: this.range(),
     };

@@ -72,7 +72,8 @@ function slider(input: Input, change: Change): Widget {
     put(typed, text);
     if (Number.isNaN(value)) return;
     reach = Math.max(reach, Math.abs(value));
-    const isRanged = input.min !== undefined && input.max !== undefined && input.max - input.min < 100 * reach;
+    const isRanged =
+      input.min !== undefined && input.max !== undefined && input.max - input.min < 100 * reach;
     const isSigned = value < 0 || Number(input.default) < 0 || (input.min ?? 0) < 0;
     const low = isRanged ? input.min! : bounded(isSigned ? -reach : 0);
     const high = isRanged ? input.max! : bounded(Math.max(low, 0) + reach);
@@ -94,13 +95,16 @@ function triple(input: Input, change: Change): Widget {
   const picker = element("input", { type: "color", ariaLabel: input.name, hidden: input.type !== "color" });
   picker.oninput = () => {
     const bytes = picker.value.match(/\w\w/g)!;
-    fields.forEach((each, i) => (each.value = tidy(Number(toLinear(parseInt(bytes[i], 16) / 255).toFixed(4)))));
+    fields.forEach(
+      (each, i) => (each.value = tidy(Number(toLinear(parseInt(bytes[i], 16) / 255).toFixed(4)))),
+    );
     send();
   };
   const show = (text: string) => {
     const parts = text.replace(/^\s*\[|\]\s*$/g, "").split(",");
     fields.forEach((each, i) => put(each, (parts[i] ?? parts[0]).trim()));
-    const byte = ({ value }: HTMLInputElement) => Math.round(255 * toScreen(Math.min(Math.max(Number(value) || 0, 0), 1)));
+    const byte = ({ value }: HTMLInputElement) =>
+      Math.round(255 * toScreen(Math.min(Math.max(Number(value) || 0, 0), 1)));
     picker.value = `#${fields.map((each) => byte(each).toString(16).padStart(2, "0")).join("")}`;
   };
   return { root: holding(picker, ...fields), show };
