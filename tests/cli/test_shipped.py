@@ -83,7 +83,8 @@ def test_graphs_and_commands_in_the_manual_run(scree, page):
             scree("nodes" if is_group else "run", name)
         for line in block.replace("\\\n", " ").splitlines() if language == "sh" else []:
             words = shlex.split(line.split(" > ")[0], comments=True)
-            if "--plugin" in words:  # tests/api builds the plugin and runs this one.
+            # tests/api builds the plugin and runs it, and tests/view follows the tutorial in the viewer.
+            if "--plugin" in words or words[1:2] == ["view"]:
                 continue
             if words[:1] in (["scree"], ["build/bin/scree"]):
                 scree(*quick(words[1:]))

@@ -186,12 +186,13 @@ def test_the_browser_gets_the_link_and_not_the_port(scree, view):
 @pytest.mark.parametrize("flags", [[], ["--cache-budget", "0"], ["--bake", "baked"]])
 def test_any_node_on_any_frame_is_what_inspect_shows(scree, view, flags):
     tab = view(scree.write("g.yaml", PILE), *flags).tab()
-    for frame, node, output, name in [(20, "", "", "position.z"), (7, "sim.stepped", "geometry", "velocity.z"),
-                                      (25, "sim.stepped", "contacts", "impulse"), (3, "", "", "position.x")]:
+    for frame, node, output, name in [(20, "", "", "position.z"), (3, "", "", "position.x"),
+                                      (25, "sim.stepped", "contacts", "impulse"),
+                                      (7, "sim.stepped", "geometry", "velocity.z")]:
         assert tab.show(frame, node, output)["has_value"]
         expected = inspected(scree, name.replace(".", "_"), *([f"{node}.{output}"] if node else []),
                              "--frame", frame)
-        assert [float(text) for text in tab.column(name)] == pytest.approx(list(map(float, expected)), rel=1e-5)
+        assert list(map(float, tab.column(name))) == pytest.approx(list(map(float, expected)), rel=1e-5)
 
 
 def test_the_graph_has_zones_places_times_and_the_worlds_path(scree, view):

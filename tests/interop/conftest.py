@@ -47,7 +47,7 @@ def gltf_errors():
     module = ROOT / ".deps/gltf-validator/node_modules/gltf-validator"
     if not module.is_dir() or not shutil.which("node"):
         pytest.skip("gltf-validator needs node, and npm to install it")
-    return lambda path: json.loads(output_of("node", HERE / "validate_gltf.js", module, path))
+    return lambda path: json.loads(output_of("node", HERE / "validate_gltf.mjs", module, path))
 
 
 def ask(command, path, frames):

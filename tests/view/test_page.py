@@ -49,8 +49,9 @@ def shows(browser, points):
 
 
 def first_row(browser):
-    script = """const texts = (part) => [...document.querySelector(`.sheet-window ${part} tr`)?.cells ?? []];
-                return texts("thead").map((title, i) => [title.textContent, texts("tbody")[i]?.textContent])"""
+    script = """
+        const texts = (part) => [...document.querySelector(`.sheet-window ${part} tr`)?.cells ?? []];
+        return texts("thead").map((title, i) => [title.textContent, texts("tbody")[i]?.textContent])"""
     return dict(browser.driver.execute_script(script))
 
 
@@ -75,7 +76,8 @@ def test_controls_tune_copy_save_and_reset(browser, view, tmp_path):
 
     browser.find("button", "Copy as command").click()
     command = browser.find(".controls-note code").text
-    assert shlex.split(command)[1:] == ["run", "g.yaml", "--set", "count=5", "--set", f"label={label}", "--frame", "1"]
+    assert shlex.split(command)[1:] == ["run", "g.yaml", "--set", "count=5", "--set", f"label={label}",
+                                        "--frame", "1"]
     assert "5 points" in subprocess.check_output(command, shell=True, cwd=tmp_path, text=True)
 
     browser.find("[data-name=label] button").click()
@@ -141,8 +143,8 @@ def test_faults_of_a_run_are_told_and_mended(browser, view, tmp_path):
     set_count(browser, "4")
     shows(browser, 4)
 
-    endless = "{type: repeat, iterations: 2000000000, state: {n: 0}, next: {n: {type: repeat, iterations: 9999, " \
-              "state: {m: $n}, next: {m: $m + 1}}}}"
+    endless = "{type: repeat, iterations: 2000000000, state: {n: 0}, " \
+              "next: {n: {type: repeat, iterations: 9999, state: {m: $n}, next: {m: $m + 1}}}}"
     (tmp_path / "g.yaml").write_text(GRAPH.replace("count: $count", "count: $count + $loop")
                                      .replace("nodes:\n  row", f"nodes:\n  loop: {endless}\n  row"))
     browser.find(".banner", "Frame 1 has been running for")

@@ -69,7 +69,8 @@ def test_it_shows_textures_particles_and_edges(browser, write):
 def test_names_stay_text(browser, write):
     label = "</script><!--<img src=x onerror=alert(1)>"
     name = "<b>&amp; é.html"
-    browser.open(write(CARD, "--frame", "3", "--set", f"label={label}", "--color-by", "name", name=name).as_uri())
+    path = write(CARD, "--frame", "3", "--set", f"label={label}", "--color-by", "name", name=name)
+    browser.open(path.as_uri())
     assert browser.find(".viewport-legend .categories", "img").text == label
     assert browser.driver.title == "<b>&amp; é"
     assert browser.all("img, b") == []

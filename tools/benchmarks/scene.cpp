@@ -13,22 +13,30 @@ nodes:
   each:
     type: for_each
     geometry: {type: points, count: $count}
-    values: {size: "random_vector(0.6, 1, 1)"
-}
-outputs : geometry : type : instance_on_points points : $element instances : {
-  type : transform_geometry,
-  geometry : {type : sphere_mesh, segments : 8, rings : 5},
-  scale : $size
-} rocks : type : rigid_bodies points : $each shape : {type : sphere_shape} position
-    : vec(index % 50,
-          index  // 50 % 50, index // 2500 + 0.6) * 1.05
-              angular_velocity : random_vector(-3, 3, 2) sim:type : simulation state:world : {
-                type : physics_world,
-                bodies : [ {type : rigid_bodies, shape : {type : plane_shape}, motion : static}, $rocks ]
-              } next:world : {type : time_step, geometry : $world} outputs : {scene : $sim.world}) ";
+    values:
+      size: random_vector(0.6, 1, 1)
+    outputs:
+      geometry:
+        type: instance_on_points
+        points: $element
+        instances: {type: transform_geometry, geometry: {type: sphere_mesh, segments: 8, rings: 5}, scale: $size}
+  rocks:
+    type: rigid_bodies
+    points: $each
+    shape: {type: sphere_shape}
+    position: vec(index % 50, index // 50 % 50, index // 2500 + 0.6) * 1.05
+    angular_velocity: random_vector(-3, 3, 2)
+  sim:
+    type: simulation
+    state:
+      world: {type: physics_world, bodies: [{type: rigid_bodies, shape: {type: plane_shape}, motion: static}, $rocks]}
+    next:
+      world: {type: time_step, geometry: $world}
+outputs: {scene: $sim.world}
+)";
 
-      /// A position and a rotation.
-      constexpr size_t pose_size = 7 * sizeof(float);
+/// A position and a rotation.
+constexpr size_t pose_size = 7 * sizeof(float);
 
 class Poses : public Workload {
  public:

@@ -127,9 +127,11 @@ outputs:
   scene:
     type: set_attributes
     geometry: {{type: points, count: {}}}
-    values: {{position: random_vector(frame), velocity: random_vector(2), i@row: index, f@heat: "random(0, 1, 3)"
-}
-}
+    values:
+      position: random_vector(frame)
+      velocity: random_vector(2)
+      i@row: index
+      f@heat: random(0, 1, 3)
 )";
 
 /// The first screenful of a value that the spreadsheet has not seen, from the middle.

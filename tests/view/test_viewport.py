@@ -1,0 +1,101 @@
+"""What the viewport of `scree view` draws, and the tutorial's way through it."""
+import re
+
+from browser import until
+from conftest import ROOT
+from pictures import BLUE, CANVAS, RED, expect_patch, front_face, patch, pointer_at, press
+from selenium.webdriver import Keys
+from selenium.webdriver.support.select import Select
+
+CARDS = """scree: 1
+frames: {end: 5}
+inputs: {height: {type: float, default: 2}}
+nodes:
+  cards:
+    type: rigid_bodies
+    points: {type: points, count: 2}
+    shape: {type: box_shape, size: [2, 0.002, 2]}
+    position: vec(index * 6 - 4 + frame, -1, $height)
+    color: vec(1 - index, 0, index)
+    mass: 10 + index
+outputs: {scene: $cards}
+"""
+CAMERA = ["--camera", "0,-11,0", "--look-at", "0,0,0", "--fov", "90"]
+
+
+def start(browser, view, folder, graph, *words):
+    (folder / "g.yaml").write_text(graph)
+    browser.open(view("g.yaml", *words).link)
+    browser.find("body[data-frame]:not([data-frame=''])")
+
+
+def go_to(browser, frame):
+    browser.find(".timeline-frame").send_keys(Keys.CONTROL + "a" + Keys.NULL, str(frame), Keys.ENTER)
+    browser.find(f"body[data-frame='{frame}']")
+
+
+def legend(browser):
+    return [float(end.get_attribute("value") or "nan") for end in browser.all(".viewport-legend .ends input")]
+
+
+def picked(browser):
+    return dict(row.text.split(" ", 1) for row in browser.all(".picked tr") if " " in row.text)
+
+
+def test_a_clicked_body_shows_its_attributes_from_frame_to_frame(browser, view, tmp_path):
+    start(browser, view, tmp_path, CARDS, *CAMERA)
+    expect_patch(browser, RED, front_face(browser, -3, 2))
+    expect_patch(browser, BLUE, front_face(browser, 3, 2))
+    pointer_at(browser, front_face(browser, 3, 2)).click().perform()
+    until(lambda: picked(browser).get("mass") == "11")
+    press(browser, Keys.RIGHT)
+    until(lambda: picked(browser).get("position") == "4, -1, 2")
+    expect_patch(browser, RED, front_face(browser, -2, 2))
+
+    browser.find("[data-name=height] .number").send_keys(Keys.CONTROL + "a" + Keys.NULL, "4", Keys.ENTER)
+    expect_patch(browser, RED, front_face(browser, -2, 4))
+
+
+def test_a_body_is_framed(browser, view, tmp_path):
+    start(browser, view, tmp_path, CARDS, *CAMERA)
+    expect_patch(browser, RED, front_face(browser, -3, 2))
+    pointer_at(browser, front_face(browser, -3, 2)).click().perform()
+    browser.find(".picked", "point 0")
+    press(browser, "f")
+    size = browser.find(CANVAS).size
+
+    def is_in_the_middle():
+        left, top, right, bottom = patch(browser, RED) or (0, 0, 0, 0)
+        return abs(left + right - size["width"]) < 6 and abs(top + bottom - size["height"]) < 6
+    until(is_in_the_middle)
+
+
+def test_a_slice_of_a_field_moves(browser, view, tmp_path):
+    graph = CARDS.replace("outputs:", "  level: position.z * 10\noutputs:")
+    start(browser, view, tmp_path, graph)
+    browser.find("[data-key=level]").click()
+    browser.find(".field output", "z = 2")
+    browser.find(".field .offset").send_keys(Keys.END)
+    height = until(lambda: (z := float(browser.find(".field output").text[4:])) > 3 and z)
+    until(lambda: abs(legend(browser)[1] - 10 * height) < 0.2, describe=lambda: legend(browser))
+
+
+def test_the_tutorial(browser, view, tmp_path):
+    page = (ROOT / "docs/tutorial.md").read_text()
+    points, bodies, blast = re.findall(r"```yaml\n(.*?)```", page, re.DOTALL)
+    start(browser, view, tmp_path, points)
+    browser.find("select[aria-label=Table]", "72")
+
+    (tmp_path / "g.yaml").write_text(bodies)
+    browser.find(".color-by", "mass")
+    Select(browser.find(".color-by")).select_by_visible_text("mass")
+    until(lambda: legend(browser) == [5 - 3.75, 5 - 0.25], describe=lambda: legend(browser))
+
+    (tmp_path / "g.yaml").write_text(blast)
+    browser.find("[data-name=strength] input[type=range]")
+    go_to(browser, 14)
+    browser.find("[data-key=blast]").click()
+    browser.find(".viewport-legend", "length")
+    until(lambda: legend(browser)[1] == 150, describe=lambda: legend(browser))
+    until(lambda: [mark.get_attribute("style") for mark in browser.all(".timeline-computed i")]
+          == ["left: 0%; width: 100%;"])
