@@ -136,7 +136,8 @@ Value parse_input(const Program& program, std::string_view name, const std::stri
     return input.admit(*value);
   } catch (const GraphError& problem) {
     const Diagnostic& first = problem.diagnostics[0];
-    if (is_name(text)) fail("the input '{}' takes {}, not '{}'", name, described({input.type}), text);
+    if (is_name(text) && !parse_literal(text))
+      fail("the input '{}' takes {}, not '{}'", name, described({input.type}), text);
     throw Error(fmt::format("cannot set '{}' to '{}': {}", name, text, first.message), first.hint);
   }
 }

@@ -50,7 +50,8 @@ LOOP = """
         state: {g: {type: points, count: 1000}}
         nodes: {moved: {type: transform_geometry, geometry: $g, translation: [1, 0, 0]}}
         next: {g: $moved}
-      sim: {type: simulation, state: {n: 0}, next: {n: $n + $loop.iterations}}
+      far: {type: statistic, geometry: $loop.g, value: position.x}
+      sim: {type: simulation, state: {n: 0}, next: {n: $n + int($far.max)}}
     outputs: {total: $sim.n}
 """
 
@@ -190,9 +191,16 @@ def test_any_node_on_any_frame_is_what_inspect_shows(scree, view, flags):
                                       (25, "sim.stepped", "contacts", "impulse"),
                                       (7, "sim.stepped", "geometry", "velocity.z")]:
         assert tab.show(frame, node, output)["has_value"]
-        expected = inspected(scree, name.replace(".", "_"), *([f"{node}.{output}"] if node else []),
-                             "--frame", frame)
+        expected = inspected(scree, name.removeprefix("position.").replace(".", "_"),
+                             *([f"{node}.{output}"] if node else []), "--frame", frame)
         assert list(map(float, tab.column(name))) == pytest.approx(list(map(float, expected)), rel=1e-5)
+
+
+def test_a_shape_is_shown_as_its_mesh(scree, view):
+    tab = view(scree.write("g.yaml", PILE)).tab()
+    assert tab.show(1, "boxes.shape")["has_value"]
+    corner = dict(tab.ask("attributes", component="mesh", domain="point", index=0)["values"])["position"]
+    assert [abs(float(text)) for text in corner.split(",")] == [0.5] * 3
 
 
 def test_the_graph_has_zones_places_times_and_the_worlds_path(scree, view):
@@ -379,6 +387,8 @@ def test_an_example_is_copied_with_all_that_it_needs(scree, view, name):
     assert copy == f"{stem}-2/{stem}.yaml" and (scree.folder / stem).read_text() == "mine"
     words = ["--frame", 1, *(["--set", "count=3"] if "tools" in name else [])]
     done = scree("run", copy, *words, stdin=subprocess.DEVNULL)
-    assert done.stderr == "" and "physics" in done.stdout or "instances" in done.stdout
+    assert done.stderr == ""
     if name:
         assert done.stdout == scree("run", scree.root / "graphs" / f"{name}.yaml", *words).stdout
+    else:
+        assert "37 bodies" in done.stdout

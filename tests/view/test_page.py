@@ -185,5 +185,5 @@ def test_without_a_graph_it_offers_the_examples(browser, view, tmp_path):
     browser.open(view().link)
     browser.find(".card", "Drop props")
     browser.find(".card", "New graph").click()
-    browser.find("select[aria-label=Table]", "physics, points: 37")
+    browser.find("select[aria-label=Table]", "bodies: 37")
     assert (tmp_path / "untitled/untitled.yaml").exists()

@@ -1,6 +1,7 @@
 #include "tools/view/server/live_graph.hpp"
 
 #include "core/geometry/topology.hpp"
+#include "core/shape/shape.hpp"
 #include "runtime/bake/simulation_bake.hpp"
 #include "tools/view/server/outline.hpp"
 
@@ -159,7 +160,8 @@ std::string LiveGraph::aim(const View& view) {
   };
   // Without its `graph` inputs a program has no values to tap, and running it says so.
   const Target target = find(program_->code ? view : View());
-  const Target scene = is_geometry(graph, target.value) || view.is_bare ? target : find({});
+  const bool is_shape = target.value != ir::none && graph.type(target.value).type == Type::Shape;
+  const Target scene = is_geometry(graph, target.value) || is_shape || view.is_bare ? target : find({});
   const std::string value_name = ask_for(target.tap);
   const std::string scene_name = !is_geometry(graph, scene.value) ? ""
                                  : scene.tap == target.tap        ? value_name
@@ -242,10 +244,14 @@ void LiveGraph::step(int frame, FunctionRef<void()> work) {
   instance_->on_frame = [&](int /*frame*/) { ++frames; };
   instance_->execution().restart_clock();
   reached_.reset();
+  const auto start = std::chrono::steady_clock::now();
   try {
     work();
   } catch (...) {
     take_times(frames + 1);
+    // Arithmetic on single numbers is not timed, so the slowest node need not be where the time went.
+    const std::chrono::duration<float, std::milli> time = std::chrono::steady_clock::now() - start;
+    if (slowest_ != ir::none && times_[slowest_] * float(frames + 1) < time.count() / 20) slowest_ = ir::none;
     throw;
   }
   take_times(frames);
@@ -273,6 +279,8 @@ Sight LiveGraph::look(int frame) {
   for (const std::string& name : contact_names_) contacts.push_back(output(name).geometry());
   if (!contacts.empty()) sight.contacts = join(std::move(contacts));
   const Type type = sight.value->type();
+  if (type == Type::Shape && sight.value->as<ShapePtr>())
+    sight.geometry = Geometry(shape_mesh(*sight.value->as<ShapePtr>()));
   // A force that is the same everywhere has become a single value.
   sight.is_field =
       sight.value->is_field() || type == Type::SoftVolume ||

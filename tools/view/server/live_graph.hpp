@@ -44,7 +44,7 @@ class LiveGraph {
   const Ranges& known_frames() { return knows_computed_ ? computed_ : computed_frames(); }
   /// By key: the milliseconds of the frame on which it last ran.
   Json times() const;
-  /// The node that took the most of the last step.
+  /// The node that took the most of the step that was stopped, if it took much.
   ir::EntryId slowest() const { return slowest_; }
 
   void cancel();

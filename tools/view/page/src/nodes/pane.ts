@@ -21,6 +21,8 @@ export class NodePane {
   private view = { x: 0, y: 0, scale: 1 };
   /** Until the user moves it, it follows the size of the graph and of the panel. */
   private isFitted = true;
+  /** A graph too large to read is at first shown from its outputs. */
+  private leastScale = 0.6;
 
   constructor(
     parent: HTMLElement,
@@ -29,7 +31,10 @@ export class NodePane {
     const tools = element(
       "div",
       { className: "nodes-tools" },
-      button("Fit", "Show the whole graph", () => this.fit()),
+      button("Fit", "Show the whole graph", () => {
+        this.leastScale = 0;
+        this.fit();
+      }),
       enlarger(parent),
     );
     parent.append(this.svg, tools);
@@ -118,7 +123,17 @@ export class NodePane {
     const { width, height } = this.svg.getBoundingClientRect();
     if (!this.picture || width === 0 || height === 0) return;
     const { bounds } = this.picture.drawing;
-    this.center(bounds, Math.min(1.2, width / bounds.width, height / bounds.height));
+    const scale = Math.max(this.leastScale, Math.min(1.2, width / bounds.width, height / bounds.height));
+    const output = this.boxOf(
+      this.graph!.nodes.find((node) => node.kind === "output" && node.frame < 0)?.key ?? "",
+    );
+    const part = { ...bounds };
+    part.width = Math.min(bounds.width, width / scale);
+    part.x += bounds.width - part.width;
+    this.center(
+      output && bounds.height * scale > height + 1 ? { ...part, y: output.y, height: output.height } : part,
+      scale,
+    );
     this.isFitted = true;
   }
 

@@ -25,6 +25,18 @@ const rowHeight = 18;
 /** Browsers cut off an element that is much taller, so past this a pixel stands for more. */
 const tallest = 8_000_000;
 
+/** A table's id is its component and its domain. */
+function titleOf(id: string): string {
+  const titles: Record<string, string> = {
+    "": "rows",
+    "points point": "points",
+    "points edge": "edges",
+    "physics point": "bodies",
+    "physics edge": "constraints",
+  };
+  return titles[id.trim()] ?? `${id}s`;
+}
+
 export class Sheet {
   private readonly choice = element("select", { ariaLabel: "Table" });
   private readonly whole = button("All columns", "Also the attributes that are at their default", () => {
@@ -125,8 +137,7 @@ export class Sheet {
     this.summary.classList.toggle("is-value", !hasRows);
     this.choice.title = summary!;
     this.choice.disabled = !hasRows;
-    const label = ([id, size]: [string, number]) =>
-      `${id.trim() ? id.replace(" ", ", ") + "s" : "rows"}: ${size.toLocaleString("en")}`;
+    const label = ([id, size]: [string, number]) => `${titleOf(id)}: ${size.toLocaleString("en")}`;
     // A list that is open must not be made anew on each frame.
     if ([...this.choice.options].map(({ value }) => value).join() !== rows.sheets.map(([id]) => id).join())
       fill(this.choice, ...rows.sheets.map(([value]) => element("option", { value })));

@@ -27,7 +27,10 @@ function compact(bytes: ArrayBuffer) {
   let count = 0;
   for (let i = 0; i < indices.length; i++) {
     const corner = indices[i];
-    if (numbers[corner - first] === 0) [corners[count], numbers[corner - first]] = [corner, ++count];
+    if (numbers[corner - first] === 0) {
+      corners[count++] = corner;
+      numbers[corner - first] = count;
+    }
     indices[i] = numbers[corner - first] - 1;
   }
   return { corners: corners.slice(0, count), indices };
