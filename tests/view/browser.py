@@ -49,8 +49,9 @@ class Browser:
 
     def find(self, selector, text=""):
         """Waits for a visible element that holds the text."""
-        return until(lambda: next((each for each in self.all(selector)
-                                   if each.is_displayed() and text in each.text), None),
+        script = """return [...document.querySelectorAll(arguments[0])].find((each) =>
+            each.checkVisibility() && (each.innerText ?? each.textContent).includes(arguments[1]))"""
+        return until(lambda: self.driver.execute_script(script, selector, text),
                      describe=lambda: f"{selector} with {text!r} in:\n{self.all('body')[0].text}")
 
     def pixels(self, selector):

@@ -109,8 +109,10 @@ def test_nodes_show_their_values_and_point_to_the_text(browser, view, tmp_path):
 
 def test_the_spreadsheet_reaches_the_last_of_a_million_rows(browser, view, tmp_path):
     (tmp_path / "g.yaml").write_text("""scree: 1
-nodes: {cloud: {type: points, count: 1000000, position: "vec(index, 0, 0)"}}
-outputs: {near: {type: neighbors, geometry: $cloud, radius: 1.5}}""")
+nodes:
+  cloud: {type: points, count: 1000000, position: "vec(index, 0, 0)"}
+  pairs: {type: particle_collision, geometry: $cloud, radius: 1.5, sort: false, include_self: false}
+outputs: {near: $pairs.neighbors}""")
     browser.open(view("g.yaml").link)
     browser.find("select[aria-label=Table]", "1,000,000")
     browser.driver.execute_script("document.querySelector('.sheet-scroller').scrollTop = 1e9")
@@ -183,7 +185,7 @@ def test_two_tabs_agree_and_outlast_their_server(browser, view, tmp_path):
 
 def test_without_a_graph_it_offers_the_examples(browser, view, tmp_path):
     browser.open(view().link)
-    browser.find(".card", "Drop props")
-    browser.find(".card", "New graph").click()
+    browser.find(".card", "drop props")
+    browser.find(".card", "new graph").click()
     browser.find("select[aria-label=Table]", "bodies: 37")
     assert (tmp_path / "untitled/untitled.yaml").exists()

@@ -51,16 +51,17 @@ def test_it_plays_steps_and_orbits_with_nothing_but_the_file(browser, write):
     until(lambda: (patch(browser, RED) or card)[2] < browser.find(CANVAS).size["width"] / 2)
 
 
-def test_it_shows_textures_particles_and_edges(browser, write):
+def test_it_shows_textures_and_particles(browser, write):
     graph = f"""
         scree: 1
         nodes:
           sign: {{type: read_geometry, path: {ROOT}/tests/interop/data/sign.obj}}
           ball: {{type: points, positions: [[3, 0, 0]]}}
+          green: {{type: set_attributes, geometry: $ball, values: {{color: [0, 1, 0], radius: 0.3}}}}
         outputs:
           scene:
             type: join_geometry
-            geometry: [$sign, {{type: set_attributes, geometry: $ball, values: {{color: [0, 1, 0]}}}}]
+            geometry: [$sign, $green]
     """
     browser.open(write(graph, "--frame", "1").as_uri())
     assert until(lambda: patch(browser, RED)) and until(lambda: patch(browser, GREEN))

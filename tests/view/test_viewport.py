@@ -16,7 +16,7 @@ nodes:
     points: {type: points, count: 2}
     shape: {type: box_shape, size: [2, 0.002, 2]}
     position: vec(index * 6 - 4 + frame, -1, $height)
-    color: vec(1 - index, 0, index)
+    color: rgb(1 - index, 0, index)
     mass: 10 + index
 outputs: {scene: $cards}
 """
@@ -89,11 +89,13 @@ def test_the_tutorial(browser, view, tmp_path):
     (tmp_path / "g.yaml").write_text(bodies)
     browser.find(".color-by", "mass")
     Select(browser.find(".color-by")).select_by_visible_text("mass")
-    until(lambda: legend(browser) == [5 - 3.75, 5 - 0.25], describe=lambda: legend(browser))
+    # The masses are from 1.25 to 4.75, and the ends are round numbers.
+    until(lambda: legend(browser) == [1, 5], describe=lambda: legend(browser))
 
     (tmp_path / "g.yaml").write_text(blast)
     browser.find("[data-name=strength] input[type=range]")
     go_to(browser, 14)
+    browser.find(".nodes-tools button", "Fit").click()
     browser.find("[data-key=blast]").click()
     browser.find(".viewport-legend", "length")
     until(lambda: legend(browser)[1] == 150, describe=lambda: legend(browser))

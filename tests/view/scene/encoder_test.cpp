@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/field/build/inputs.hpp"
+#include "core/field/build/math.hpp"
 #include "tests/support/errors.hpp"
 #include "tests/support/geometry.hpp"
 #include "tests/support/graph.hpp"

@@ -9,10 +9,19 @@ export interface Box {
   height: number;
 }
 
+interface Point {
+  x: number;
+  y: number;
+}
+
+/** By the two ends, as in "3 7": the places by which a wire gets round the boxes between them. */
+type Routes = Map<string, Point[]>;
+
 export interface Drawing {
   /** By node. Absent inside a closed group. */
   boxes: (Box | undefined)[];
   bounds: Box;
+  routes: Routes;
 }
 
 export const nodeHeight = 36;
@@ -64,9 +73,12 @@ function inColumns(boxes: Box[], edges: [number, number][]): void {
 }
 
 /** Sets the corners, from the origin. An edge with a weight is kept straight. */
-function arrange(boxes: Box[], edges: Map<string, number>): void {
+function arrange(boxes: Box[], edges: Map<string, number>): Routes {
   const pairs = [...edges.keys()].map((key) => key.split(" ").map(Number) as [number, number]);
-  if (boxes.length > mostForDagre || pairs.length > 3 * mostForDagre) return inColumns(boxes, pairs);
+  if (boxes.length > mostForDagre || pairs.length > 3 * mostForDagre) {
+    inColumns(boxes, pairs);
+    return new Map();
+  }
   const digraph = new Digraph();
   digraph.setGraph({ rankdir: "LR", ranksep: gap.x, nodesep: gap.y, edgesep: 4 });
   boxes.forEach((box, i) => digraph.setNode(String(i), box));
@@ -77,6 +89,27 @@ function arrange(boxes: Box[], edges: Map<string, number>): void {
     box.x -= box.width / 2;
     box.y -= box.height / 2;
   }
+  const routes: Routes = new Map();
+  for (const [from, to] of pairs) {
+    const points: Point[] = digraph.edge(String(from), String(to)).points ?? [];
+    // Between the ends, the points lie by turns in a gap and in a column.
+    const route = points
+      .slice(1, -1)
+      .flatMap(({ x, y }, i, inner) =>
+        i % 2 ? [inner[i - 1].x + gap.x / 2, inner[i + 1]?.x - gap.x / 2 || x].map((x) => ({ x, y })) : [],
+      );
+    if (boxes[from].x < boxes[to].x) routes.set(`${from} ${to}`, route);
+  }
+  return routes;
+}
+
+/** The two boxes that hold a wire's ends and lie in one frame. It is these that the wire pulls together. */
+export function siblingsOf(nodes: GraphNode[], from: number, to: number): [number, number] {
+  while (nodes[from].frame !== nodes[to].frame) {
+    if (nodes[from].frame > nodes[to].frame) from = nodes[from].frame;
+    else to = nodes[to].frame;
+  }
+  return [from, to];
 }
 
 export function layOut({ nodes, wires }: Graph, open: Set<string>): Drawing {
@@ -93,23 +126,25 @@ export function layOut({ nodes, wires }: Graph, open: Set<string>): Drawing {
     if (isFrame(node, open)) members.set(i, []);
   });
 
-  // A wire pulls together the two boxes that hold its ends and lie in one frame.
   const edges = new Map([...members.keys()].map((frame) => [frame, new Map<string, number>()]));
   for (const wire of wires) {
-    let [from, to] = wire;
-    while (nodes[from].frame !== nodes[to].frame) {
-      if (nodes[from].frame > nodes[to].frame) from = nodes[from].frame;
-      else to = nodes[to].frame;
-    }
+    const [from, to] = siblingsOf(nodes, wire[0], wire[1]);
     const [within, key] = [edges.get(nodes[from].frame), `${slots[from]} ${slots[to]}`];
     const weight = wire[4] === "world" ? 8 : wire[4] === "geometry" ? 3 : 1;
     if (from !== to) within?.set(key, Math.max(weight, within.get(key) ?? 0));
   }
 
   const bounds = { x: 0, y: 0, width: 0, height: 0 };
+  const routes: Routes = new Map();
   for (const [frame, inside] of [...members].reverse()) {
     const parts = inside.map((i) => boxes[i]!);
-    arrange(parts, edges.get(frame)!);
+    for (const [key, route] of arrange(parts, edges.get(frame)!)) {
+      routes.set(
+        key.replace(/\d+/g, (slot) => String(inside[Number(slot)])),
+        route,
+      );
+      parts.push(...route.map((point) => Object.assign(point, { width: 0, height: 0 })));
+    }
     const whole = boxes[frame] ?? bounds;
     const [left, top] = [
       parts.reduce((x, box) => Math.min(x, box.x), Infinity),
@@ -127,5 +162,9 @@ export function layOut({ nodes, wires }: Graph, open: Set<string>): Drawing {
     box!.x += boxes[nodes[i].frame]?.x ?? 0;
     box!.y += boxes[nodes[i].frame]?.y ?? 0;
   });
-  return { boxes, bounds };
+  for (const [key, route] of routes) {
+    const { x, y } = boxes[nodes[parseInt(key)].frame] ?? { x: 0, y: 0 };
+    for (const point of route) Object.assign(point, { x: point.x + x, y: point.y + y });
+  }
+  return { boxes, bounds, routes };
 }

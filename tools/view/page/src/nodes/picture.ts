@@ -1,7 +1,7 @@
 // A graph's drawing as SVG.
 import { svgElement } from "../dom";
 import type { Graph } from "../protocol";
-import { type Box, type Drawing, captionOf, frameHead, isFrame } from "./layout";
+import { type Box, type Drawing, captionOf, frameHead, isFrame, siblingsOf } from "./layout";
 
 interface DrawnWire {
   from: number;
@@ -129,13 +129,22 @@ export class Picture {
         const start = boxes[from]!;
         const [x1, y1, x2] = [start.x + start.width, middle(start), end.x];
         const y2 = middle(end) + (place - (ordered.length - 1) / 2) * Math.min(8, 26 / ordered.length);
-        const bend = Math.max(20, Math.abs(x2 - x1) / 2);
+        const stops = [
+          { x: x1, y: y1 },
+          ...(this.drawing.routes.get(siblingsOf(this.graph.nodes, from, to).join(" ")) ?? []),
+          { x: x2, y: y2 },
+        ];
+        const curves = stops.slice(1).map(({ x, y }, i) => {
+          const last = stops[i];
+          const bend = x < last.x ? 20 + (last.x - x) / 2 : (x - last.x) / 2;
+          return `C${last.x + bend} ${last.y} ${x - bend} ${y} ${x} ${y}`;
+        });
         const label = [...new Set(labels)].filter(Boolean).join(", ");
         const root = svgElement(
           "g",
           { class: `wire wire-${type.endsWith(" field") ? "field" : type}` },
           svgElement("title", {}, label ? `${label}: ${type}` : type),
-          svgElement("path", { d: `M${x1} ${y1}C${x1 + bend} ${y1} ${x2 - bend} ${y2} ${x2} ${y2}` }),
+          svgElement("path", { d: `M${x1} ${y1}${curves.join("")}` }),
           svgElement("circle", { cx: x2, cy: y2, r: 2.5 }),
         );
         parent.append(root);
