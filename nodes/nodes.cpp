@@ -6,6 +6,8 @@ void add_standard_nodes(Registry& registry) {
   add_functions(registry);
   registry.begin_category("Geometry");
   add_geometry_nodes(registry);
+  registry.begin_category("Modeling");
+  add_modeling_nodes(registry);
   registry.begin_category("Files");
   add_file_nodes(registry);
   registry.begin_category("Force fields");

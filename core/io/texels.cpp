@@ -7,9 +7,7 @@
 #include "core/io/conventions.hpp"
 
 namespace scree::io {
-namespace {
 
-/// The index within `size` for a whole number that may lie outside it.
 int wrapped(double index, int size, Texture::Wrap wrap) {
   if (index >= 0 && index < size) return int(index);
   if (wrap == Texture::Wrap::Clamp) return index < 0 ? 0 : size - 1;
@@ -17,8 +15,6 @@ int wrapped(double index, int size, Texture::Wrap wrap) {
   const int within = (int(std::fmod(index, period)) + period) % period;
   return within < size ? within : period - 1 - within;
 }
-
-}  // namespace
 
 std::string uv_name(int uv_set) {
   return std::string(uv_attribute) + (uv_set > 0 ? std::to_string(uv_set) : "");

@@ -15,6 +15,8 @@ using Texel = std::array<float, 4>;
 std::string uv_name(int uv_set);
 /// Where in its image a texture is for these coordinates, before they are wrapped.
 Vector placed(Vector uv, const Texture::Placement& placement);
+/// The index within `size` for a whole number that may lie outside it.
+int wrapped(double index, int size, Texture::Wrap wrap);
 
 class Texels {
  public:

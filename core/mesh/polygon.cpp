@@ -6,10 +6,25 @@
 #include "core/mesh/polygon_sweep.hpp"
 
 namespace scree {
+namespace {
+
+/// Whether the diagonal from the first corner has a triangle on each side.
+bool is_plain_quad(View<Vector> positions, std::span<const int32_t> points) {
+  const Vector normal = area_vector(positions, points), a = positions[points[0]], c = positions[points[2]];
+  return dot(cross(positions[points[1]] - a, c - a), normal) > 0 &&
+         dot(cross(positions[points[3]] - c, a - c), normal) >= 0;
+}
+
+}  // namespace
 
 std::span<const PolygonCutter::Corners> PolygonCutter::cut(View<Vector> positions,
                                                            std::span<const int32_t> points) {
   triangles_.clear();
+  // The usual faces get the triangles that clip_ears would give them, without its ring.
+  if (points.size() == 3 || (points.size() == 4 && is_plain_quad(positions, points))) {
+    static constexpr std::array<Corners, 2> fan{{{0, 1, 2}, {0, 2, 3}}};
+    return std::span(fan).first(points.size() - 2);
+  }
   if (!clip_ears(positions, points)) triangles_ = sweep_polygon(positions, points);
   return triangles_;
 }

@@ -7,6 +7,7 @@
 #include "core/base/execution.hpp"
 #include "core/base/pool.hpp"
 #include "core/geometry/builtin.hpp"
+#include "core/mesh/edges.hpp"
 #include "core/mesh/mesh.hpp"
 
 namespace scree {
@@ -59,15 +60,16 @@ Vector around(int segment, int segments, double radius, double z) {
   return {float(radius * std::cos(angle)), float(radius * std::sin(angle)), float(z)};
 }
 
-/// Joins the rings, which run from the bottom up.
-MeshBuilder revolve(const std::vector<Ring>& rings, int segments) {
+/// Joins the rings, which run from the bottom up. With `is_loop`, the last is the first one again.
+MeshBuilder revolve(const std::vector<Ring>& rings, int segments, bool is_loop = false) {
   MeshBuilder mesh;
   std::vector<int32_t> firsts;
   std::vector<double> along{0};
   for (size_t r = 0; r < rings.size(); ++r) {
     const Ring& ring = rings[r];
-    firsts.push_back(static_cast<int32_t>(mesh.positions.size()));
-    for (int s = 0; s < (ring.is_pole ? 1 : segments); ++s) {
+    const bool repeats = is_loop && r + 1 == rings.size();
+    firsts.push_back(repeats ? 0 : static_cast<int32_t>(mesh.positions.size()));
+    for (int s = 0; s < (ring.is_pole ? 1 : segments) && !repeats; ++s) {
       mesh.positions.push_back(around(s, segments, ring.radius, ring.z));
     }
     if (r == 0) continue;
@@ -87,6 +89,68 @@ MeshBuilder revolve(const std::vector<Ring>& rings, int segments) {
     }
   }
   return mesh;
+}
+
+/// Closes the first or the last ring with one face.
+void add_end(MeshBuilder& mesh, int segments, bool top) {
+  const auto last_ring = static_cast<int32_t>(mesh.positions.size()) - segments;
+  for (int s = 0; s < segments; ++s) {
+    const Vector uv = around(s, segments, 0.5, 0);
+    mesh.add_corner(top ? last_ring + s : (segments - s) % segments, 0.5F + uv.x, 0.5F + uv.y);
+  }
+  mesh.end_face();
+}
+
+/// Of radius 1, with a point at each pole. It has only positions and the points of its corners.
+MeshBuilder icosahedron() {
+  MeshBuilder mesh;
+  const double height = 1 / std::sqrt(5.0);
+  for (int i = 0; i < 10; ++i)
+    mesh.positions.push_back(around(i, 10, 2 * height, i % 2 == 0 ? height : -height));
+  mesh.positions.insert(mesh.positions.end(), {{0, 0, 1}, {0, 0, -1}});
+  for (int32_t a = 0; a < 10; a += 2) {
+    const int32_t b = a + 1, c = (a + 2) % 10, d = (a + 3) % 10;
+    mesh.corner_points.insert(mesh.corner_points.end(), {10, a, c, a, b, c, c, b, d, 11, d, b});
+  }
+  return mesh;
+}
+
+void quarter_on_sphere(MeshBuilder& mesh) {
+  const std::vector<int32_t> old = std::exchange(mesh.corner_points, {});
+  std::vector<IndexPair> sides;
+  for (size_t c = 0; c < old.size(); ++c)
+    sides.push_back(IndexPair::unordered(old[c], old[c % 3 < 2 ? c + 1 : c - 2]));
+  const List<int32_t> middles = first_equal(sides, mesh.positions.size());
+  for (int32_t side = 0; side < middles.count(); ++side) {
+    if (middles[side] != side) {
+      middles[side] = middles[middles[side]];
+      continue;
+    }
+    middles[side] = static_cast<int32_t>(mesh.positions.size());
+    mesh.positions.push_back(
+        normalize(mesh.positions[sides[side].first] + mesh.positions[sides[side].second]));
+  }
+  for (size_t c = 0; c < old.size(); c += 3) {
+    const int32_t ab = middles[c], bc = middles[c + 1], ca = middles[c + 2];
+    mesh.corner_points.insert(mesh.corner_points.end(),
+                              {old[c], ab, ca, old[c + 1], bc, ab, old[c + 2], ca, bc, ab, bc, ca});
+  }
+}
+
+/// With longitude and latitude as its texture coordinates, as make_sphere has them. A triangle that lies
+/// across the seam reaches a little past 0 or 1.
+void add_globe_triangle(MeshBuilder& mesh, std::span<const int32_t> points) {
+  const auto longitude = [](Vector p) { return std::atan2(double(p.y), double(p.x)) / (2 * pi); };
+  double middle =
+      longitude(mesh.positions[points[0]] + mesh.positions[points[1]] + mesh.positions[points[2]]);
+  middle -= std::floor(middle);
+  for (const int32_t point : points) {
+    const Vector p = mesh.positions[point];
+    const double u = p.x == 0 && p.y == 0 ? middle : longitude(p);
+    mesh.add_corner(point, float(u + std::round(middle - u)),
+                    float(0.5 + std::asin(std::clamp(double(p.z), -1.0, 1.0)) / pi));
+  }
+  mesh.end_face();
 }
 
 /// The ring that is `step` of `steps` from the lower pole of a sphere to the upper.
@@ -147,13 +211,47 @@ Component make_cylinder(float radius, float height, int segments) {
   check_size("height", height);
   check_round(radius, segments, 2);
   MeshBuilder mesh = revolve({{radius, -height / 2.0}, {radius, height / 2.0}}, segments);
-  for (const bool top : {false, true}) {
-    for (int s = 0; s < segments; ++s) {
-      const Vector uv = around(s, segments, 0.5, 0);
-      mesh.add_corner(top ? segments + s : (segments - s) % segments, 0.5F + uv.x, 0.5F + uv.y);
-    }
-    mesh.end_face();
+  add_end(mesh, segments, false);
+  add_end(mesh, segments, true);
+  return mesh.finish();
+}
+
+Component make_cone(float radius, float top_radius, float height, int segments) {
+  check_size("height", height);
+  check_size("top radius", top_radius);
+  check_round(radius, segments, 2);
+  const bool has_tip = top_radius == 0, stands_on_tip = radius == 0 && !has_tip;
+  MeshBuilder mesh =
+      revolve({{radius, -height / 2.0, stands_on_tip}, {top_radius, height / 2.0, has_tip}}, segments);
+  if (!stands_on_tip) add_end(mesh, segments, false);
+  if (!has_tip) add_end(mesh, segments, true);
+  return mesh.finish();
+}
+
+Component make_torus(float radius, float tube_radius, int segments, int rings) {
+  check_size("tube radius", tube_radius);
+  check_at_least("rings", rings, 3);
+  check_round(radius, segments, rings);
+  std::vector<Ring> profile;
+  for (int r = 0; r <= rings; ++r) {
+    const double angle = 2 * pi * r / rings;
+    profile.push_back({radius + tube_radius * std::cos(angle), tube_radius * std::sin(angle)});
   }
+  return revolve(profile, segments, true).finish();
+}
+
+Component make_ico_sphere(float radius, int levels) {
+  check_size("radius", radius);
+  check_at_least("levels", levels, 0);
+  require_room_for_levels(levels, 60, 64);
+  MeshBuilder mesh = icosahedron();
+  for (int level = 0; level < levels; ++level) quarter_on_sphere(mesh);
+  const std::vector<int32_t> points = std::exchange(mesh.corner_points, {});
+  for (size_t first = 0; first < points.size(); first += 3) {
+    if (first % 4096 == 0) check_canceled();
+    add_globe_triangle(mesh, std::span(points).subspan(first, 3));
+  }
+  for (Vector& position : mesh.positions) position = position * radius;
   return mesh.finish();
 }
 

@@ -21,6 +21,20 @@ bool only_copies(const Origins& origins) {
                               std::ranges::all_of(origins.indices, [](int32_t index) { return index >= 0; }));
 }
 
+/// As differences from the first origin, so that equal values stay exactly what they were.
+float blend(const float* values, float base, const Origins& origins, size_t first, size_t last) {
+  float sum = base;
+  for (size_t k = first + 1; k < last; ++k) sum += (values[origins.indices[k]] - base) * origins.weights[k];
+  // Origins of a fixed width are those of scatter_on_mesh, whose nan between infinities is released.
+  if (!std::isnan(sum) || origins.starts.empty()) return sum;
+  // An infinity is no distance from itself, and one of no weight has no say.
+  sum = 0;
+  for (size_t k = first; k < last; ++k) {
+    if (origins.weights[k] != 0) sum += values[origins.indices[k]] * origins.weights[k];
+  }
+  return sum;
+}
+
 Array mix(std::string_view name, const Array& stored, const Origins& origins) {
   const Type type = stored.type();
   Array source = stored;
@@ -31,22 +45,21 @@ Array mix(std::string_view name, const Array& stored, const Origins& origins) {
   result.share_table(source);
   Word* out = result.edit_plane();
   parallel_for(result.size(), light_grain / 4, [&](size_t begin, size_t end) {
-    for (size_t i = begin; i < end; ++i) {
-      auto [first, last] = range_of(origins, i);
-      if (origins.indices[first] < 0) last = first + 1;
-      if (!blends && last > first + 1)
-        first = std::max_element(origins.weights.data() + first, origins.weights.data() + last) -
-                origins.weights.data();
-      const size_t from = origins.indices[first] < 0 ? stored.size() : origins.indices[first];
-      for (int p = 0; p < plane_count(type); ++p) {
-        Word& word = out[p * result.stride() + i] = source.plane(p)[from];
-        if (!blends) continue;
-        // As differences from the first, so that equal values stay exactly what they were.
-        const auto* x = source.plane<float>(p);
-        float sum = x[from];
-        for (size_t k = first + 1; k < last; ++k)
-          sum += (x[origins.indices[k]] - x[from]) * origins.weights[k];
-        word = std::bit_cast<Word>(sum);
+    for (int p = 0; p < plane_count(type); ++p) {
+      const Word* words = source.plane(p);
+      const auto* floats = source.plane<float>(p);
+      Word* to = out + p * result.stride();
+      for (size_t i = begin; i < end; ++i) {
+        auto [first, last] = range_of(origins, i);
+        const int32_t from = origins.indices[first];
+        if (from < 0 || last == first + 1 || (!blends && i < origins.continued)) {
+          to[i] = words[from < 0 ? stored.size() : from];
+        } else if (blends) {
+          to[i] = std::bit_cast<Word>(blend(floats, floats[from], origins, first, last));
+        } else {
+          const float* weights = origins.weights.data();
+          to[i] = words[origins.indices[std::max_element(weights + first, weights + last) - weights]];
+        }
       }
     }
   });
@@ -54,7 +67,9 @@ Array mix(std::string_view name, const Array& stored, const Origins& origins) {
 }
 
 Attributes propagate_around(const Attributes& source, const Origins& origins, const Attributes& made) {
-  const bool copies = only_copies(origins);
+  const bool copies =
+      std::ranges::all_of(source, [&](const auto& entry) { return made.find(entry.name) != nullptr; }) ||
+      only_copies(origins);
   Attributes result(origins.size());
   for (const auto& [name, array] : source) {
     const Array* own = made.find(name);
@@ -68,6 +83,7 @@ Attributes propagate_around(const Attributes& source, const Origins& origins, co
 
 /// The old point of which a new one is a plain copy, or -1.
 int32_t copied_point(const Origins& origins, size_t point) {
+  if (point < origins.continued) return static_cast<int32_t>(point);
   const auto [first, last] = range_of(origins, point);
   return last == first + 1 ? origins.indices[first] : -1;
 }

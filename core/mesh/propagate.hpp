@@ -25,6 +25,9 @@ struct Origins {
   size_t width = 1;
   std::span<const int32_t> starts;
   bool distinct = false;
+  /// This many points at the start go on as those of the same indices, which must be their first origins.
+  /// They keep their ids and all else that is not blended.
+  size_t continued = 0;
 };
 
 /// A domain without origins keeps its elements.

@@ -1,7 +1,3 @@
-# Qhull's own CMake files insist on its command-line programs.
-find_path(QHULL_INCLUDE_DIR libqhull_r/qhull_ra.h REQUIRED)
-find_library(QHULL_LIBRARY qhull_r REQUIRED)
-
 file(GLOB sources CONFIGURE_DEPENDS world/*.cpp rigid/*.cpp)
 add_library(scree_physics STATIC solvers.cpp ${sources})
 target_include_directories(scree_physics SYSTEM PRIVATE ${QHULL_INCLUDE_DIR})

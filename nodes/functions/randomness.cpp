@@ -50,6 +50,21 @@ void add_noise(Registry& registry, const char* name, Type result, const char* de
       .add({Vector, Int, Float}, result, body);
 }
 
+template <auto function>
+void add_cells(Registry& registry, const char* name, const char* description) {
+  const Body body = [](Arguments a) -> Value {
+    return function(vector_of(a[0]), a.size() > 1 ? int_of(a[1]) : 0);
+  };
+  Overloads(registry, name, {"position", "seed"}, description)
+      .add({Vector}, Float, body)
+      .add({Vector, Int}, Float, body);
+}
+
+Value fractal_noise(Arguments a) {
+  return field::fractal_noise(vector_of(a[0]), a.size() > 1 ? int_of(a[1]) : 4,
+                              a.size() > 2 ? int_of(a[2]) : 0);
+}
+
 }  // namespace
 
 void add_randomness(Registry& registry) {
@@ -79,6 +94,16 @@ void add_randomness(Registry& registry) {
       registry, "curl_noise", Vector,
       "A swirling flow with a speed of about 1, which neither gathers nor spreads what it "
       "carries.");
+  Overloads(registry, "fractal_noise", {"position", "octaves", "seed"},
+            "Layers of `noise`, each twice as fine and half as strong as the last, in [-1, 1]. There are "
+            "from 1 to 24 octaves, and 4 if left out.")
+      .add({Vector}, Float, fractal_noise)
+      .add({Vector, Int}, Float, fractal_noise)
+      .add({Vector, Int, Int}, Float, fractal_noise);
+  add_cells<field::cell_noise>(registry, "cell_noise",
+                               "A number in [0, 1) that is the same throughout each Voronoi cell. Each unit "
+                               "cube holds the site of one cell, at a random place.");
+  add_cells<field::cell_distance>(registry, "cell_distance", "The distance to the site of that cell.");
 }
 
 }  // namespace scree::functions

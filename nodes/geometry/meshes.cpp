@@ -44,6 +44,47 @@ struct CylinderMesh final : Primitive {
   }
 };
 
+struct IcoSphereMesh final : Primitive {
+  IcoSphereMesh()
+      : Primitive("ico_sphere_mesh", "Makes a sphere of nearly equal triangles, centered on the origin.") {}
+
+  Input<float> radius{this, "radius", "0.5", "The distance of its points from the center."};
+  Input<int32_t> levels{this, "levels", "2", "0 gives 20 triangles, and each level four times as many."};
+
+  void run(Call& call) const override {
+    call.set(result, Geometry(make_ico_sphere(call.get(radius), call.get(levels))));
+  }
+};
+
+struct ConeMesh final : Primitive {
+  ConeMesh()
+      : Primitive("cone_mesh", "Makes a closed cone along Z, with half its height below the origin.") {}
+
+  Input<float> radius{this, "radius", "0.5", "At the bottom."};
+  Input<float> top_radius{this, "top_radius", "0", "At the top; 0 gives a tip."};
+  Input<float> height{this, "height", "2", "From end to end."};
+  Input<int32_t> segments{this, "segments", "32", "The faces round the axis; at least 3."};
+
+  void run(Call& call) const override {
+    call.set(result, Geometry(make_cone(call.get(radius), call.get(top_radius), call.get(height),
+                                        call.get(segments))));
+  }
+};
+
+struct TorusMesh final : Primitive {
+  TorusMesh() : Primitive("torus_mesh", "Makes a ring round Z, centered on the origin.") {}
+
+  Input<float> radius{this, "radius", "0.5", "From the axis to the middle of the tube."};
+  Input<float> tube_radius{this, "tube_radius", "0.125", "From the middle of the tube to its points."};
+  Input<int32_t> segments{this, "segments", "32", "The faces round the axis; at least 3."};
+  Input<int32_t> rings{this, "rings", "16", "The faces round the tube; at least 3."};
+
+  void run(Call& call) const override {
+    call.set(result, Geometry(make_torus(call.get(radius), call.get(tube_radius), call.get(segments),
+                                         call.get(rings))));
+  }
+};
+
 struct GridMesh final : Primitive {
   GridMesh()
       : Primitive("grid_mesh", "Makes a level sheet of faces, centered on the origin and facing up.") {}
@@ -106,6 +147,9 @@ void add_mesh_nodes(Registry& registry) {
   registry.add<BoxMesh>();
   registry.add<SphereMesh>();
   registry.add<CylinderMesh>();
+  registry.add<IcoSphereMesh>();
+  registry.add<ConeMesh>();
+  registry.add<TorusMesh>();
   registry.add<GridMesh>();
   registry.add<SmoothNormals>();
   registry.add<MeshToPoints>();

@@ -5,6 +5,7 @@
 #include "core/field/build/math.hpp"
 #include "core/field/run/evaluate.hpp"
 #include "core/spatial/bounce.hpp"
+#include "core/spatial/solid.hpp"
 #include "core/spatial/surface.hpp"
 #include "nodes/particles/particles.hpp"
 
@@ -19,28 +20,40 @@ void vector_out(const field::Chunk& chunk, int plane, size_t i, Vector value) {
   for (int a = 0; a < 3; ++a) chunk.out(plane + a)[i] = value[a];
 }
 
-/// Asks a scene one thing for each element.
-class SceneKernel final : public field::Kernel {
+struct Surface {
+  Surface(const Component& mesh, bool with_inside) : scene(mesh) {
+    if (with_inside) solid.emplace(mesh);
+  }
+
+  TriangleScene scene;
+  std::optional<Solid> solid;
+};
+
+/// Asks a surface one thing for each element.
+class SurfaceKernel final : public field::Kernel {
  public:
-  using Ask = void (*)(const TriangleScene& scene, const field::Chunk& chunk, size_t i);
-  SceneKernel(Shared<TriangleScene> scene, Ask ask) : scene_(std::move(scene)), ask_(ask) {}
+  using Ask = void (*)(const Surface& surface, const field::Chunk& chunk, size_t i);
+  SurfaceKernel(Shared<Surface> surface, Ask ask) : surface_(std::move(surface)), ask_(ask) {}
 
   void run(const field::Chunk& chunk) const override {
-    for (size_t i = 0; i < chunk.size; ++i) ask_(*scene_, chunk, i);
+    for (size_t i = 0; i < chunk.size; ++i) ask_(*surface_, chunk, i);
   }
 
  private:
-  Shared<TriangleScene> scene_;
+  Shared<Surface> surface_;
   Ask ask_;
 };
 
-std::shared_ptr<SceneKernel> kernel_for(const Call& call, const Input<Geometry>& mesh, SceneKernel::Ask ask) {
+std::shared_ptr<SurfaceKernel> kernel_for(const Call& call, const Input<Geometry>& mesh,
+                                          SurfaceKernel::Ask ask, bool with_inside = false) {
   const Geometry geometry = call.get(mesh);
   const Component* faces = find_faces(geometry);
-  const auto scene = call.memo<TriangleScene>(faces != nullptr ? faces->version() : 0, [&] {
-    return std::make_shared<const TriangleScene>(faces != nullptr ? *faces : Component(ComponentKind::Mesh));
-  });
-  return std::make_shared<SceneKernel>(scene, ask);
+  const auto surface =
+      call.memo<Surface>(2 * (faces != nullptr ? faces->version() : 0) + int(with_inside), [&] {
+        return std::make_shared<const Surface>(faces != nullptr ? *faces : Component(ComponentKind::Mesh),
+                                               with_inside);
+      });
+  return std::make_shared<SurfaceKernel>(surface, ask);
 }
 
 /// Position, normal and distance, from this plane on.
@@ -51,7 +64,7 @@ void write_hit(const field::Chunk& chunk, int plane, size_t i, const std::option
   chunk.out(plane + 6)[i] = found.distance;
 }
 
-/// A node whose outputs are those of one kernel, and are single if all that it asks about is.
+/// A node whose outputs are single if all that it asks about is.
 struct SurfaceQuery : Node {
   using Node::Node;
   Input<Geometry> mesh{this, "mesh", required(), "The surface. Both sides of its faces count."};
@@ -64,13 +77,6 @@ struct SurfaceQuery : Node {
       for (const StaticType type : check.types(*input)) field = field || type.field;
     }
     for (const auto& [output, type] : answers) check.set_type(*output, {type, field});
-  }
-
-  void answer(Call& call, SceneKernel::Ask ask, const std::vector<AnyField>& asked) const {
-    std::vector<Type> types;
-    for (const Socket& output : outputs) types.push_back(*output.type);
-    const std::vector<AnyField> answers = field::call(kernel_for(call, mesh, ask), asked, types);
-    std::copy(answers.begin(), answers.end(), call.results().begin());
   }
 };
 
@@ -91,17 +97,21 @@ struct Raycast final : SurfaceQuery {
         {{&hit, Type::Bool}, {&position, Type::Vector}, {&normal, Type::Vector}, {&distance, Type::Float}});
   }
   void run(Call& call) const override {
-    const auto ask = [](const TriangleScene& scene, const field::Chunk& chunk, size_t i) {
+    const auto ask = [](const Surface& surface, const field::Chunk& chunk, size_t i) {
       // Scaled first, so that the square of its length neither overflows nor vanishes.
       const Vector given = vector_in(chunk, 3, i);
       const Vector unit =
           normalize(given / std::max({std::abs(given.x), std::abs(given.y), std::abs(given.z)}));
-      const std::optional<SurfaceHit> found = scene.cast(vector_in(chunk, 0, i), unit, 0, chunk.in(6)[i]);
+      const std::optional<SurfaceHit> found =
+          surface.scene.cast(vector_in(chunk, 0, i), unit, 0, chunk.in(6)[i]);
       chunk.out<Word>(0)[i] = found ? 1 : 0;
       write_hit(chunk, 1, i, found);
     };
-    answer(call, ask,
-           {call.get(origin), call.get(direction), call.find(length).value_or(TriangleScene::unlimited)});
+    std::ranges::copy(field::call(kernel_for(call, mesh, ask),
+                                  {call.get(origin), call.get(direction),
+                                   call.find(length).value_or(TriangleScene::unlimited)},
+                                  {Type::Bool, Type::Vector, Type::Vector, Type::Float}),
+                      call.results().begin());
   }
 };
 
@@ -114,15 +124,33 @@ struct NearestSurface final : SurfaceQuery {
   Output<Field<Vector>> position{this, "position", "The nearest place."};
   Output<Field<Vector>> normal{this, "normal", "The normal of the face there."};
   Output<Field<float>> distance{this, "distance", "From the origin to there."};
+  Output<Field<bool>> inside{
+      this, "inside",
+      "Whether the origin is within a closed mesh, whose parts may overlap, or behind an open one."};
 
   void check(Check& check) const override {
-    settle(check, {&origin}, {{&position, Type::Vector}, {&normal, Type::Vector}, {&distance, Type::Float}});
+    settle(check, {&origin},
+           {{&position, Type::Vector},
+            {&normal, Type::Vector},
+            {&distance, Type::Float},
+            {&inside, Type::Bool}});
   }
   void run(Call& call) const override {
-    const auto ask = [](const TriangleScene& scene, const field::Chunk& chunk, size_t i) {
-      write_hit(chunk, 0, i, scene.nearest(vector_in(chunk, 0, i)));
+    const auto ask = [](const Surface& surface, const field::Chunk& chunk, size_t i) {
+      write_hit(chunk, 0, i, surface.scene.nearest(vector_in(chunk, 0, i)));
     };
-    answer(call, ask, {call.get(origin)});
+    const auto ask_inside = [](const Surface& surface, const field::Chunk& chunk, size_t i) {
+      const Solid& solid = *surface.solid;
+      const Vector place = vector_in(chunk, 0, i);
+      chunk.out<Word>(0)[i] =
+          Word(solid.is_closed() ? solid.contains(place) : solid.is_behind(surface.scene, place));
+    };
+    std::ranges::copy(field::call(kernel_for(call, mesh, ask, call.wants(inside)), {call.get(origin)},
+                                  {Type::Vector, Type::Vector, Type::Float}),
+                      call.results().begin());
+    if (call.wants(inside))
+      call.set(inside, Field<bool>(field::call(kernel_for(call, mesh, ask_inside, true), {call.get(origin)},
+                                               {Type::Bool})[0]));
   }
 };
 
@@ -143,9 +171,9 @@ struct ParticleBounce final : Node {
   Input<Field<bool>> selection{this, "selection", "true", "The particles that may bounce."};
   Output<Geometry> result{this, "geometry", "The particles, with `b@hit` true on those that bounced."};
 
-  static void ask(const TriangleScene& scene, const field::Chunk& chunk, size_t i) {
+  static void ask(const Surface& surface, const field::Chunk& chunk, size_t i) {
     Particle particle{vector_in(chunk, 0, i), vector_in(chunk, 3, i)};
-    const bool hit = bounce(scene, particle, chunk.in(6)[i], std::max(0.0F, chunk.in(7)[i]),
+    const bool hit = bounce(surface.scene, particle, chunk.in(6)[i], std::max(0.0F, chunk.in(7)[i]),
                             std::max(0.0F, chunk.in(8)[i]));
     vector_out(chunk, 0, i, particle.position);
     vector_out(chunk, 3, i, particle.velocity);

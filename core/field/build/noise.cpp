@@ -1,5 +1,6 @@
 #include "core/field/build/noise.hpp"
 
+#include "core/base/hash.hpp"
 #include "core/field/build/expression.hpp"
 #include "core/field/build/math.hpp"
 
@@ -159,6 +160,89 @@ constinit const Routine random_routine([](const Chunk& chunk) {
   HWY_DYNAMIC_DISPATCH(random_values)(chunk);
 });
 
+/// The inputs are x, y, z, octaves and seed.
+void fractal_values(const Chunk& chunk) {
+  constexpr size_t block = 256;
+  constexpr int most_octaves = 24;
+  alignas(64) Word planes[7][block];
+  const Word* const inputs[] = {planes[0], planes[1], planes[2], planes[3], planes[4], planes[5]};
+  Word* const outputs[] = {planes[6]};
+  for (size_t first = 0; first < chunk.size; first += block) {
+    const size_t size = std::min(block, chunk.size - first), padded = Array::padded(size);
+    const auto octaves_at = [&](size_t i) {
+      return std::clamp(chunk.in<int32_t>(3)[first + i], 1, most_octaves);
+    };
+    int octaves = 1;
+    for (size_t i = 0; i < size; ++i) octaves = std::max(octaves, octaves_at(i));
+    float* sums = chunk.out(0) + first;
+    std::fill_n(sums, size, 0.0F);
+    std::fill_n(planes[3], padded, 0);
+    std::copy_n(chunk.in<Word>(4) + first, padded, planes[4]);
+    for (int octave = 0; octave < octaves; ++octave) {
+      const auto frequency = float(1 << octave);
+      for (int axis = 0; axis < 3; ++axis) {
+        for (size_t i = 0; i < padded; ++i)
+          planes[axis][i] = std::bit_cast<Word>(chunk.in(axis)[first + i] * frequency);
+      }
+      std::fill_n(planes[5], padded, octave == 0 ? 0 : 6 + octave);
+      noise_routine.run({size, inputs, outputs, chunk.strings});
+      for (size_t i = 0; i < size; ++i)
+        sums[i] += octave < octaves_at(i) ? std::bit_cast<float>(planes[6][i]) / frequency : 0;
+    }
+    for (size_t i = 0; i < size; ++i)
+      sums[i] = std::clamp(sums[i] / (2 - 2 / float(1 << octaves_at(i))), -1.0F, 1.0F);
+  }
+}
+
+/// The square of the distance to the nearest site, and that site's hash. It is within two cubes on each axis.
+std::pair<float, uint64_t> nearest_site(Vector position, Word seed) {
+  struct Step {
+    uint32_t cube;
+    /// From the position to the cube's low wall, and the square of the distance to the cube.
+    float offset, gap;
+  };
+  // From the nearest cube to the farthest, so that the search can stop early.
+  std::array<std::array<Step, 5>, 3> steps{};
+  for (int axis = 0; axis < 3; ++axis) {
+    const float x = std::abs(position[axis]) < 1e9F ? position[axis] : 0, whole = std::floor(x),
+                within = x - whole;
+    const int near = within < 0.5F ? -1 : 1;
+    for (size_t i = 0; const int step : {0, near, -near, 2 * near, -2 * near}) {
+      const float offset = float(step) - within, gap = std::max({offset, -1 - offset, 0.0F});
+      steps[axis][i++] = {static_cast<uint32_t>(int32_t(whole) + step), offset, gap * gap};
+    }
+  }
+  std::pair<float, uint64_t> best{4, 0};
+  for (const Step& z : steps[2]) {
+    if (z.gap >= best.first) break;
+    const uint64_t layer = hash_combine(seed, z.cube);
+    for (const Step& y : steps[1]) {
+      if (z.gap + y.gap >= best.first) break;
+      for (const Step& x : steps[0]) {
+        if (z.gap + y.gap + x.gap >= best.first) break;
+        const uint64_t hash = mix_bits(layer + (uint64_t{y.cube} << 32U | x.cube));
+        const auto share = [&](unsigned axis) { return float(hash >> (21 * axis) & 0x1FFFFFU) * 0x1p-21F; };
+        const Vector to_site{x.offset + share(0), y.offset + share(1), z.offset + share(2)};
+        best = std::min(best, {dot(to_site, to_site), hash});
+      }
+    }
+  }
+  return best;
+}
+
+/// The inputs are x, y, z and seed.
+template <bool as_distance>
+void cell_values(const Chunk& chunk) {
+  for (size_t i = 0; i < chunk.size; ++i) {
+    const auto [square, hash] =
+        nearest_site({chunk.in(0)[i], chunk.in(1)[i], chunk.in(2)[i]}, chunk.in<Word>(3)[i]);
+    chunk.out(0)[i] = as_distance ? std::sqrt(square) : float(mix_bits(hash) >> 40U) * 0x1p-24F;
+  }
+}
+
+constinit const Routine fractal_routine(fractal_values), cell_routine(cell_values<false>),
+    cell_distance_routine(cell_values<true>);
+
 template <class T>
 Field<T> sample(const VectorField& position, const FloatField& time, const IntField& seed, Word stream) {
   const auto& p = position.planes;
@@ -182,6 +266,21 @@ VectorField curl_noise(const VectorField& position, const FloatField& time, cons
                           sample<Vector>(position, time, seed, 6)};
   const auto twist = [&](int i, int j) { return component(slopes[j], i) - component(slopes[i], j); };
   return vec(twist(1, 2), twist(2, 0), twist(0, 1));
+}
+
+FloatField fractal_noise(const VectorField& position, const IntField& octaves, const IntField& seed) {
+  const auto& p = position.planes;
+  return FloatField(fractal_routine(Type::Float, {p[0], p[1], p[2], octaves.planes[0], seed.planes[0]}));
+}
+
+FloatField cell_noise(const VectorField& position, const IntField& seed) {
+  const auto& p = position.planes;
+  return FloatField(cell_routine(Type::Float, {p[0], p[1], p[2], seed.planes[0]}));
+}
+
+FloatField cell_distance(const VectorField& position, const IntField& seed) {
+  const auto& p = position.planes;
+  return FloatField(cell_distance_routine(Type::Float, {p[0], p[1], p[2], seed.planes[0]}));
 }
 
 FloatField random(const IntField& key, const IntField& seed, int32_t stream) {

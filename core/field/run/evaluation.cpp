@@ -33,6 +33,12 @@ bool is_leaf(const Expression& e) {
 }
 
 [[noreturn]] void fail_missing(const Component& component, std::string_view name, Type type) {
+  if (is_private(name)) {
+    // No graph can spell such a name, so it is a selection that a node gave beside its mesh.
+    throw Error(fmt::format("this selection of faces does not belong to the {} component here",
+                            name_of(component.kind)),
+                "use it on the mesh that its node gave, or store it there with set_attributes");
+  }
   std::vector<std::string> present;
   for (const Attributes& attributes : component.domains) {
     for (const auto& entry : attributes) {

@@ -1,10 +1,7 @@
 #include "core/physics/rigid/hull.hpp"
 
-#include <libqhull_r/qhull_ra.h>
-
 #include <Eigen/Dense>
 #include <algorithm>
-#include <cstdio>
 #include <map>
 #include <mutex>
 #include <numeric>
@@ -13,6 +10,7 @@
 #include "core/base/execution.hpp"
 #include "core/geometry/builtin.hpp"
 #include "core/mesh/mesh.hpp"
+#include "core/mesh/qhull.hpp"
 
 namespace scree {
 namespace {
@@ -23,58 +21,24 @@ constexpr int most_corners = 256;
 /// As a share of the hull's length.
 constexpr double least_thickness = 0.002;
 
-class Qhull {
- public:
-  Qhull(Points& points, std::string options)
-      : messages_(fmemopen(message_text_.data(), message_text_.size(), "w")) {
-    if (messages_ == nullptr) throw std::bad_alloc();
-    qh_zero(state_.get(), messages_);
-    ok_ = qh_new_qhull(state_.get(), 3, static_cast<int>(points.size()), points[0].data(), False,
-                       options.data(), nullptr, messages_) == 0;
-  }
-  ~Qhull() {
-    int pieces_left = 0, bytes_left = 0;
-    qh_freeqhull(state_.get(), False);
-    qh_memfreeshort(state_.get(), &pieces_left, &bytes_left);
-    std::fclose(messages_);
-  }
-  Qhull(const Qhull&) = delete;
-  Qhull& operator=(const Qhull&) = delete;
+Qhull hull_of(Points& points, std::string options) {
+  return {{points[0].data(), 3 * points.size()}, std::move(options)};
+}
 
-  /// Indices of points, three for each triangle. Empty if it failed.
-  std::vector<int32_t> triangles(const Points& points) const {
-    std::vector<int32_t> corners;
-    for (facetT* facet = state_->facet_list; ok_ && facet != nullptr && facet->next != nullptr;
-         facet = facet->next) {
-      if (qh_setsize(state_.get(), facet->vertices) != 3 || facet->normal == nullptr) return {};
-      std::array<int32_t, 3> at{};
-      for (int i = 0; i < 3; ++i) at[i] = index_of(SETelemt_(facet->vertices, i, vertexT));
-      const Eigen::Vector3d normal = (points[at[1]] - points[at[0]]).cross(points[at[2]] - points[at[0]]);
-      if (normal.dot(Eigen::Vector3d(facet->normal)) < 0) std::swap(at[1], at[2]);
-      corners.insert(corners.end(), at.begin(), at.end());
-    }
-    return corners;
+/// Indices of points, three for each triangle. Empty if it failed.
+std::vector<int32_t> hull_triangles(Points& points, std::string options) {
+  const Qhull hull = hull_of(points, std::move(options));
+  std::vector<int32_t> corners;
+  for (facetT* facet : hull.facets()) {
+    if (qh_setsize(hull.state(), facet->vertices) != 3 || facet->normal == nullptr) return {};
+    std::array<int32_t, 3> at{};
+    for (int i = 0; i < 3; ++i) at[i] = hull.index_of(SETelemt_(facet->vertices, i, vertexT));
+    const Eigen::Vector3d normal = (points[at[1]] - points[at[0]]).cross(points[at[2]] - points[at[0]]);
+    if (normal.dot(Eigen::Vector3d(facet->normal)) < 0) std::swap(at[1], at[2]);
+    corners.insert(corners.end(), at.begin(), at.end());
   }
-
-  std::vector<int32_t> corners() const {
-    std::vector<int32_t> indices;
-    for (vertexT* vertex = state_->vertex_list; ok_ && vertex != nullptr && vertex->next != nullptr;
-         vertex = vertex->next) {
-      indices.push_back(index_of(vertex));
-    }
-    std::sort(indices.begin(), indices.end());
-    return indices;
-  }
-
- private:
-  int32_t index_of(vertexT* vertex) const { return qh_pointid(state_.get(), vertex->point); }
-
-  std::unique_ptr<qhT> state_ = std::make_unique<qhT>();
-  /// Qhull would otherwise print its remarks.
-  std::array<char, 256> message_text_{};
-  std::FILE* messages_;
-  bool ok_ = false;
-};
+  return corners;
+}
 
 void thicken(Points& points) {
   const Eigen::Vector3d mean =
@@ -104,8 +68,8 @@ void thicken(Points& points) {
 /// Leaves the corners of the hull that is reached by always adding the farthest point.
 void keep_corners(Points& points) {
   const std::string limit = fmt::format(" Q9 TA{}", most_corners - 4);
-  std::vector<int32_t> corners = Qhull(points, "qhull" + limit).corners();
-  if (corners.empty()) corners = Qhull(points, "qhull QJ" + limit).corners();
+  std::vector<int32_t> corners = hull_of(points, "qhull" + limit).corners();
+  if (corners.empty()) corners = hull_of(points, "qhull QJ" + limit).corners();
   if (corners.empty()) fail("the hull of these points cannot be built");
   corners.resize(std::min<size_t>(corners.size(), most_corners));
   for (size_t i = 0; i < corners.size(); ++i) points[i] = points[corners[i]];
@@ -141,8 +105,8 @@ Shape::Part hull_part(std::span<const Vector> given) {
   const Eigen::Vector3d origin = points[0].cast<float>().cast<double>();
   for (Eigen::Vector3d& point : points) point = point.cast<float>().cast<double>() - origin;
   keep_corners(points);
-  std::vector<int32_t> triangles = Qhull(points, "qhull Qt").triangles(points);
-  if (triangles.empty()) triangles = Qhull(points, "qhull QJ").triangles(points);
+  std::vector<int32_t> triangles = hull_triangles(points, "qhull Qt");
+  if (triangles.empty()) triangles = hull_triangles(points, "qhull QJ");
   if (triangles.empty()) fail("the hull of these points cannot be built");
 
   std::vector<Vector> corners;

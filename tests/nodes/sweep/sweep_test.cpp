@@ -91,9 +91,10 @@ Texts values_of(const Socket& socket) {
 }
 
 /// An output that makes the value do its work: a field is evaluated, and bodies and shapes are stepped.
-std::string use_of(const std::string& link, std::optional<Type> type, bool field, bool physical) {
+std::string use_of(const std::string& link, std::optional<Type> type, bool field, bool physical,
+                   const char* elements) {
   if (field || type == Type::SoftVolume) {
-    return fmt::format("{{type: set_attributes, geometry: $cloud, values: {{{}@x: {}}}}}",
+    return fmt::format("{{type: set_attributes, geometry: {}, values: {{{}@x: {}}}}}", elements,
                        prefix_of(type && can_be_field(*type) ? *type : Type::Vector), link);
   }
   const std::string bodies =
@@ -143,19 +144,27 @@ TEST_P(EveryNode, IsDocumentedAndGivesAResultOrADiagnostic) {
   const Node& node = *registry().find_node(GetParam());
   EXPECT_TRUE(node.summary.ends_with('.'));
   const bool physical = node.category == "Rigid bodies";
+  // The fields that come with a modeled mesh select its own faces.
+  const bool selects = node.category == "Modeling" && node.outputs[0].type == Type::Geometry;
   std::string outputs;
   for (const Socket& output : node.outputs) {
     EXPECT_FALSE(output.description.empty()) << output.name;
-    outputs += "  " + output.name + ": " +
-               use_of("$tried." + output.name, output.type, output.field, physical) + "\n";
+    outputs +=
+        "  " + output.name + ": " +
+        use_of("$tried." + output.name, output.type, output.field, physical, selects ? "$tried" : "$cloud") +
+        "\n";
   }
 
   std::map<std::string, std::string> ordinary;
   for (const Socket& input : node.inputs) {
     if (input.fallback.kind == Default::Kind::Required || input.form == Socket::Form::Pairs)
       ordinary[input.name] = values_of(input)[0];
-    const bool wants_faces =
-        input.name == "mesh" || input.name == "instances" || node.name.ends_with("_shape");
+    const bool wants_faces = input.name == "mesh" || input.name == "instances" ||
+                             node.name.ends_with("_shape") || node.category == "Modeling";
+    if (input.name == "corners") ordinary[input.name] = "[0, 1, 2]";
+    if (node.name == "sample_image" && input.name == "path")
+      ordinary[input.name] = "tests/interop/data/sign.png";
+    if (node.name == "sample_image" && input.name == "uv") ordinary[input.name] = "position";
     if (input.type == Type::Geometry && ordinary.contains(input.name)) {
       ordinary[input.name] = wants_faces && node.name != "set_shape" ? "$box"
                              : physical                              ? "$bodies"

@@ -1,0 +1,25 @@
+// Cutting a mesh in two by a plane.
+#pragma once
+
+#include "core/mesh/edit.hpp"
+#include "core/mesh/plain_mesh.hpp"
+
+namespace scree {
+
+struct Cut {
+  /// Below and above. The caps of each are its `new_faces`.
+  std::array<MeshEdit, 2> halves;
+  /// How many sides of the cut's outline got no cap, because they lie on no closed path.
+  size_t uncapped = 0;
+};
+
+/// Each point is found to be below, above, or on the plane within the rounding of floats. All else follows
+/// from that, so with caps the halves of a closed mesh are closed, whatever its shape and wherever the plane
+/// lies.
+///
+/// No old point moves. A face in the plane goes to the half that it bounds. A face that is cut and is not
+/// flat counts as its triangles. Parts of a half that only touch on the plane get points of their own. The
+/// positions and the plane must be finite, and the normal not zero.
+Cut cut_mesh(const MeshView& mesh, Vector origin, Vector normal, bool caps);
+
+}  // namespace scree

@@ -1,0 +1,1 @@
+scree_test(graphs_modeling scree_test_support)
