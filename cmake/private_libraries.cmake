@@ -15,3 +15,13 @@ function(scree_use_private_libraries target folder)
   add_custom_command(TARGET ${target} POST_BUILD VERBATIM
     COMMAND ${SCREE_PYTHON} -B ${script} ${SCREE_PATCHELF} ${scree_private_folder} $<TARGET_FILE:${target}>)
 endfunction()
+
+# scree_module(target sources...): a library in lib/scree, for core/platform/module.hpp to load.
+function(scree_module target)
+  add_library(${target} MODULE ${ARGN})
+  target_link_libraries(${target} PRIVATE scree_settings)
+  target_link_options(${target} PRIVATE ${scree_no_undefined})
+  set_target_properties(${target} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${scree_private_folder})
+  scree_use_private_libraries(${target} ${CMAKE_INSTALL_LIBDIR}/scree)
+  install(TARGETS ${target} LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/scree)
+endfunction()

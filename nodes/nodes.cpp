@@ -8,6 +8,10 @@ void add_standard_nodes(Registry& registry) {
   add_geometry_nodes(registry);
   registry.begin_category("Modeling");
   add_modeling_nodes(registry);
+  registry.begin_category("Curves");
+  add_curve_nodes(registry);
+  registry.begin_category("Distance fields");
+  add_sdf_nodes(registry);
   registry.begin_category("Files");
   add_file_nodes(registry);
   registry.begin_category("Force fields");

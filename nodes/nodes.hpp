@@ -8,6 +8,8 @@ namespace scree {
 void add_functions(Registry& registry);
 void add_geometry_nodes(Registry& registry);
 void add_modeling_nodes(Registry& registry);
+void add_curve_nodes(Registry& registry);
+void add_sdf_nodes(Registry& registry);
 void add_file_nodes(Registry& registry);
 void add_force_nodes(Registry& registry);
 void add_soft_volume_nodes(Registry& registry);

@@ -9,5 +9,5 @@ scree_layer(geometry PUBLIC scree_base
   PRIVATE Eigen3::Eigen ${MESHOPTIMIZER_LIBRARY} ${OPENSUBDIV_LIBRARY} ${QHULL_LIBRARY})
 target_include_directories(scree_geometry SYSTEM PRIVATE ${OPENSUBDIV_INCLUDE_DIR} ${QHULL_INCLUDE_DIR})
 # The kinds of component and the general operations need each other, so they are one library.
-file(GLOB sources CONFIGURE_DEPENDS ../mesh/*.cpp ../shape/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS ../curves/*.cpp ../mesh/*.cpp ../shape/*.cpp)
 target_sources(scree_geometry PRIVATE ${sources})

@@ -175,10 +175,14 @@ inline constexpr Builtin material{".material", Type::Material, Domain::Face, {},
 inline constexpr Builtin corner_count{
     ".corners", Type::Int, Domain::Face, {}, "Each face's corners follow those of the face before."};
 inline constexpr Builtin corner_point{".point", Type::Int, Domain::Corner, {}, "The point at a corner."};
+inline constexpr Builtin point_count{
+    ".points", Type::Int, Domain::Curve, {}, "Each curve's points follow those of the curve before."};
 
 }  // namespace builtin
 
 /// The corner attribute that holds texture coordinates, as a vector with z = 0 and v running upwards.
 inline constexpr std::string_view uv_attribute = "uv";
+/// The bool on a curve that joins its last point to its first. Without it, a curve is open.
+inline constexpr std::string_view closed_attribute = "closed";
 
 }  // namespace scree

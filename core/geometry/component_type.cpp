@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "core/curves/curves_component.hpp"
 #include "core/geometry/points_component.hpp"
 #include "core/geometry/topology.hpp"
 #include "core/mesh/mesh_component.hpp"
@@ -16,6 +17,7 @@ constinit std::array<const ComponentType*, max_component_kinds> table{
     &points_component,
     &mesh_component,
     &physics_component,
+    &curves_component,
 };
 
 constexpr auto kinds = [] {

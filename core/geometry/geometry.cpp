@@ -10,7 +10,7 @@
 namespace scree {
 
 std::string_view name_of(Domain domain) {
-  constexpr std::string_view names[] = {"point", "edge", "face", "corner"};
+  constexpr std::string_view names[] = {"point", "edge", "face", "corner", "curve"};
   return names[static_cast<size_t>(domain)];
 }
 

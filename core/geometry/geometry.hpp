@@ -12,12 +12,13 @@
 
 namespace scree {
 
-enum class Domain : uint8_t { Point, Edge, Face, Corner };
-inline constexpr std::array all_domains{Domain::Point, Domain::Edge, Domain::Face, Domain::Corner};
+enum class Domain : uint8_t { Point, Edge, Face, Corner, Curve };
+inline constexpr std::array all_domains{Domain::Point, Domain::Edge, Domain::Face, Domain::Corner,
+                                        Domain::Curve};
 
 /// A row of the table in component_type.hpp. A kind that only its own folder needs to name is a constant
 /// there.
-enum class ComponentKind : uint8_t { Points, Mesh, Physics };
+enum class ComponentKind : uint8_t { Points, Mesh, Physics, Curves };
 inline constexpr size_t max_component_kinds = 6;
 
 /// Every kind in the table, in its order.

@@ -46,6 +46,8 @@ Pieces::Pieces(Component whole)
       ends_{read(whole_.edges(), builtin::point1), read(whole_.edges(), builtin::point2)} {
   whole_.next_id = next_free_id(whole_);
   materialize(whole_.points(), builtin::id);
+  const Array counts = read(whole_[Domain::Curve], builtin::point_count);
+  for (const int32_t count : counts.ints()) curve_starts_.push_back(curve_starts_.back() + count);
   const size_t points = whole_.points().size();
   edges_ = list_by_point(whole_.edges().size(), points, [&](size_t edge) {
     return std::array{ends_[0].ints()[edge], ends_[1].ints()[edge]};
@@ -70,6 +72,9 @@ std::vector<int32_t> Pieces::points_of(Domain domain, std::span<const int32_t> e
         points.insert(points.end(), topology_.points_of(i).begin(), topology_.points_of(i).end());
         break;
       case Domain::Corner: points.push_back(topology_.corner_points()[i]); break;
+      case Domain::Curve:
+        for (int32_t point = curve_starts_[i]; point < curve_starts_[i + 1]; ++point) points.push_back(point);
+        break;
     }
   }
   std::erase(points, -1);
@@ -109,10 +114,19 @@ Component Pieces::piece(Domain domain, std::span<const int32_t> elements) const 
       corners.push_back(c);
   }
 
+  std::vector<int32_t> curves, point_counts;
+  for (auto first = points.begin(); curve_starts_.size() > 1 && first != points.end();
+       first += point_counts.back()) {
+    const auto end = std::ranges::upper_bound(curve_starts_, *first);
+    curves.push_back(static_cast<int32_t>(end - curve_starts_.begin() - 1));
+    point_counts.push_back(static_cast<int32_t>(std::lower_bound(first, points.end(), *end) - first));
+  }
+
   Component piece(whole_.kind);
-  const std::array kept{&points, &edges, &faces, &std::as_const(corners)};
+  const std::array kept{&points, &edges, &faces, &std::as_const(corners), &std::as_const(curves)};
   for (const Domain each : type_of_component(whole_.kind).domains)
     piece[each] = gather(whole_[each], *kept.at(static_cast<size_t>(each)));
+  if (!curves.empty()) piece[Domain::Curve].set(builtin::point_count.name, Array::of(point_counts));
   for (const Reference& reference : type_of_component(whole_.kind).references) {
     Array* stored = piece[reference.attribute->domain].find(reference.attribute->name);
     if (stored == nullptr) continue;

@@ -14,7 +14,8 @@ class Pieces {
   explicit Pieces(Component whole);
 
   /// These elements, which must be in index order, with the points that they stand on, and the edges and
-  /// faces whose points are all among those. The points keep their ids.
+  /// faces whose points are all among those. Curves keep what they have of those points. The points keep
+  /// their ids.
   Component piece(Domain domain, std::span<const int32_t> elements) const;
   void add_to(Footprint& footprint) const;
 
@@ -23,6 +24,8 @@ class Pieces {
 
   Component whole_;
   Topology topology_;
+  /// Where each curve's points start, and last the number of points.
+  std::vector<int32_t> curve_starts_{0};
   Array ends_[2];
   /// By point. Each edge and face is listed under the one of its points that the fewest share.
   Groups edges_, faces_;

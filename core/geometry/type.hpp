@@ -29,6 +29,7 @@ enum class Type : uint8_t {
   Neighbors,
   Graph,
   Material,
+  Sdf,
 };
 
 struct TypeTraits {
@@ -66,6 +67,7 @@ inline constexpr TypeTraits type_table[] = {
     {Type::Neighbors, "neighbors", 13},
     {Type::Graph, "graph", 14, TypeTraits::Storage::Text},
     {Type::Material, "material", 0, TypeTraits::Storage::Object, true},
+    {Type::Sdf, "sdf", 15},
 };
 
 constexpr const TypeTraits& traits_of(Type type) { return type_table[static_cast<size_t>(type)]; }

@@ -75,23 +75,33 @@ class RoundingWriter final : public Writer {
 /// Turns the components that formats know nothing of into those that they do.
 class DrawingWriter final : public Writer {
  public:
-  explicit DrawingWriter(std::unique_ptr<Writer> writer) : writer_(std::move(writer)) {}
+  DrawingWriter(std::unique_ptr<Writer> writer, bool holds_curves)
+      : writer_(std::move(writer)), holds_curves_(holds_curves) {}
 
-  void write(const Geometry& geometry, int frame) override { writer_->write(drawable(geometry), frame); }
+  void write(const Geometry& geometry, int frame) override {
+    const Component* curves = holds_curves_ ? geometry.find(ComponentKind::Curves) : nullptr;
+    Geometry shown = geometry;
+    if (curves != nullptr) shown.remove(ComponentKind::Curves);
+    shown = drawable(std::move(shown));
+    if (curves != nullptr) shown.set(*curves);
+    writer_->write(shown, frame);
+  }
   void finish() override { writer_->finish(); }
   bool wants_every_frame() const override { return writer_->wants_every_frame(); }
 
  private:
   std::unique_ptr<Writer> writer_;
+  bool holds_curves_;
 };
 
 struct Format {
   std::string_view extension;
   Open open;
   bool holds_kept_columns = false;
+  bool holds_curves = false;
 };
-constexpr Format formats[] = {{"glb", open_glb},
-                              {"usda", open_usda},
+constexpr Format formats[] = {{.extension = "glb", .open = open_glb, .holds_curves = true},
+                              {.extension = "usda", .open = open_usda, .holds_curves = true},
                               {"ply", LastFrameWriter<write_ply>::open, true},
                               {"obj", LastFrameWriter<write_obj>::open},
                               {"csv", LastFrameWriter<write_csv>::open, true},
@@ -114,12 +124,12 @@ std::unique_ptr<Writer> open_writer(const std::string& path, const WriteOptions&
   if (!(options.fps >= 1e-6 && options.fps <= 1e9))
     fail("cannot write '{}' at {} frames a second", path, options.fps);
   const auto output = std::make_shared<Export>(path, options);
-  if (other != others.end()) return std::make_unique<DrawingWriter>(other->open(path, output));
+  if (other != others.end()) return std::make_unique<DrawingWriter>(other->open(path, output), false);
   std::unique_ptr<Writer> writer = is_numbered(path)
                                        ? std::make_unique<FilePerFrameWriter>(format->open, output)
                                        : format->open(path, output);
   if (!format->holds_kept_columns) writer = std::make_unique<RoundingWriter>(std::move(writer), output);
-  return std::make_unique<DrawingWriter>(std::move(writer));
+  return std::make_unique<DrawingWriter>(std::move(writer), format->holds_curves);
 }
 
 }  // namespace scree::io

@@ -3,6 +3,7 @@
 #include <stb/stb_easy_font.h>
 
 #include "core/base/error.hpp"
+#include "core/curves/curves.hpp"
 #include "core/io/conventions.hpp"
 #include "core/io/mesh_parts.hpp"
 
@@ -149,7 +150,12 @@ std::optional<Array> Coloring::point_colors(const Component& component) const {
 
 std::optional<Array> Coloring::edge_colors(const Component& component) const {
   const Array* values = component.edges().find(name_.empty() ? builtin::color.name : name_);
-  return values != nullptr ? std::optional(colors_of(*values)) : std::nullopt;
+  if (values != nullptr) return colors_of(*values);
+  // A curve's segment has the color of the point that it starts at.
+  const std::optional<Array> colors =
+      component.points().find(on_curve_attribute) != nullptr ? point_colors(component) : std::nullopt;
+  if (!colors) return std::nullopt;
+  return gather(*colors, read(component.edges(), builtin::point1).ints());
 }
 
 std::optional<Array> Coloring::corner_colors(const Component& mesh) const {

@@ -1,6 +1,7 @@
 #include "core/render/stage.hpp"
 
 #include "core/base/execution.hpp"
+#include "core/curves/curves.hpp"
 #include "core/geometry/builtin.hpp"
 #include "core/geometry/component_type.hpp"
 #include "core/io/mesh_parts.hpp"
@@ -105,12 +106,14 @@ void Stage::add_balls(const Component& component, const std::optional<Array>& co
   const Array positions = read(points, builtin::position), instances = read(points, builtin::instance),
               radii = read(points, builtin::radius);
   const float largest = largest_ball(points, length(camera_.subject.size()));
+  const Array* on_curve = points.find(on_curve_attribute);
   require_memory(points.size() * 128);
   for (size_t i = 0; i < points.size(); ++i) {
     const Vector center = positions.view<Vector>()[i];
     if (instances.plane()[i] != 0 || !is_finite(center)) continue;
     const float least = 0.7F * camera_.pixel_at(center, picture_height_);
-    balls_.dots.push_back({center, std::max(least, std::min(radii.view<float>()[i], largest))});
+    const float own = on_curve != nullptr && on_curve->view<bool>()[i] ? 2 * least : radii.view<float>()[i];
+    balls_.dots.push_back({center, std::max(least, std::min(own, largest))});
     balls_.colors.push_back(colors ? colors->view<Color>()[i] : palette_color(0));
   }
 }

@@ -8,6 +8,7 @@
 #include "core/base/parallel.hpp"
 #include "core/field/build/kernel.hpp"
 #include "core/geometry/footprint.hpp"
+#include "core/spatial/exact_solid.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/spatial/soft_volume.cpp"
@@ -27,7 +28,7 @@ struct Slab {
 
 /// One operation of a flattened tree, on slots that each hold the strengths of a block of places.
 struct Step {
-  enum class Op : uint8_t { Zero, One, Planes, Max, Min, Remap };
+  enum class Op : uint8_t { Zero, One, Planes, Solid, Max, Min, Remap };
   Op op = Op::Zero;
   size_t a = 0, b = 0;
   const SoftVolume* volume = nullptr;
@@ -102,6 +103,9 @@ void run_volume_steps(std::span<const Step> steps, const Block block) {
     const float *a = block.slot(step.a), *b = block.slot(step.b);
     if (step.op == Step::Op::Planes) {
       fade_outside_planes(step, block, least.data(), out);
+    } else if (step.op == Step::Op::Solid) {
+      for (size_t i = 0; i < block.size; ++i)
+        out[i] = step.volume->solid->strength({block.x[i], block.y[i], block.z[i]}, step.volume->distance);
     } else if (step.operand_count() == 0) {
       std::fill_n(out, block.size, step.op == Step::Op::One ? 1.0F : 0.0F);
     } else if (step.op == Step::Op::Remap) {
@@ -165,6 +169,8 @@ std::vector<Step> flatten(const SoftVolume* root) {
     const bool is_union = volume == nullptr || volume->kind == SoftVolume::Kind::Union;
     if (volume != nullptr && volume->kind == SoftVolume::Kind::Planes) {
       visit.so_far = add(step_for_planes(*volume));
+    } else if (volume != nullptr && volume->kind == SoftVolume::Kind::Solid) {
+      visit.so_far = add({.op = Step::Op::Solid, .volume = volume});
     } else if (volume == nullptr || volume->parts.empty()) {
       visit.so_far = add({is_union ? Step::Op::Zero : Step::Op::One});
     } else if (visit.next_part < volume->parts.size()) {
@@ -254,6 +260,9 @@ SoftVolume::~SoftVolume() {
 
 size_t SoftVolume::add_to(Footprint& footprint) const {
   for (const auto& part : parts) footprint.add(part.get());
+  constexpr size_t tree_bytes_per_corner = 64;
+  if (solid && footprint.add(solid.get(), solid->mesh[Domain::Corner].size() * tree_bytes_per_corner))
+    footprint.add(solid->mesh);
   return sizeof(*this) + planes.size() * sizeof(BoundingPlane) + parts.size() * sizeof(parts[0]);
 }
 

@@ -16,12 +16,15 @@ struct BoundingPlane {
   float offset = 0;
 };
 
+struct ExactSolid;
+
 struct SoftVolume final : Object {
   /// Where its own strength s comes from.
   enum class Kind : uint8_t {
     Planes,     ///< 1 inside all the planes, fading to 0 at `distance` outside any.
     Union,      ///< The largest of the parts; 0 of none.
     Intersect,  ///< The smallest of the parts; 1 of none.
+    Solid,      ///< 1 inside the solid, fading to 0 at `distance` from it.
   };
 
   SoftVolume() = default;
@@ -32,6 +35,7 @@ struct SoftVolume final : Object {
 
   Kind kind = Kind::Union;
   std::vector<BoundingPlane> planes;
+  std::shared_ptr<const ExactSolid> solid;
   float distance = 0;
   std::vector<std::shared_ptr<const SoftVolume>> parts;
   /// The strength is `outside` where s is 0, `inside` where it is 1, and linear between.

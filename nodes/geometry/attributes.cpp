@@ -46,6 +46,9 @@ struct SetAttributes final : Node {
     Geometry edited = call.take(geometry);
     for (const ComponentKind kind : elements.to_edit(call, edited)) {
       Component& component = edited.edit(kind);
+      if (kind == ComponentKind::Curves && domain != Domain::Curve &&
+          std::ranges::count(call.labels(values), closed_attribute) > 0)
+        warn("`b@closed` on points does not close a curve", "set it with `domain: curve`");
       field::assign(component, domain, assignments, selection);
       if (renumbers) component.next_id = 0;
     }

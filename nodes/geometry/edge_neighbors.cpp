@@ -1,5 +1,6 @@
 #include "core/geometry/edge_neighbors.hpp"
 
+#include "core/curves/curves.hpp"
 #include "core/field/run/evaluate.hpp"
 #include "core/geometry/topology.hpp"
 #include "core/node/elements.hpp"
@@ -11,7 +12,8 @@ namespace {
 struct EdgeNeighbors final : Node {
   EdgeNeighbors() : Node("edge_neighbors", "Lists the points that an edge joins to each point.") {
     details =
-        "It works on particles, a mesh or bodies. Row i lists each such point once, by rising index, and "
+        "It works on particles, a mesh, bodies or the segments of curves. Row i lists each such point once, "
+        "by rising index, and "
         "never point i itself. A constraint to the world adds nothing. The lists serve for as long as no "
         "point is added, removed or reordered.";
   }
@@ -33,7 +35,8 @@ struct EdgeNeighbors final : Node {
   void run(Call& call) const override {
     Geometry source = call.take(geometry);
     const Component* found = to_read(call, source);
-    const Component points = found != nullptr ? *found : Component(ComponentKind::Points);
+    Component points = found != nullptr ? *found : Component(ComponentKind::Points);
+    if (points.kind == ComponentKind::Curves) points = linked_points(points);
     const Scratch<int32_t> edges =
         indices_where(field::evaluate(points, Domain::Edge, call.get(selection)), true);
     call.set(neighbors, std::make_shared<const Neighbors>(neighbors_along_edges(points, edges)));

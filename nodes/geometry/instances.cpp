@@ -2,6 +2,7 @@
 #include "core/geometry/instances.hpp"
 
 #include "core/base/hash.hpp"
+#include "core/curves/curves.hpp"
 #include "core/field/run/evaluate.hpp"
 #include "core/geometry/builtin.hpp"
 #include "core/geometry/instance_set.hpp"
@@ -22,7 +23,8 @@ struct InstanceOnPoints final : Node {
         "brings its `name`, `color`, `radius` and custom attributes unless the points have their own.";
   }
 
-  Input<Geometry> points{this, "points", required(), "Points, bodies, or a mesh whose points are used."};
+  Input<Geometry> points{this, "points", required(),
+                         "Points, bodies, or a mesh or curves whose points are used."};
   Input<std::vector<Geometry>> instances{this, "instances", required(), "Meshes, or the pieces of a file."};
   Input<Field<int32_t>> pick{
       this, "pick", "0", "Which of them each point shows. It counts round, so `index` takes each in turn."};
@@ -43,6 +45,7 @@ struct InstanceOnPoints final : Node {
     if (call.has(rotation)) pose.push_back({std::string(builtin::rotation.name), call.get(rotation)});
     if (call.has(scale)) pose.push_back({std::string(builtin::scale.name), call.get(scale)});
     if (!pose.empty()) field::assign(placed, Domain::Point, pose, selection);
+    if (placed.kind == ComponentKind::Curves) placed = curve_points(placed);
     if (!type_of_component(placed).posed) {
       placed.kind = ComponentKind::Points;
       for (const Domain domain : all_domains) {

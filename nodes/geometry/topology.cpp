@@ -32,6 +32,9 @@ struct AddEdges final : Node {
       throw Error("an edge between bodies is a constraint, which add_edges cannot make",
                   "use create_constraints");
     }
+    if (!has_domain(kind, Domain::Edge)) {
+      throw Error(fmt::format("the {} component has no edges", name_of(kind)), "use curves_to_points first");
+    }
     Component& joined = edited.edit(kind);
     append(joined.edges(), links.new_edges(call, joined));
     call.set(result, std::move(edited));
@@ -43,7 +46,7 @@ struct DuplicatePoints final : Node {
     details =
         "`i@copy` numbers a point's copies from 0. Copy 0 is the point itself: it keeps the id and the "
         "edges. The others get new ids, so random fields tell them apart. A point that is not selected "
-        "stays single.";
+        "stays single. On a curve, the copies follow the point.";
   }
 
   Input<Geometry> geometry{this, "geometry", required(), "The geometry to edit."};
@@ -69,7 +72,9 @@ struct DuplicatePoints final : Node {
 
 struct Delete final : Node {
   Delete() : Node("delete", "Removes the selected elements, and keeps the order of the rest.") {
-    details = "An edge or a constraint goes when one of its ends does, and a face with any of its parts.";
+    details =
+        "An edge or a constraint goes when one of its ends does, and a face with any of its parts. A curve "
+        "closes up over the points that it loses, and goes with its last.";
   }
 
   Input<Geometry> geometry{this, "geometry", required(), "The geometry to edit."};

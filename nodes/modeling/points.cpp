@@ -1,9 +1,11 @@
 // The nodes that work on nearby points, of a mesh or not.
 #include <ranges>
 
+#include "core/curves/reshape.hpp"
 #include "core/field/build/math.hpp"
 #include "core/field/run/evaluate.hpp"
 #include "core/geometry/references.hpp"
+#include "core/geometry/topology.hpp"
 #include "core/mesh/blur.hpp"
 #include "core/mesh/merge.hpp"
 #include "core/mesh/shading.hpp"
@@ -14,12 +16,14 @@ namespace {
 
 struct MergeByDistance final : Node {
   MergeByDistance()
-      : Node("merge_by_distance", "Joins points that lie close together, in a mesh or among particles.") {
+      : Node("merge_by_distance",
+             "Joins points that lie close together, in a mesh, on curves or among particles.") {
     details =
         "In index order, each point joins the first that stays and is in reach. That one keeps its place, id "
         "and values. Edges and faces that shrink to nothing go. Faces that end up on the same points in the "
         "same order become one, unless that would open a closed mesh. Normals and texture coordinates on a "
-        "mesh's points move to its corners, so seams stay.";
+        "mesh's points move to its corners, so seams stay. On a curve, only points that follow each other "
+        "join.";
   }
 
   Input<Geometry> geometry{this, "geometry", required(), "The geometry to edit. Bodies are left alone."};
@@ -35,9 +39,14 @@ struct MergeByDistance final : Node {
       throw Error("bodies cannot be merged", "remove those that are too close with delete");
     Geometry edited = call.take(geometry);
     for (const ComponentKind kind : elements.to_edit(call, edited)) {
-      if (kind != ComponentKind::Points && kind != ComponentKind::Mesh) continue;
-      const MeshView view(*edited.find(kind));
+      if (kind == ComponentKind::Physics) continue;
       const Array selected = field::evaluate(*edited.find(kind), Domain::Point, call.get(elements.selection));
+      if (kind == ComponentKind::Curves) {
+        const List<int32_t> kept = points_apart(CurvesView(*edited.find(kind)), selected, reach);
+        edit_points(edited, kind, [&] { keep_points(edited.edit(kind), kept); });
+        continue;
+      }
+      const MeshView view(*edited.find(kind));
       const List<int32_t> targets = merge_targets(view.positions, selected, reach);
       if (std::ranges::equal(targets, std::views::iota(0, view.point_count))) continue;
       edit_points(edited, kind, [&] {
@@ -57,7 +66,7 @@ struct BlurAttribute final : Node {
         "the rest in place. Blurring `position` smooths a mesh, and shrinks it.";
   }
 
-  Input<Geometry> geometry{this, "geometry", required(), "A mesh, or points with links."};
+  Input<Geometry> geometry{this, "geometry", required(), "A mesh, curves, or points with links."};
   Input<Named> values{
       this, "values", required(),
       "The floats, vectors or colors to start from, as for `set_attributes`: `{f@heat: f@heat}`."};
@@ -92,11 +101,12 @@ struct BlurAttribute final : Node {
     for (const ComponentKind kind : all_components) {
       if (edited.size(kind, on) == 0 || call.find(component).value_or(kind) != kind) continue;
       Component& elements = edited.edit(kind);
-      if (elements.edges().size() == 0)
+      const Component linked = kind == ComponentKind::Curves ? linked_points(elements) : elements;
+      if (linked.edges().size() == 0)
         warn(fmt::format("the {} component has no edges, so nothing in it is blurred", name_of(kind)),
              "link the points with add_edges, or use neighbor_mean");
       const std::vector<Array> arrays = field::evaluate(elements, on, fields);
-      const Adjacency neighbors = neighbors_on(MeshView(elements), on);
+      const Adjacency neighbors = neighbors_on(MeshView(linked), on);
       for (size_t i = 0; i < names.size(); ++i)
         elements[on].set(names[i], blur(arrays[i], neighbors, arrays.back(), call.get(iterations)));
     }

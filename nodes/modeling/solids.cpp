@@ -1,4 +1,5 @@
 // The nodes that wrap points in a solid, or fill a solid with points.
+#include "core/curves/curves.hpp"
 #include "core/field/run/evaluate.hpp"
 #include "core/mesh/convex_hull.hpp"
 #include "core/spatial/solid.hpp"
@@ -15,7 +16,7 @@ struct ConvexHull final : Node {
         "straight one an edge. An instance counts as its pivot.";
   }
 
-  Input<Geometry> geometry{this, "geometry", required(), "Points or a mesh."};
+  Input<Geometry> geometry{this, "geometry", required(), "Points, curves or a mesh."};
   Input<Field<bool>> selection{this, "selection", "true", "The points to hold."};
   Input<ComponentKind> component = component_socket(this);
   Output<Geometry> result{this, "geometry", "The hull alone."};
@@ -25,7 +26,7 @@ struct ConvexHull final : Node {
     const Component* points =
         call.has(component) ? source.find(call.get(component)) : only_component(source, Domain::Point);
     if (points == nullptr || points->points().size() == 0) return call.set(result, Geometry());
-    Component mesh = as_mesh(*points);
+    Component mesh = as_mesh(points->kind == ComponentKind::Curves ? curve_points(*points) : *points);
     apply(convex_hull(MeshView(mesh), field::evaluate(*points, Domain::Point, call.get(selection))), mesh);
     call.set(result, mesh.points().size() > 0 ? Geometry(std::move(mesh)) : Geometry());
   }

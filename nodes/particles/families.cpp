@@ -16,6 +16,8 @@ bool particles::has_particles(const Geometry& geometry) {
     warn("the geometry has bodies but no particles", "time_step moves bodies");
   } else if (geometry.size(ComponentKind::Mesh) > 0) {
     warn("the geometry has a mesh but no particles", "make them with mesh_to_points or scatter_on_mesh");
+  } else if (geometry.size(ComponentKind::Curves) > 0) {
+    warn("the geometry has curves but no particles", "make them with curves_to_points");
   }
   return false;
 }

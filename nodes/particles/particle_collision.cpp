@@ -21,7 +21,8 @@ Component searched_in(const Geometry& geometry) {
 struct ParticleCollision final : Node {
   ParticleCollision() : Node("particle_collision", "Lists the points within a radius of each point.") {
     details =
-        "It works on the particles, else on the bodies, else on the mesh's points. Row i lists the points "
+        "It works on the particles, else on the bodies, else on the mesh's points, else on those of curves, "
+        "which it does not sort. Row i lists the points "
         "within `radius` (inclusive) of point i, as indices into the output geometry. A row over "
         "`max_collisions` keeps the nearest: the point itself, then by distance, then by original index.";
   }
@@ -70,10 +71,11 @@ struct ParticleCollision final : Node {
   }
 
   void run(Call& call) const override {
-    const SearchSettings settings{call.get(radius), call.get(max_collisions), call.get(include_self),
-                                  call.get(sort), call.find(max_grid_dim).value_or(INT32_MAX)};
     Geometry sorted = call.take(geometry);
     Component points = searched_in(sorted);
+    const SearchSettings settings{call.get(radius), call.get(max_collisions), call.get(include_self),
+                                  call.get(sort) && points.kind != ComponentKind::Curves,
+                                  call.find(max_grid_dim).value_or(INT32_MAX)};
     std::optional<Component> askers;
     std::optional<Cloud> asked;
     if (call.has(query)) asked = cloud_of(call, askers.emplace(searched_in(call.get(query))));

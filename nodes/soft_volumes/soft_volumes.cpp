@@ -1,6 +1,7 @@
 #include "core/base/execution.hpp"
 #include "core/field/build/inputs.hpp"
 #include "core/spatial/bounding_planes.hpp"
+#include "core/spatial/exact_solid.hpp"
 #include "core/spatial/surface.hpp"
 #include "nodes/nodes.hpp"
 
@@ -35,16 +36,19 @@ struct StrengthSockets {
 };
 
 struct SoftVolumeNode final : Node {
-  SoftVolumeNode() : Node("soft_volume", "A convex region whose strength fades with distance.") {
+  SoftVolumeNode() : Node("soft_volume", "A region whose strength fades with distance.") {
     details =
         "Each face is an endless plane, and d is the largest distance outside any of them, so corners are "
         "mitered. The strength is `inside` at d ≤ 0, `outside` at d ≥ `distance`, and linear between. A "
-        "closed mesh's planes face outward however it is wound; an open mesh's follow its normals.";
+        "closed mesh's planes face outward however it is wound; an open mesh's follow its normals. With "
+        "`exact`, d is instead the true distance outside a closed mesh of any shape, so corners are round.";
   }
-  Input<Geometry> mesh{this, "mesh", required(), "A convex mesh. An empty one has nothing inside it."};
+  Input<Geometry> mesh{this, "mesh", required(),
+                       "A convex mesh, unless `exact` is set. An empty one has nothing inside it."};
   Input<float> distance{this, "distance", "0", "How far outside the mesh the fade ends."};
   StrengthSockets strengths{this};
   Input<bool> invert{this, "invert", "false", "Gives 1 minus the strength."};
+  Input<bool> exact{this, "exact", "false", "Takes a closed mesh of any shape, and is slower."};
   Output<Volume> result{this, "volume", "The soft volume."};
 
   void run(Call& call) const override {
@@ -58,12 +62,21 @@ struct SoftVolumeNode final : Node {
     if (!(volume->distance >= 0)) fail("the distance must be 0 or more, not {}", volume->distance);
 
     const Geometry geometry = call.get(mesh);
-    if (const Component* faces = find_faces(geometry)) {
+    const Component* faces = find_faces(geometry);
+    if (faces != nullptr && call.get(exact)) {
+      volume->kind = SoftVolume::Kind::Solid;
+      volume->solid = call.memo<ExactSolid>(2 * faces->version() + 1,
+                                            [&] { return std::make_shared<const ExactSolid>(*faces); });
+      if (!volume->solid->solid.is_closed())
+        throw Error("with `exact`, the mesh must be closed",
+                    "close it with merge_by_distance and fill_holes");
+    } else if (faces != nullptr) {
       const auto found = call.memo<MeshPlanes>(
-          faces->version(), [&] { return std::make_shared<const MeshPlanes>(bounding_planes(*faces)); });
+          2 * faces->version(), [&] { return std::make_shared<const MeshPlanes>(bounding_planes(*faces)); });
       if (!found->convex) {
         warn("the mesh is not convex, so its planes cut off part of it",
-             found->closed ? "make a soft_volume of each convex part, and join them with soft_volume_union"
+             found->closed ? "set `exact: true`; or make a soft_volume of each convex part, and join them "
+                             "with soft_volume_union"
                            : "this mesh is open, so check that its normals point outward; or join convex "
                              "parts with soft_volume_union");
       }

@@ -1,4 +1,4 @@
-scree_layer(api PUBLIC scree_exec scree_render PRIVATE scree_nodes)
+scree_layer(api PUBLIC scree_exec scree_render scree_sdf PRIVATE scree_nodes)
 
 # The groups in graphs/library are built into the product.
 file(GLOB groups CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/graphs/library/*.yaml)

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/files.hpp"
+#include "runtime/api/visible.hpp"
 #include "runtime/compile/builder.hpp"
 
 namespace scree {
@@ -10,8 +11,11 @@ namespace {
 
 std::string main_geometry_output(const Program& program, const std::string& path) {
   std::vector<std::string> names;
-  for (const OutputInfo& output : program.outputs) {
-    if (output.type.type == Type::Geometry) names.push_back(output.name);
+  for (const Type type : {Type::Geometry, Type::Sdf}) {
+    for (const OutputInfo& output : program.outputs) {
+      if (output.type.type == type) names.push_back(output.name);
+    }
+    if (!names.empty()) break;
   }
   if (names.empty())
     throw Error(fmt::format("{} has no geometry output to write", program.path),
@@ -32,7 +36,7 @@ void Destinations::add(std::string output, const std::string& path) {
   }
   if (output.empty()) output = main_geometry_output(program_, path);
   const StaticType type = program_.outputs[program_.output_index(output)].type;
-  if (type.type != Type::Geometry) {
+  if (!is_visible(type.type)) {
     throw Error(fmt::format("the output '{}' is {}, and only a geometry can be written to a file", output,
                             described(type)),
                 "--json prints any value");
@@ -65,7 +69,7 @@ void Destinations::write(Instance& instance, int first, int last) {
     as_part_of_run(instance.execution(), [&] {
       for (const File& file : files_) {
         if (frame == last || file.writer->wants_every_frame())
-          file.writer->write(instance.output(file.output).geometry(), static_cast<int>(frame));
+          file.writer->write(visible_geometry(instance.output(file.output)), static_cast<int>(frame));
         if (frame == last) file.writer->finish();
       }
     });

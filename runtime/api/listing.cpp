@@ -35,6 +35,10 @@ std::vector<Attributes::Entry> listed_attributes(const Component& component, Dom
   for (const Attributes::Entry& entry : stored) {
     if (!is_private(entry.name) && find_builtin(entry.name) == nullptr) listed.push_back(entry);
   }
+  if (const Array* counts = stored.find(builtin::point_count.name);
+      counts != nullptr && stored.find("point_count") == nullptr) {
+    listed.push_back({"point_count", *counts});
+  }
   if (const Array* instances = stored.find(builtin::instance.name);
       instances != nullptr && stored.find("instance") == nullptr) {
     listed.push_back({"instance", names_of<Prototype>(*instances)});

@@ -16,7 +16,8 @@ struct Codec {
   bool holds_orders = false;
 };
 
-extern const Codec material_codec, neighbors_codec, prototype_codec, shape_codec, soft_volume_codec;
+extern const Codec material_codec, neighbors_codec, prototype_codec, sdf_codec, shape_codec,
+    soft_volume_codec;
 
 /// Null for a type without one. That of a geometry is for the Prototype in an array's table.
 const Codec* find_codec(Type type);

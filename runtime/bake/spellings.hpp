@@ -39,9 +39,10 @@ inline constexpr Spellings<Shape::Kind, 7> shape_kinds{{{{Shape::Kind::Box, "box
                                                          {Shape::Kind::Hull, "hull"},
                                                          {Shape::Kind::Mesh, "mesh"}}}};
 
-inline constexpr Spellings<SoftVolume::Kind, 3> volume_kinds{{{{SoftVolume::Kind::Planes, "planes"},
+inline constexpr Spellings<SoftVolume::Kind, 4> volume_kinds{{{{SoftVolume::Kind::Planes, "planes"},
                                                                {SoftVolume::Kind::Union, "union"},
-                                                               {SoftVolume::Kind::Intersect, "intersect"}}}};
+                                                               {SoftVolume::Kind::Intersect, "intersect"},
+                                                               {SoftVolume::Kind::Solid, "solid"}}}};
 
 inline constexpr Spellings<Material::AlphaMode, 3> alpha_modes{{{{Material::AlphaMode::Opaque, "opaque"},
                                                                  {Material::AlphaMode::Mask, "mask"},

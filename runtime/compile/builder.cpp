@@ -38,6 +38,10 @@ std::string conversion_hint(Type from, Type to) {
   if (from == Type::Geometry && to == Type::Shape)
     return "make a shape of it with convex_hull_shape or mesh_shape";
   if (from == Type::Geometry && to == Type::SoftVolume) return "make a volume of it with soft_volume";
+  if (from == Type::Geometry && to == Type::Sdf)
+    return "make a distance field of it with mesh_to_sdf or points_to_sdf";
+  if (from == Type::Sdf && to == Type::Geometry) return "make a mesh of it with sdf_to_mesh";
+  if (from == Type::Sdf && widens_to(to, Type::Vector)) return "read it with sample_sdf";
   if (from == Type::Geometry && to == Type::Neighbors) return "link to the list, as in $name.neighbors";
   if (from == Type::Geometry && widens_to(to, Type::Vector))
     return "measure it with statistic or sample_index";

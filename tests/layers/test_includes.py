@@ -9,19 +9,20 @@ ROOT = Path(__file__).resolve().parents[2]
 LAYERS = """
 core/platform:
 core/base: core/platform
-core/geometry core/mesh core/shape: core/base
+core/geometry core/curves core/mesh core/shape: core/base
 core/field/build core/field/field.hpp core/field/field.cpp core/field/op.hpp: core/geometry
 core/field/compile: core/field/build
 core/field/run core/field: core/field/compile
 core/spatial: core/field
 core/physics: core/spatial
+core/sdf: core/spatial
 core/io: core/geometry
 core/render: core/io core/spatial
 core/node: core/field
-nodes: core/node core/physics core/io
+nodes: core/node core/physics core/sdf core/io
 runtime/document: core/geometry
 runtime/compile: runtime/document core/node
-runtime/bake: runtime/compile core/physics
+runtime/bake: runtime/compile core/physics core/sdf
 runtime/exec: runtime/bake
 runtime/analyze: runtime/exec
 runtime/api: runtime/analyze nodes core/render

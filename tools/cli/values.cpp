@@ -5,6 +5,7 @@
 #include "core/geometry/component_type.hpp"
 #include "core/geometry/neighbors.hpp"
 #include "core/mesh/topology.hpp"
+#include "core/sdf/sdf.hpp"
 #include "runtime/api/listing.hpp"
 #include "tools/cli/session.hpp"
 #include "tools/sheets/summary.hpp"
@@ -92,6 +93,14 @@ void print_json(const Value& value) {
   if (traits_of(type).storage == TypeTraits::Storage::Text) return print(json_quoted(value.text()));
   if (type == Type::Transform) return print(transform_text(value.transform(), json_number));
   if (type == Type::Geometry) return print_geometry(value.geometry());
+  if (const SdfPtr sdf = type == Type::Sdf ? value.as<SdfPtr>() : nullptr) {
+    const auto [low, high] = sdf->voxels->bounds();
+    return print(fmt::format(R"({{"type": "sdf", "voxel_size": {}, "voxels": {}, "min": {}, "max": {}}})",
+                             plain_text(Type::Float, to_words(sdf->voxel_size), json_number),
+                             sdf->voxels->block_count() * sdf::Block::size,
+                             plain_text(Type::Vector, to_words(low), json_number),
+                             plain_text(Type::Vector, to_words(high), json_number)));
+  }
   if (type != Type::Neighbors) return print(fmt::format(R"({{"type": "{}"}})", name_of(type)));
   const auto neighbors = value.as<Shared<Neighbors>>();
   print_list(neighbors ? neighbors->row_count() : 0, [&](size_t point) {

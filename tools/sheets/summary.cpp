@@ -4,6 +4,7 @@
 #include "core/geometry/builtin.hpp"
 #include "core/geometry/component_type.hpp"
 #include "core/geometry/neighbors.hpp"
+#include "core/sdf/sdf.hpp"
 #include "runtime/compile/builder.hpp"
 
 namespace scree {
@@ -25,6 +26,8 @@ std::string summary_of(const Component& component) {
   } else if (component.edges().size() > 0) {
     counts.push_back(counted(component.edges().size(), type.edge_noun.one, type.edge_noun.many));
   }
+  if (const size_t curves = component[Domain::Curve].size(); curves > 0)
+    counts[0] = counted(curves, "curve") + " of " + counts[0];
   std::vector<std::string> names;
   for (const Attributes& attributes : component.domains) {
     for (const auto& [name, array] : attributes) {
@@ -37,6 +40,15 @@ std::string summary_of(const Component& component) {
   }
   return fmt::format("{}{}{}{}", type.introduction, listed(counts), names.empty() ? "" : ", with ",
                      listed(names));
+}
+
+std::string summary_of(const SdfPtr& sdf) {
+  if (!sdf) return "an empty distance field";
+  const auto [low, high] = sdf->voxels->bounds();
+  return fmt::format(
+      "a distance field with {} of size {}, from [{:.4g}, {:.4g}, {:.4g}] to [{:.4g}, {:.4g}, {:.4g}]",
+      counted(sdf->voxels->block_count() * sdf::Block::size, "voxel"), sdf->voxel_size, low.x, low.y, low.z,
+      high.x, high.y, high.z);
 }
 
 }  // namespace
@@ -73,6 +85,7 @@ std::string summary_of(const Value& value) {
     return fmt::format("neighbors of {}, {} in all", counted(lists->row_count(), "point"),
                        lists->starts[lists->row_count()]);
   }
+  if (type == Type::Sdf) return summary_of(value.as<SdfPtr>());
   if (type != Type::Geometry) return described({type});
   std::string text;
   for (const ComponentKind kind : all_components) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/parallel.hpp"
+#include "core/curves/curves.hpp"
 #include "core/geometry/builtin.hpp"
 #include "core/mesh/mesh.hpp"
 #include "core/mesh/normals.hpp"
@@ -88,6 +89,14 @@ Array interpolate(const Component& component, const Array& values, Domain from, 
     return fill(values, first.size(), [&](size_t i) {
       const std::array ends{first.ints()[i], second.ints()[i]};
       return mean(values, {ends.data() + (ends[0] < 0 ? 1 : 0), ends.data() + (ends[1] < 0 ? 1 : 2)}, true);
+    });
+  }
+  if (from == Domain::Curve) return gather(values, point_curves(component).ints());
+  if (to == Domain::Curve) {
+    const CurvesView curves(component);
+    const Array points = Array::counting(values.size());
+    return fill(values, curves.count(), [&](size_t i) {
+      return mean(values, points.ints().subspan(curves[i].first, curves[i].size), true);
     });
   }
   const Adjacency touching = from == Domain::Edge && to == Domain::Point

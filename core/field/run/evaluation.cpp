@@ -108,7 +108,7 @@ const Array& Evaluation::keep(Array array) { return kept_.emplace_front(std::mov
 const Array* Evaluation::find_array(std::string_view name, Type type) {
   if (const Array* own = component_[domain_].find(name)) return own;
   if (name == builtin::id.name) return nullptr;
-  for (const Domain from : {Domain::Point, Domain::Corner, Domain::Face, Domain::Edge}) {
+  for (const Domain from : {Domain::Point, Domain::Corner, Domain::Face, Domain::Edge, Domain::Curve}) {
     const Array* stored = component_[from].find(name);
     if (stored == nullptr) continue;
     check_type(name, stored->type(), type);

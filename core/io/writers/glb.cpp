@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "core/geometry/builtin.hpp"
+#include "core/geometry/component_type.hpp"
 #include "core/geometry/instances.hpp"
 #include "core/io/mesh_parts.hpp"
 #include "core/io/writers/glb_tracks.hpp"
@@ -79,6 +80,10 @@ class GlbWriter final : public Writer {
         return std::vector{Prototype("particles", cloud_of(points))};
       });
     }
+    add_flip_book(ComponentKind::Curves, [](const Component& curves) {
+      return std::vector{
+          Prototype("curves", component_of(drawable(Geometry(curves)), ComponentKind::Points))};
+    });
     file_.finish();
   }
 

@@ -1,3 +1,4 @@
+#include "core/curves/curves.hpp"
 #include "core/geometry/builtin.hpp"
 #include "core/io/conventions.hpp"
 #include "core/io/mesh_parts.hpp"
@@ -82,7 +83,8 @@ GlbMesh::GlbMesh(GlbFile& file, const Prototype& prototype)
     primitives_.push_back({triangles_mode, file.add_indices(indices), materials.table()[row]});
     uv_sets = std::max(uv_sets, uv_sets_of(static_cast<const Material*>(materials.table()[row].get())));
   }
-  if (primitives_.empty()) primitives_.push_back({points_mode});
+  const bool is_of_curves = mesh_.points().find(on_curve_attribute) != nullptr && mesh_.edges().size() > 0;
+  if (primitives_.empty() && !is_of_curves) primitives_.push_back({points_mode});
   const Array first = read(mesh_.edges(), builtin::point1), second = read(mesh_.edges(), builtin::point2);
   std::vector<int32_t> ends;
   for (const int32_t edge : loose_edges(prototype.mesh))

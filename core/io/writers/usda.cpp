@@ -1,6 +1,8 @@
 #include <numbers>
 
+#include "core/curves/curves.hpp"
 #include "core/geometry/builtin.hpp"
+#include "core/geometry/component_type.hpp"
 #include "core/io/bounds.hpp"
 #include "core/io/conventions.hpp"
 #include "core/io/mesh_parts.hpp"
@@ -87,6 +89,15 @@ void write_speeds(const Sample& to, Attributes& points, bool are_bodies) {
   to.set("angularVelocities", "vector3f", scaled(spins, 180 / std::numbers::pi_v<float>));
 }
 
+/// Takes the positions and the radii.
+void write_widths(const Sample& to, Attributes& points) {
+  const Array radii = read(points, builtin::radius);
+  points.remove(builtin::radius.name);
+  to.set("widths", "float", scaled(radii, 2), "vertex");
+  const float largest = *std::max_element(radii.plane<float>(), radii.plane<float>() + radii.size());
+  to.set("extent", "float3", extent_of(to.take(points, builtin::position, "points", "point3f"), largest));
+}
+
 class UsdWriter final : public Writer {
  public:
   UsdWriter(const std::string& path, ExportPtr output)
@@ -103,6 +114,7 @@ class UsdWriter final : public Writer {
       write_points("particles", points_with_instances(points, false).points());
       write_edges("edges", points, loose_edges(points));
     }
+    if (shown.size(ComponentKind::Curves) > 0) write_curves(*shown.find(ComponentKind::Curves));
     frames_.push_back(frame);
   }
 
@@ -245,11 +257,7 @@ class UsdWriter final : public Writer {
   void write_points(const std::string& name, Attributes points) {
     if (points.size() == 0) return;
     const Sample to = sample_of("Points", name);
-    const Array radii = read(points, builtin::radius);
-    points.remove(builtin::radius.name);
-    to.set("widths", "float", scaled(radii, 2), "vertex");
-    const float largest = *std::max_element(radii.plane<float>(), radii.plane<float>() + radii.size());
-    to.set("extent", "float3", extent_of(to.take(points, builtin::position, "points", "point3f"), largest));
+    write_widths(to, points);
     to.take(points, builtin::id, "ids", "int64");
     to.take(points, builtin::velocity, "velocities", "vector3f");
     for (const auto& entry : points) to.set_primvar(entry.name, entry.array, "vertex");
@@ -272,6 +280,42 @@ class UsdWriter final : public Writer {
     for (const auto& entry : component.edges()) {
       if (entry.name != builtin::point1.name && entry.name != builtin::point2.name)
         to.set_primvar(entry.name, gather(entry.array, edges), "uniform");
+    }
+  }
+
+  /// USD closes all the curves of a prim or none, so there is a prim for each kind. It has no curves of one
+  /// point.
+  void write_curves(const Component& all) {
+    const CurvesView view(all);
+    std::vector<int32_t> kinds[3];
+    for (int32_t i = 0; i < view.count(); ++i)
+      kinds[view[i].size == 1 ? 2 : int(view[i].closed)].push_back(i);
+    for (int kind = 0; kind < 3; ++kind) {
+      if (kinds[kind].empty()) continue;
+      Component curves = all;
+      if (kinds[kind].size() < all[Domain::Curve].size())
+        type_of_component(all).keep(curves, Domain::Curve, kinds[kind]);
+      kind == 2 ? write_points("curve_points", curve_points(curves).points())
+                : write_curves(std::move(curves), kind == 1);
+    }
+  }
+
+  void write_curves(Component curves, bool closed) {
+    const Sample to = sample_of("BasisCurves", closed ? "closed_curves" : "curves");
+    to.prim.add_line("uniform token type = \"linear\"");
+    if (closed) to.prim.add_line("uniform token wrap = \"periodic\"");
+    Attributes &points = curves.points(), &each = curves[Domain::Curve];
+    write_widths(to, points);
+    to.take(each, builtin::point_count, "curveVertexCounts", "int");
+    if (points.find(builtin::velocity.name) != nullptr)
+      to.take(points, builtin::velocity, "velocities", "vector3f");
+    for (const auto& entry : points) {
+      // On curves, USD takes normals to mean flat ribbons.
+      to.set_primvar(entry.name == builtin::normal.name ? "surface_normal" : entry.name, entry.array,
+                     "vertex");
+    }
+    for (const auto& [name, array] : each) {
+      if (name != closed_attribute && points.find(name) == nullptr) to.set_primvar(name, array, "uniform");
     }
   }
 

@@ -1,6 +1,7 @@
 // Geometry from a host's arrays, and views of it.
 #include <algorithm>
 
+#include "core/curves/curves.hpp"
 #include "core/field/run/evaluate.hpp"
 #include "core/geometry/builtin.hpp"
 #include "core/geometry/component_type.hpp"
@@ -16,7 +17,8 @@ namespace scree::c {
 namespace {
 
 static_assert(builtin::instance.name == SCREE_INSTANCE && builtin::corner_count.name == SCREE_CORNER_COUNT &&
-              builtin::corner_point.name == SCREE_CORNER_POINT);
+              builtin::corner_point.name == SCREE_CORNER_POINT &&
+              builtin::point_count.name == SCREE_POINT_COUNT);
 
 template <class All, class Enum = std::iter_value_t<decltype(All().begin())>>
 Enum named(std::string_view name, const All& all, const char* what) {
@@ -62,7 +64,8 @@ struct Spelling {
   explicit Spelling(const char* text) {
     std::tie(name, type) = split_spelling(given(text, "name"));
     known = find_builtin(name);
-    for (const Builtin* each : {&builtin::instance, &builtin::corner_count, &builtin::corner_point}) {
+    for (const Builtin* each :
+         {&builtin::instance, &builtin::corner_count, &builtin::corner_point, &builtin::point_count}) {
       if (each->name == name) known = each;
     }
     if (known == nullptr) return;
@@ -147,6 +150,20 @@ Array face_sizes(const scree_array* corner_counts, size_t corners) {
   return counts;
 }
 
+Array curve_sizes(const scree_array* point_counts, size_t points) {
+  if (point_counts == nullptr)
+    return Array::filled(std::min<size_t>(points, 1), static_cast<int32_t>(points));
+  Array counts = array_from(point_counts, "point_counts", Type::Int);
+  const std::span<const int32_t> values = counts.ints();
+  size_t total = 0;
+  for (size_t i = 0; i < values.size(); ++i) {
+    if (values[i] < 1) fail("curve {} has {} points, and a curve needs one or more", i, values[i]);
+    total += values[i];
+  }
+  if (total != points) fail("the curves have {} points, but 'positions' has {}", total, points);
+  return counts;
+}
+
 /// Hold the handle's mutex.
 Views& views_of(const scree_value& handle) {
   if (!handle.views) handle.views = std::make_unique<Views>();
@@ -186,6 +203,17 @@ scree_status scree_mesh_new(const scree_array* positions, const scree_array* cor
     const Array places = array_from(positions, "positions", Type::Vector);
     const Array corners = point_indices(corner_points, "corner_points", places.size());
     made = new scree_value(Geometry(make_mesh(places, face_sizes(corner_counts, corners.size()), corners)));
+  });
+}
+
+scree_status scree_curves_new(const scree_array* positions, const scree_array* point_counts,
+                              scree_value** geometry) {
+  return guarded([&] {
+    scree_value*& made = result(geometry, "geometry");
+    const Array places = array_from(positions, "positions", Type::Vector);
+    const Array counts = curve_sizes(point_counts, places.size());
+    const Attributes points(places.size(), {{std::string(builtin::position.name), places}});
+    made = new scree_value(Geometry(make_curves(points, counts, Array::filled(counts.size(), false))));
   });
 }
 

@@ -5,6 +5,7 @@
 #include "core/render/preview.hpp"
 #include "runtime/api/c/program.hpp"
 #include "runtime/api/destinations.hpp"
+#include "runtime/api/visible.hpp"
 
 using namespace scree;
 using namespace scree::c;
@@ -194,7 +195,8 @@ scree_status scree_value_write(const scree_value* geometry, const char* path,
                                const scree_write_options* options, const scree_diagnostic* const** warnings) {
   if (warnings != nullptr) *warnings = nullptr;
   return guarded([&] {
-    const Value value = value_as(geometry, "geometry", Type::Geometry);
+    const bool is_sdf = given(geometry, "geometry")->value.type() == Type::Sdf;
+    const Value value = value_as(geometry, "geometry", is_sdf ? Type::Sdf : Type::Geometry);
     const std::unique_ptr<io::Writer> writer =
         io::open_writer(given(path, "path"), {.preview = preview_from(options)}, io::picture_formats);
     std::vector<Diagnostic> raised;
@@ -203,7 +205,7 @@ scree_status scree_value_write(const scree_value* geometry, const char* path,
       raised.push_back({.message = message, .hint = hint, .severity = Diagnostic::Severity::Warning});
     };
     as_part_of_run(execution, [&] {
-      writer->write(value.geometry(), 1);
+      writer->write(visible_geometry(value), 1);
       writer->finish();
     });
     thread_local std::optional<DiagnosticList> kept;

@@ -3,7 +3,10 @@
 #include <cstring>
 
 #include "core/base/execution.hpp"
+#include "core/field/build/inputs.hpp"
+#include "core/field/run/evaluate.hpp"
 #include "core/geometry/neighbors.hpp"
+#include "core/sdf/probe.hpp"
 #include "core/spatial/soft_volume.hpp"
 #include "runtime/compile/builder.hpp"
 
@@ -222,6 +225,24 @@ scree_status scree_soft_volume_sample(const scree_value* volume, const scree_arr
     run_for(*volume, [&] {
       const Array values = sample(sampled, array_from(positions, "positions", Type::Vector));
       std::memcpy(strengths, values.plane(), values.size() * sizeof(float));
+    });
+  });
+}
+
+scree_status scree_sdf_sample(const scree_value* sdf, const scree_array* positions, float* distances,
+                              float* normals) {
+  return guarded([&] {
+    const auto sampled = value_as(sdf, "sdf", Type::Sdf).as<SdfPtr>();
+    if (given(positions, "positions")->count == 0) return;
+    run_for(*sdf, [&] {
+      Component places(ComponentKind::Points, positions->count);
+      places.points().set(builtin::position.name, array_from(positions, "positions", Type::Vector));
+      const std::vector<Array> found = field::evaluate(
+          places, Domain::Point,
+          sample(std::make_shared<const SdfProbe>(sampled), field::attribute<Vector>(builtin::position)));
+      if (distances != nullptr) std::copy_n(found[0].plane<float>(), found[0].size(), distances);
+      for (size_t i = 0; normals != nullptr && i < 3 * found[1].size(); ++i)
+        normals[i] = found[1].plane<float>(int(i % 3))[i / 3];
     });
   });
 }

@@ -1,3 +1,4 @@
+#include "core/spatial/exact_solid.hpp"
 #include "runtime/bake/codec.hpp"
 #include "runtime/bake/spellings.hpp"
 
@@ -5,7 +6,7 @@ namespace scree::bake {
 namespace {
 
 /// Each distinct volume once, after its parts; the whole is the last. The tree may be deeper than the stack.
-void write(Encoder& /*encoder*/, ByteWriter& out, const Object& object) {
+void write(Encoder& encoder, ByteWriter& out, const Object& object) {
   const auto& root = static_cast<const SoftVolume&>(object);
   std::map<const SoftVolume*, uint64_t> numbers{{nullptr, 0}};
   std::map<std::string, uint64_t> by_contents;
@@ -25,6 +26,7 @@ void write(Encoder& /*encoder*/, ByteWriter& out, const Object& object) {
     for (const BoundingPlane& plane : volume.planes) record.put(plane.normal, plane.offset);
     record.count(volume.parts.size());
     for (const auto& part : volume.parts) record.put(numbers.at(part.get()));
+    if (volume.solid) record.put(encoder.add_component(volume.solid->mesh));
     const auto [entry, is_new] = by_contents.try_emplace(record.bytes, by_contents.size() + 1);
     if (is_new) records += record.bytes;
     numbers[&volume] = entry->second;
@@ -33,7 +35,7 @@ void write(Encoder& /*encoder*/, ByteWriter& out, const Object& object) {
   out.bytes += records;
 }
 
-ObjectPtr read(Decoder& /*decoder*/, ByteReader& in) {
+ObjectPtr read(Decoder& decoder, ByteReader& in) {
   std::vector<std::shared_ptr<const SoftVolume>> volumes{nullptr};
   for (size_t left = in.count(1); left > 0; --left) {
     auto volume = std::make_shared<SoftVolume>();
@@ -46,6 +48,10 @@ ObjectPtr read(Decoder& /*decoder*/, ByteReader& in) {
       const auto number = in.get<uint64_t>();
       require(number < volumes.size());
       part = volumes[number];
+    }
+    if (volume->kind == SoftVolume::Kind::Solid) {
+      volume->solid = std::make_shared<const ExactSolid>(decoder.read_component(in.get<Digest>()));
+      require(volume->solid->solid.is_closed());
     }
     volumes.push_back(std::move(volume));
   }

@@ -30,6 +30,9 @@ nodes:
   bodies: {type: create_constraints, geometry: $loose, kind: hinge, pairs: [[0, 1]]}
   shown: {type: instance_on_points, points: $cloud, instances: $box}
   volume: {type: soft_volume, mesh: $box, distance: 1}
+  ring: {type: circle_curve, count: 5}
+  lines: {type: points_to_curves, points: $grid, by: index // 11}
+  lump: {type: mesh_to_sdf, mesh: $box, voxel_size: 0.25}
 )";
 
 std::string with_positions(const std::string& geometry, const std::string& position) {
@@ -53,23 +56,31 @@ Texts values_of(Type type, bool field) {
     case Type::Shape:
       return {"$cube", "{type: plane_shape}", "{type: mesh_shape, geometry: $box}", "$nothing.shape"};
     case Type::SoftVolume: return {"$volume", "$nothing.volume"};
+    case Type::Sdf:
+      return {"$lump", "{type: sdf_union}",
+              "{type: points_to_sdf, points: $grid, radius: 1, voxel_size: 0.4}"};
     case Type::Neighbors: return {"$near.neighbors", "$nothing.neighbors"};
     case Type::Geometry:
       return {"$cloud",
               "$box",
               "$bodies",
               "$shown",
+              "$ring",
+              "$lines",
               "empty",
               "{type: points}",
               "{type: points, count: 0}",
               "{type: grid_mesh}",
               "{type: grid_mesh, columns: 130, rows: 130, size: 130}",
-              "{type: join_geometry, geometry: [$cloud, $box, $bodies]}",
+              "{type: join_geometry, geometry: [$cloud, $box, $bodies, $ring]}",
               with_positions("$cloud", ".nan"),
               with_positions("$box", "0"),
               with_positions("$box", ".nan"),
               with_positions("$box", "position * 3e38"),
               with_positions("$cloud", "position * 3e38"),
+              with_positions("$ring", "0"),
+              with_positions("$ring", ".nan"),
+              with_positions("$ring", "position * 3e38"),
               with_positions("$bodies", ".inf")};
     default: return {"graphs/data/valley.obj", "''", "/"};
   }
@@ -145,7 +156,8 @@ TEST_P(EveryNode, IsDocumentedAndGivesAResultOrADiagnostic) {
   EXPECT_TRUE(node.summary.ends_with('.'));
   const bool physical = node.category == "Rigid bodies";
   // The fields that come with a modeled mesh select its own faces.
-  const bool selects = node.category == "Modeling" && node.outputs[0].type == Type::Geometry;
+  const bool selects =
+      (node.category == "Modeling" || node.category == "Curves") && node.outputs[0].type == Type::Geometry;
   std::string outputs;
   for (const Socket& output : node.outputs) {
     EXPECT_FALSE(output.description.empty()) << output.name;
@@ -169,6 +181,8 @@ TEST_P(EveryNode, IsDocumentedAndGivesAResultOrADiagnostic) {
       ordinary[input.name] = wants_faces && node.name != "set_shape" ? "$box"
                              : physical                              ? "$bodies"
                                                                      : "$cloud";
+      if (node.category == "Curves" && (input.name == "geometry" || input.name == "curves"))
+        ordinary[input.name] = "$ring";
     }
   }
   const auto try_with = [&](const std::string& socket, const std::string& value) {

@@ -12,11 +12,11 @@ from ._instance import Cost, Instance
 from ._library import GRAPHS
 from ._nodes import Node, Socket
 from ._program import Parameter, Program
-from ._values import Attributes, Field, Geometry, Neighbors, Shape, SoftVolume, Transform
+from ._values import Attributes, Field, Geometry, Neighbors, Sdf, Shape, SoftVolume, Transform
 
 __version__: str = _library.library.scree_version().decode()
 __all__ = [
     "Attributes", "Canceled", "Cost", "Diagnostic", "Error", "Field", "GRAPHS", "Geometry", "Instance",
-    "InvalidError", "Neighbors", "Node", "Parameter", "Program", "RunError", "Shape", "Socket", "SoftVolume",
-    "Transform",
+    "InvalidError", "Neighbors", "Node", "Parameter", "Program", "RunError", "Sdf", "Shape", "Socket",
+    "SoftVolume", "Transform",
 ]

@@ -21,7 +21,7 @@ SONAME = "libscree.so.1"
 OK, INVALID, CANCELED = 0, 2, 3
 # By scree_type.
 TYPES = ("", "bool", "int", "float", "vector", "rotation", "color", "string", "transform", "path", "geometry",
-         "shape", "soft_volume", "neighbors", "graph")
+         "shape", "soft_volume", "neighbors", "graph", "sdf")
 # The 32-bit words in a value of each type that is made of numbers alone.
 PARTS = {"bool": 1, "int": 1, "float": 1, "vector": 3, "rotation": 4, "color": 3}
 
@@ -121,7 +121,7 @@ _ARGUMENTS = {
     "program_parse": "pttp", "instance_new": "ppp", "instance_free": "p", "instance_set": "ptp",
     "instance_set_from": "pitp", "instance_evaluate": "pi", "instance_output": "ptp", "instance_cancel": "p",
     "instance_save": "ppp", "instance_restore": "pts", "instance_report": "pp", "instance_write": "ppiip",
-    "instance_forget_before": "pi", "instance_update": "pp",
+    "instance_forget_before": "pi", "instance_update": "pp", "curves_new": "ppp", "sdf_sample": "pppp",
 }
 
 

@@ -78,13 +78,33 @@ class SoftVolume(Opaque):
 
     def sample(self, positions: ArrayLike) -> NDArray[np.float32]:
         """The strengths at positions of the shape (..., 3)."""
-        places = np.asarray(positions)
-        if places.shape[-1:] != (3,):
-            raise invalid(f"'positions' has the shape {places.shape}, and needs (..., 3)")
+        places = _places(positions)
         strengths = np.empty(places.shape[:-1], np.float32)
         check(library.scree_soft_volume_sample(
             self._handle, _arrays.to_c(places.reshape(-1, 3), "'positions'"), strengths.ctypes.data))
         return strengths
+
+
+class Sdf(Opaque):
+    """A signed distance at every place, negative inside. A call has a fixed cost, so ask for many at once."""
+
+    def sample(self, positions: ArrayLike) -> NDArray[np.float32]:
+        """The distances at positions of the shape (..., 3)."""
+        places = _places(positions)
+        distances = np.empty(places.shape[:-1], np.float32)
+        self._sample(places, distances.ctypes.data, None)
+        return distances
+
+    def normals(self, positions: ArrayLike) -> NDArray[np.float32]:
+        """The directions in which the distance grows."""
+        places = _places(positions)
+        normals = np.empty(places.shape, np.float32)
+        self._sample(places, None, normals.ctypes.data)
+        return normals
+
+    def _sample(self, places: NDArray[Any], distances: int | None, normals: int | None) -> None:
+        check(library.scree_sdf_sample(
+            self._handle, _arrays.to_c(places.reshape(-1, 3), "'positions'"), distances, normals))
 
 
 class Neighbors(Opaque):
@@ -203,8 +223,8 @@ class Attributes(Mapping[str, "NDArray[Any]"]):
 
 
 class Geometry(Opaque):
-    """A set of points, a mesh and bodies. Geometry() is empty, and geometry[name] reads a point attribute
-    where only one of them is present."""
+    """A set of points, a mesh, curves and bodies. Geometry() is empty, and geometry[name] reads a point
+    attribute where only one of them is present."""
 
     def __init__(self) -> None:
         self._adopt(_made("geometry", None))
@@ -236,6 +256,19 @@ class Geometry(Opaque):
             _arrays.to_c(faces, "'faces'", "int"), handle.out))
         return Geometry._of(handle)._with("mesh", attributes or {})
 
+    @staticmethod
+    def from_curves(positions: ArrayLike, attributes: Mapping[str, ArrayLike] | None = None, *,
+                    point_counts: ArrayLike | None = None, closed: ArrayLike = False) -> Geometry:
+        """Polylines, each of the next `point_counts` positions, or one through them all. `closed` is one
+        bool, or one for each curve."""
+        counts = None if point_counts is None else _arrays.to_c(point_counts, "'point_counts'", "int")
+        handle = new_handle()
+        check(library.scree_curves_new(_positions(positions), counts, handle.out))
+        geometry = Geometry._of(handle)._with("curves", attributes or {})
+        each = geometry.attributes("curves", "curve")
+        each["b@closed"] = np.full(each.size, closed) if np.ndim(closed) == 0 else closed
+        return geometry
+
     def _with(self, component: str, attributes: Mapping[str, ArrayLike]) -> Geometry:
         for name, values in attributes.items():
             self.attributes(component)[name] = values
@@ -255,6 +288,10 @@ class Geometry(Opaque):
     @property
     def physics(self) -> Attributes:
         return self.attributes("physics")
+
+    @property
+    def curves(self) -> Attributes:
+        return self.attributes("curves")
 
     def __getitem__(self, name: str) -> NDArray[Any]:
         return self.attributes()[name]
@@ -281,7 +318,15 @@ class Geometry(Opaque):
         return diagnostics_of(warnings)
 
     def __repr__(self) -> str:
-        return f"<Geometry: points {self.points.size}, mesh {self.mesh.size}, physics {self.physics.size}>"
+        sizes = f"points {self.points.size}, mesh {self.mesh.size}, physics {self.physics.size}"
+        return f"<Geometry: {sizes}{f', curves {self.curves.size}' if self.curves.size else ''}>"
+
+
+def _places(positions: ArrayLike) -> NDArray[Any]:
+    places = np.asarray(positions)
+    if places.shape[-1:] != (3,):
+        raise invalid(f"'positions' has the shape {places.shape}, and needs (..., 3)")
+    return places
 
 
 def _positions(positions: ArrayLike) -> Any:
@@ -302,7 +347,7 @@ def to_python(handle: Handle) -> Any:
     check(library.scree_value_type(handle, byref(code), byref(is_field)))
     type = TYPES[code.value]
     objects: dict[str, Any] = {"geometry": Geometry, "shape": Shape, "soft_volume": SoftVolume,
-                               "neighbors": Neighbors}
+                               "neighbors": Neighbors, "sdf": Sdf}
     if is_field or type in objects:
         return objects.get(type, Field)._of(handle)
     if type in ("string", "path"):

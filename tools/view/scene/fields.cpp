@@ -9,6 +9,7 @@
 #include "core/field/run/evaluate.hpp"
 #include "core/mesh/mesh.hpp"
 #include "core/shape/shape.hpp"
+#include "core/spatial/exact_solid.hpp"
 #include "core/spatial/soft_volume.hpp"
 
 namespace scree::view {
@@ -39,6 +40,10 @@ float reach_of(const SoftVolume* volume) {
     if (!seen.insert(next).second) continue;
     for (const BoundingPlane& plane : next->planes)
       reach = std::max(reach, std::abs(plane.offset) + next->distance);
+    if (next->solid) {
+      const auto [low, high] = bounds_of(MeshView(next->solid->mesh));
+      reach = std::max(reach, std::max(longest(high), longest(-low)) + next->distance);
+    }
     for (const auto& part : next->parts) pending.push_back(part.get());
   }
   return reach;

@@ -1,6 +1,7 @@
 #include "tools/view/scene/layers.hpp"
 
 #include "core/base/hash.hpp"
+#include "core/curves/curves.hpp"
 #include "core/geometry/component_type.hpp"
 #include "core/io/conventions.hpp"
 #include "core/io/mesh_parts.hpp"
@@ -145,7 +146,9 @@ void add_points(Json& json, const Component& component, const LayerWriter& write
     add_stored(json, "scale", points, builtin::scale, needs);
   }
   if (colors || alphas != nullptr || has_models) json["tints"] = needs(block_of(tints));
-  if (has_balls) {
+  if (points.find(on_curve_attribute) != nullptr) {
+    json["balls"] = {{"radius", writer.subject_size / 400}};
+  } else if (has_balls) {
     const float usual = from_words<float>(builtin::radius.default_words);
     json["balls"] = {{"radius", std::min(usual, io::largest_ball(points, writer.subject_size))}};
     add_stored(json["balls"], "radii", points, builtin::radius, needs);

@@ -2,6 +2,8 @@
 
 #include "core/geometry/topology.hpp"
 #include "core/shape/shape.hpp"
+#include "runtime/api/destinations.hpp"
+#include "runtime/api/visible.hpp"
 #include "runtime/bake/simulation_bake.hpp"
 #include "tools/view/server/outline.hpp"
 
@@ -21,9 +23,11 @@ bool is_for_compiler(const Setting& setting, const Program& program) {
   return setting.names_socket() || (input != program.inputs.end() && input->type == Type::Graph);
 }
 
-bool is_geometry(const ir::Graph& graph, ir::ValueId value) {
-  return value != ir::none && graph.type(value).type == Type::Geometry;
+bool has_type(const ir::Graph& graph, ir::ValueId value, Type type) {
+  return value != ir::none && graph.type(value).type == type;
 }
+
+bool is_geometry(const ir::Graph& graph, ir::ValueId value) { return has_type(graph, value, Type::Geometry); }
 
 bool is_output_of_program(const ir::Entry& entry) {
   return entry.kind == ir::Entry::Kind::Output && entry.parent == ir::none;
@@ -160,8 +164,10 @@ std::string LiveGraph::aim(const View& view) {
   };
   // Without its `graph` inputs a program has no values to tap, and running it says so.
   const Target target = find(program_->code ? view : View());
-  const bool is_shape = target.value != ir::none && graph.type(target.value).type == Type::Shape;
-  const Target scene = is_geometry(graph, target.value) || is_shape || view.is_bare ? target : find({});
+  const bool shows_itself = has_type(graph, target.value, Type::Geometry) ||
+                            has_type(graph, target.value, Type::Shape) ||
+                            has_type(graph, target.value, Type::Sdf);
+  const Target scene = shows_itself || view.is_bare ? target : find({});
   const std::string value_name = ask_for(target.tap);
   const std::string scene_name = !is_geometry(graph, scene.value) ? ""
                                  : scene.tap == target.tap        ? value_name
@@ -281,6 +287,8 @@ Sight LiveGraph::look(int frame) {
   const Type type = sight.value->type();
   if (type == Type::Shape && sight.value->as<ShapePtr>())
     sight.geometry = Geometry(shape_mesh(*sight.value->as<ShapePtr>()));
+  if (type == Type::Sdf)
+    as_part_of_run(instance_->execution(), [&] { sight.geometry = visible_geometry(*sight.value); });
   // A force that is the same everywhere has become a single value.
   sight.is_field =
       sight.value->is_field() || type == Type::SoftVolume ||

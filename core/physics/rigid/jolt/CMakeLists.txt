@@ -33,19 +33,13 @@ endif()
 # The benchmarks call Jolt directly.
 set_target_properties(Jolt::Jolt PROPERTIES IMPORTED_GLOBAL TRUE)
 
-add_library(scree_jolt MODULE engine.cpp joints.cpp listener.cpp manifolds.cpp probes.cpp queries.cpp shapes.cpp system.cpp)
-target_link_libraries(scree_jolt PRIVATE scree_settings Jolt::Jolt TBB::tbb)
+scree_module(scree_jolt engine.cpp joints.cpp listener.cpp manifolds.cpp probes.cpp queries.cpp shapes.cpp system.cpp)
+target_link_libraries(scree_jolt PRIVATE Jolt::Jolt TBB::tbb)
 # Jolt has no type information for the classes that the module derives from.
 target_compile_options(scree_jolt PRIVATE -fno-rtti)
-target_link_options(scree_jolt PRIVATE ${scree_no_undefined})
-set_target_properties(scree_jolt PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${scree_private_folder})
-scree_use_private_libraries(scree_jolt ${CMAKE_INSTALL_LIBDIR}/scree)
 add_dependencies(scree_physics scree_jolt)
 
-install(TARGETS scree_jolt LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/scree)
-
-set(facts SCREE_JOLT_VERSION="${version}" SCREE_JOLT_MODULE="$<TARGET_FILE_NAME:scree_jolt>"
-  SCREE_JOLT_BUILD_FOLDER="$<TARGET_FILE_DIR:scree_jolt>" SCREE_LIBRARY_FOLDER="${CMAKE_INSTALL_LIBDIR}")
+set(facts SCREE_JOLT_VERSION="${version}" SCREE_JOLT_MODULE="$<TARGET_FILE_NAME:scree_jolt>")
 foreach(feature AVX512 AVX2 AVX SSE4_2)
   if("JPH_USE_${feature}" IN_LIST definitions)
     string(REPLACE "_" "." feature ${feature})

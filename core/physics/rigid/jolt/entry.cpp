@@ -1,10 +1,8 @@
 // The one file of this folder that is compiled for every processor.
 #include "core/physics/rigid/jolt/entry.hpp"
 
-#include <filesystem>
-
 #include "core/base/error.hpp"
-#include "core/platform/library.hpp"
+#include "core/platform/module.hpp"
 
 namespace scree::physics {
 namespace {
@@ -24,23 +22,9 @@ bool runs_here() {
 }
 
 MakeEngine* load_module() {
-  const std::filesystem::path own = platform::own_binary().parent_path();
-  const std::filesystem::path installed = own.parent_path() / SCREE_LIBRARY_FOLDER / "scree";
-  std::string fault = fmt::format("{} is not in {}", SCREE_JOLT_MODULE, installed.string());
-  // A copy that has left the build tree must not load whatever lies at that path on another machine.
-  std::error_code ignored;
-  const std::filesystem::path built = std::filesystem::canonical(SCREE_JOLT_BUILD_FOLDER, ignored);
-  const bool in_build_tree =
-      !built.empty() && own.string().starts_with((built.parent_path().parent_path() / "").string());
-  for (const std::filesystem::path& folder : {own / "scree", installed, in_build_tree ? built : installed}) {
-    const std::filesystem::path path = folder / SCREE_JOLT_MODULE;
-    if (path.is_relative() || !std::filesystem::exists(path, ignored)) continue;
-    const platform::LibrarySymbol make = platform::load_symbol(path, "scree_make_jolt_engine");
-    if (make.address != nullptr) return reinterpret_cast<MakeEngine*>(make.address);
-    fault = make.fault;
-    break;
-  }
-  throw Error("the engine jolt cannot be loaded: " + fault,
+  const platform::LibrarySymbol make = platform::load_module(SCREE_JOLT_MODULE, "scree_make_jolt_engine");
+  if (make.address != nullptr) return reinterpret_cast<MakeEngine*>(make.address);
+  throw Error("the engine jolt cannot be loaded: " + make.fault,
               "install Scree again, or choose the engine bullet");
 }
 

@@ -84,7 +84,8 @@ enum {
   SCREE_SHAPE,
   SCREE_SOFT_VOLUME,
   SCREE_NEIGHBORS,
-  SCREE_GRAPH
+  SCREE_GRAPH,
+  SCREE_SDF
 };
 
 /* Copies `data`. With NULL, the value is zero, the identity or empty. */
@@ -114,12 +115,13 @@ typedef struct scree_array {
 } scree_array;
 
 /* ---- Geometry ----
- * `component` is "points", "mesh", "physics", or NULL for the only one that has elements.
- * `domain` is "point", "edge", "face", "corner", or NULL for "point".
+ * `component` is "points", "mesh", "physics", "curves", or NULL for the only one that has elements.
+ * `domain` is "point", "edge", "face", "corner", "curve", or NULL for "point".
  * An attribute goes by its bare name, or with its type as in "f@heat", or by one of these: */
 #define SCREE_INSTANCE ".instance"    /* On points and bodies: the mesh that each shows. */
 #define SCREE_CORNER_COUNT ".corners" /* On faces, whose corners follow each other. Read-only. */
 #define SCREE_CORNER_POINT ".point"   /* On corners. Read-only. */
+#define SCREE_POINT_COUNT ".points"   /* On curves, whose points follow each other. Read-only. */
 
 /* `point1` and `point2` are the ends of the edges, or both NULL. */
 SCREE_API scree_status scree_points_new(const scree_array* positions, const scree_array* point1,
@@ -127,6 +129,10 @@ SCREE_API scree_status scree_points_new(const scree_array* positions, const scre
 /* Faces are wound counterclockwise. With NULL `corner_counts`, all are triangles. */
 SCREE_API scree_status scree_mesh_new(const scree_array* positions, const scree_array* corner_counts,
                                       const scree_array* corner_points, scree_value** geometry);
+/* Polylines, each of the next `point_counts` positions. NULL makes one of them all. The bool attribute
+ * "closed" on a curve joins its ends. */
+SCREE_API scree_status scree_curves_new(const scree_array* positions, const scree_array* point_counts,
+                                        scree_value** geometry);
 /* The number of elements, and the list of their attributes. Either pointer may be NULL. */
 SCREE_API scree_status scree_geometry_describe(const scree_value* geometry, const char* component,
                                                const char* domain, size_t* count, const char* const** names);
@@ -153,6 +159,9 @@ SCREE_API scree_status scree_neighbors_get(const scree_value* neighbors, scree_n
 /* Stores a strength for each position. */
 SCREE_API scree_status scree_soft_volume_sample(const scree_value* volume, const scree_array* positions,
                                                 float* strengths);
+/* Stores a signed distance for each position, and three floats of its normal. Either may be NULL. */
+SCREE_API scree_status scree_sdf_sample(const scree_value* sdf, const scree_array* positions,
+                                        float* distances, float* normals);
 
 /* ---- Nodes of the host's own ---- */
 

@@ -90,6 +90,7 @@ struct Transform {
 };
 class Geometry;
 class Neighbors;
+class Sdf;
 class SoftVolume;
 
 /// The type of a graph that stands for T, or 0. Specialize it for a struct of your own with the same layout.
@@ -106,6 +107,7 @@ inline constexpr scree_type type_of =
     : std::is_same_v<T, Geometry>                                           ? SCREE_GEOMETRY
     : std::is_same_v<T, SoftVolume>                                         ? SCREE_SOFT_VOLUME
     : std::is_same_v<T, Neighbors>                                          ? SCREE_NEIGHBORS
+    : std::is_same_v<T, Sdf>                                                ? SCREE_SDF
                                                                             : 0;
 
 namespace detail {
@@ -114,8 +116,8 @@ namespace detail {
   const auto name = [](scree_type type) -> std::string {
     constexpr const char* names[] = {"bool",  "int",         "float",     "vector", "rotation",
                                      "color", "string",      "transform", "path",   "geometry",
-                                     "shape", "soft_volume", "neighbors"};
-    return type >= SCREE_BOOL && type <= SCREE_NEIGHBORS ? names[type - SCREE_BOOL] : "unknown";
+                                     "shape", "soft_volume", "neighbors", "graph",  "sdf"};
+    return type >= SCREE_BOOL && type <= SCREE_SDF ? names[type - SCREE_BOOL] : "unknown";
   };
   scree_fail((subject + " has the type " + name(found) + ", not " + name(wanted)).c_str(), nullptr);
   throw Error(SCREE_INVALID, *scree_last_error());
@@ -330,6 +332,11 @@ class Geometry : public Value {
   static Geometry mesh(const Array& positions, const Array& corner_counts, const Array& corner_points) {
     return made(scree_mesh_new, positions.get(), corner_counts.get(), corner_points.get());
   }
+  /// One polyline through all the positions.
+  static Geometry curves(const Array& positions) { return made(scree_curves_new, positions.get(), nullptr); }
+  static Geometry curves(const Array& positions, const Array& point_counts) {
+    return made(scree_curves_new, positions.get(), point_counts.get());
+  }
 
   size_t size(Elements in = {}) const {
     size_t count = 0;
@@ -396,10 +403,10 @@ class Geometry : public Value {
   }
 
  private:
-  static Geometry made(decltype(&scree_mesh_new) make, const scree_array* positions,
-                       const scree_array* second, const scree_array* third) {
+  template <class Make, class... Arrays>
+  static Geometry made(Make make, Arrays... arrays) {
     scree_value* handle = nullptr;
-    check(make(positions, second, third, &handle));
+    check(make(arrays..., &handle));
     return Geometry(Value(handle));
   }
   scree_array view(const char* name, Elements in) const {
@@ -443,6 +450,25 @@ class SoftVolume : public Value {
     return strengths;
   }
   float sample(Vector position) const { return sample(Array(&position, 1))[0]; }
+};
+
+/// A signed distance at every place, negative inside.
+class Sdf : public Value {
+ public:
+  explicit Sdf(Value value) : Value(std::move(value)) {}
+
+  std::vector<float> sample(const Array& positions) const {
+    std::vector<float> distances(positions.get()->count);
+    check(scree_sdf_sample(handle(), positions.get(), distances.data(), nullptr));
+    return distances;
+  }
+  float sample(Vector position) const { return sample(Array(&position, 1))[0]; }
+  /// The directions in which the distance grows.
+  std::vector<Vector> normals(const Array& positions) const {
+    std::vector<Vector> found(positions.get()->count);
+    check(scree_sdf_sample(handle(), positions.get(), nullptr, reinterpret_cast<float*>(found.data())));
+    return found;
+  }
 };
 
 }  // namespace v2

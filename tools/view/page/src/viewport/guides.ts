@@ -92,6 +92,7 @@ export class Guides {
     texture.colorSpace = SRGBColorSpace;
     texture.needsUpdate = true;
     this.slice.material.map = texture;
+    this.slice.material.needsUpdate = true;
     const side = (axis: number) =>
       new Vector3().setComponent(axis, high.getComponent(axis) - low.getComponent(axis));
     this.slice.matrix
