@@ -34,6 +34,8 @@ class Builder {
     edit_.positions.reserve(static_cast<size_t>(total));
     for (int32_t i = 0; i < curves_.count(); ++i) {
       const int32_t before = edit_.positions.count();
+      // A curve that has too few points to be closed does not become so by getting more.
+      if (is_selected(i) && curves_[i].size < 3) open(i);
       is_selected(i) ? add_points(i, curves_[i]) : copy(curves_[i]);
       edit_.counts.push_back(edit_.positions.count() - before);
     }
@@ -128,7 +130,9 @@ void apply(const CurveEdit& edit, Component& curves) {
   restore_unit_normals(curves);
   Attributes& each = curves[Domain::Curve];
   std::ranges::copy(edit.counts, each.find(builtin::point_count.name)->edit_plane<int32_t>());
-  for (const int32_t curve : edit.opened) each.find(closed_attribute)->edit_plane()[curve] = 0;
+  Array* closed = each.find(closed_attribute);
+  if (closed == nullptr || has_float_planes(closed->type()) || !is_plain(closed->type())) return;
+  for (const int32_t curve : edit.opened) closed->edit_plane()[curve] = 0;
 }
 
 CurveEdit resample_curves(const CurvesView& curves, const Array& steps, const Array& selected) {

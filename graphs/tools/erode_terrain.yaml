@@ -19,11 +19,11 @@ inputs:
     default: 200
     min: 0
     description: How long it weathers. Water runs one face in each, so raise it with the resolution.
-  erosion: {type: float, default: 1, min: 0, description: How much soil a stream can carry. With 0 it cuts nothing.}
+  erosion: {type: float, default: 1, min: 0, description: How fast the streams dig. With 0 they cut nothing.}
   max_slope: {type: float, default: 42, min: 1, max: 89, description: "Steeper ground crumbles, in degrees."}
   roughness:
     type: float
-    default: 0.004
+    default: 0.012
     min: 0
     description: Noise that is added first, as a share of the size. It gives streams somewhere to start.
   seed: {type: int, default: 0, description: Another seed gives other streams.}
@@ -53,7 +53,7 @@ nodes:
     state: {land: $around}
     nodes:
       # Water leaves a point for all its lower neighbors, and mostly by the steepest way.
-      pull(drop): (max($drop, 0) / other.distance) * (max($drop, 0) / other.distance)
+      pull(drop): (max($drop, 0) / other.distance) ^ 4
       surveyed:
         type: set_attributes
         geometry: $land
@@ -64,9 +64,11 @@ nodes:
       flow: 1 + $sum(other.f@flow * $share)
       load: $sum(other.f@load * $share) + if(f@pull > 0, 0, f@load)
 
-      # A stream that could carry more digs, but never a pit. One that carries too much drops some.
-      spare: 0.02 * $erosion * sqrt($flow) * f@drop - $load
-      dug: if(f@pull > 0, min(0.3 * $spare, 0.3 * f@drop), -$load)
+      # A stream digs by its size and its slope, but never a pit. It drops a share of its load, which is larger
+      # where it is slow, but never heaps it much above the ground round it.
+      cut: min(0.012 * $erosion * sqrt($flow), 0.4) * f@drop
+      room: 0.3 * max(neighbor_mean($around.neighbors, $rise) + 0.05, 0)
+      dug: $cut - min($load * exp(-f@drop / 0.04), $room)
       washed:
         type: set_attributes
         geometry: $surveyed
@@ -80,14 +82,12 @@ nodes:
         values: {f@height: f@height + 0.06 * $sum(sign($rise) * $excess)}
     next: {land: $crumbled}
 
-  # The streams run dry, and leave their load where it is.
-  final: f@height + f@load
   raised:
     type: set_attributes
     geometry: $weather.land
     values:
-      position: vec(position.x, position.y, $final) * $cell
-      f@deposit: ($final - f@start) * $cell
+      position: vec(position.x, position.y, f@height) * $cell
+      f@deposit: (f@height - f@start) * $cell
       f@flow: f@flow * $cell * $cell
   shaded:
     type: smooth_normals
@@ -96,7 +96,10 @@ nodes:
   silt: mix($ground, rgb(0.42, 0.34, 0.2), smoothstep(0, 0.01 * $size, f@deposit))
   colored: {type: set_attributes, geometry: $shaded, values: {color: $silt}}
   lost: {type: statistic, geometry: $raised, value: "max(-f@deposit, 0)"}
+  # What the streams still carry, mostly at the border, has left the map.
+  carried: {type: statistic, geometry: $raised, value: f@load}
 
 outputs:
   geometry: $colored
   moved: $lost.sum * $cell * $cell
+  washed_away: $carried.sum * $cell ^ 3

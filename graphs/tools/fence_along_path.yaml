@@ -132,7 +132,7 @@ nodes:
         geometry:
           type: set_attributes
           geometry: {type: ico_sphere_mesh, radius: 1, levels: 1}
-          values: {position: "position * vec(0.4, 0.3, 0.22) * $height * (1 + 0.5 * noise(position, iteration))"}
+          values: {position: "position * vec(0.4, 0.3, 0.22) * $height * (1 + 0.25 * noise(0.8 * position, iteration))"}
         name: rock
         color: [0.3, 0.29, 0.27]
   given: {type: statistic, geometry: $rocks}

@@ -38,7 +38,8 @@ nodes:
     message: the mesh has no faces, so the proxy is empty
     hint: for a cloud of points, use points_to_sdf and sdf_to_mesh
   welded: {type: merge_by_distance, geometry: $unit, distance: $voxel / 100}
-  skin: {type: switch, condition: $cover_holes, then: {type: fill_holes, geometry: $welded}, else: $welded}
+  covered: {type: fill_holes, geometry: {type: orient_faces, geometry: $welded}, warn: false}
+  skin: {type: switch, condition: $cover_holes, then: $covered, else: $welded}
 
   # A thick shell round the faces has no cracks. Its surfaces that look inwards are those of voids, and go.
   shell:

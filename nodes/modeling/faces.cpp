@@ -5,6 +5,7 @@
 #include "core/geometry/references.hpp"
 #include "core/geometry/topology.hpp"
 #include "core/mesh/new_faces.hpp"
+#include "core/mesh/orient.hpp"
 #include "core/mesh/shading.hpp"
 #include "nodes/modeling/families.hpp"
 #include "nodes/modeling/marks.hpp"
@@ -76,6 +77,24 @@ struct FlipFaces final : MeshEditor {
   }
 };
 
+struct OrientFaces final : MeshEditor {
+  OrientFaces() : MeshEditor("orient_faces", "Turns faces so that neighbors look the same way.") {
+    details =
+        "Faces that alone share an edge form a patch. A closed patch comes to look outwards, also if it was "
+        "a "
+        "void, and an open one the way that most of its area does.";
+  }
+
+  void edit(Call& /*call*/, Component& mesh) const override {
+    if (mesh[Domain::Face].size() == 0) return;
+    const MeshView view(mesh);
+    const Array turned = misoriented_faces(view);
+    if (std::ranges::count(turned.ints(), 1) == 0) return;
+    apply(flip_faces(view, turned), mesh);
+    reverse_normals(mesh, turned);
+  }
+};
+
 struct Triangulate final : MeshEditor {
   Triangulate() : MeshEditor("triangulate", "Cuts faces into triangles, concave ones too.") {
     details =
@@ -101,6 +120,7 @@ struct FillHoles final : MeshEditor {
                                "A hole is filled if all of its edges are selected."};
   Input<int32_t> max_edges{this, "max_edges", omissible(),
                            "A hole with more edges stays open. By default, no limit."};
+  Input<bool> warns{this, "warn", "true", "Whether to warn of borders that form no ring."};
   Output<Field<bool>> filled{this, "filled", "Selects the new faces, which come last."};
 
   void edit(Call& call, Component& mesh) const override {
@@ -111,9 +131,9 @@ struct FillHoles final : MeshEditor {
     size_t unclosed = 0;
     const NewFaces faces =
         faces_over_holes(view, field::evaluate(mesh, Domain::Edge, call.get(selection)), most, unclosed);
-    if (unclosed > 0)
+    if (unclosed > 0 && call.get(warns))
       warn(fmt::format("{} edges of the border form no ring, and stay open", unclosed),
-           "the faces beside them look different ways; turn some with flip_faces");
+           "the faces beside them look different ways; use orient_faces first");
     const Marks marks(mesh, faces.corner_points.size());
     if (!faces.corner_counts.empty()) apply(append_faces(view, faces), mesh);
     call.set(filled, marks.add_last(mesh, "filled", faces.corner_counts.size()));
@@ -125,6 +145,7 @@ struct FillHoles final : MeshEditor {
 void add_face_nodes(Registry& registry) {
   registry.add<AddFaces>();
   registry.add<FlipFaces>();
+  registry.add<OrientFaces>();
   registry.add<Triangulate>();
   registry.add<FillHoles>();
 }

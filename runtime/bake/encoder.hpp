@@ -47,6 +47,8 @@ class Encoder {
 
   /// For codecs.
   bool makes_likeness() const { return likeness_; }
+  /// Holds bytes that were made for add_bytes.
+  std::string_view keep(std::string bytes) { return owned_.emplace_back(std::move(bytes)); }
   void add_array(ByteWriter& out, const Array& array);
   Digest add_component(const Component& component);
   void add_order(ByteWriter& out, uint64_t order);

@@ -123,6 +123,20 @@ TEST(CppGeometry, ShowsAHostsMeshesAsInstances) {
               ElementsAre(4, 3, 4));
 }
 
+TEST(CppGeometry, MakesCurvesAndSamplesADistanceField) {
+  Instance instance = instance_of(
+      "inputs: {g: {type: geometry}}\nnodes: {m: {type: measure_curves, geometry: $g}}\n"
+      "outputs: {length: $m.length, balls: {type: points_to_sdf, points: $g, radius: 1, voxel_size: 0.1}}");
+  const std::vector<Vector> places{{0, 0, 0}, {3, 0, 0}, {3, 4, 0}, {-9, 0, 0}};
+  Geometry curves = Geometry::curves(places, std::vector{3, 1});
+  EXPECT_THAT(all(curves.get<int>(SCREE_POINT_COUNT, {"curves", "curve"})), ElementsAre(3, 1));
+  instance.set("g", curves);
+  EXPECT_EQ(instance.evaluate(1).output<float>("length"), 7);
+  const auto balls = instance.output<Sdf>("balls");
+  EXPECT_NEAR(balls.sample(Vector{0, 0, 5}), 4, 0.1);
+  EXPECT_NEAR(balls.normals(std::vector<Vector>{{0, 0, 5}}).at(0).z, 1, 0.01);
+}
+
 TEST(CppGeometry, SaysWhatAFileCannotHold) {
   Geometry cloud = Geometry::points(std::vector<Vector>(1));
   cloud.set("heat", std::vector{1.F});

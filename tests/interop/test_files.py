@@ -128,3 +128,23 @@ def test_openusd_reads_meshes_particles_names_and_materials(scree, usd, tmp_path
         assert {each["material"]: each["indices"] for each in subsets} == {"paint": [0], "bare_metal": [1]}
         texture = Path(prims["/World/materials/paint/base_color"]["inputs:file"])
         assert texture.read_bytes() == (ROOT / "tests/interop/data/sign.png").read_bytes()
+
+
+CURVES = """scree: 1
+nodes:
+  all: {type: join_geometry, geometry: [{type: line_curve, count: 3}, {type: circle_curve, count: 4}]}
+outputs:
+  curves: {type: set_attributes, geometry: {type: measure_curves, geometry: $all}, values: {radius: 0.25}}
+"""
+
+
+def test_curves_are_curves_in_openusd_and_valid_lines_in_gltf(scree, usd, gltf_errors, tmp_path):
+    graph = tmp_path / "curves.yaml"
+    graph.write_text(CURVES)
+    stage = usd(scree.write(graph, tmp_path / "a.usda"), [1])
+    assert stage["complaints"] == []
+    line, ring = stage["1"]["/World/curves"], stage["1"]["/World/closed_curves"]
+    assert (line["type"], line["curveVertexCounts"], line["widths"]) == ("linear", [3], [0.5] * 3)
+    assert line["primvars:length"] == [1] and line["primvars:along"] == [0, 0.5, 1]
+    assert ring["wrap"] == "periodic" and ring["points"] == [[1, 0, 0], [0, 1, 0], [-1, 0, 0], [0, -1, 0]]
+    assert gltf_errors(scree.write(graph, tmp_path / "a.glb")) == []

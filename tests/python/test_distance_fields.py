@@ -95,8 +95,8 @@ def test_growing_a_box_follows_steiners_formula(distance):
 
 
 def test_shrinking_and_smoothing_a_ball():
-    assert volume_in(made("{type: sdf_offset, sdf: $s, distance: -0.4}", s=ball())) == \
-        pytest.approx(4 * np.pi / 3 * 0.6 ** 3, rel=0.03)
+    shrunk = made("{type: sdf_offset, sdf: $s, distance: -0.4}", s=ball())
+    assert_allclose(shrunk.sample(places()), np.linalg.norm(places(), axis=1) - 0.6, atol=VOXEL / 4)
     assert made("{type: sdf_offset, sdf: $s, distance: -1.1}", s=ball()).sample([0, 0, 0]) == np.inf
     # A mean over three voxels has a variance of 2/3 of a voxel squared, and moves a surface by that over r.
     smooth = made("{type: sdf_smooth, sdf: $s, iterations: 10}", s=ball())

@@ -6,6 +6,7 @@
 
 #include <sstream>
 
+#include "core/curves/curves.hpp"
 #include "core/geometry/builtin.hpp"
 #include "core/mesh/mesh.hpp"
 #include "core/mesh/primitives.hpp"
@@ -45,18 +46,35 @@ Component sheet(size_t faces, bool apart = false) {
   return loose;
 }
 
+/// Wavy strands of 100 points, which give that many faces with 12 round each.
+Component strands(size_t faces) {
+  constexpr size_t size = 100;
+  const auto side = size_t(columns_for(faces)), count = side * side / 12 / (size - 1);
+  std::vector<Vector> points;
+  for (size_t strand = 0; strand < count; ++strand) {
+    for (size_t i = 0; i < size; ++i)
+      points.push_back({float(strand) + std::sin(float(i) / 7), std::cos(float(i) / 5), float(i)});
+  }
+  return make_curves(Attributes(points.size(), {{"position", Array::of(points)}}),
+                     Array::filled(count, int32_t{size}), Array::filled(count, false));
+}
+
 class NodeWorkload : public Workload {
  public:
   NodeWorkload(const Setup& setup, Component mesh, const std::string& node) : mesh_(std::move(mesh)) {
     load(setup,
-         "scree: 1\ninputs: {mesh: {type: geometry}}\noutputs: {out: {geometry: $mesh, type: " + node + "}}");
+         fmt::format(
+             "scree: 1\ninputs: {{mesh: {{type: geometry}}}}\noutputs: {{out: {{{}: $mesh, type: {}}}}}",
+             mesh_.kind == ComponentKind::Curves ? "curves" : "geometry", node));
   }
 
   double run_graph() override {
     // Fresh arrays of indices, so that no table of the topology is left from the last pass.
     Component fresh = mesh_;
-    for (const Builtin* attribute : {&builtin::corner_count, &builtin::corner_point, &builtin::point1})
-      materialize(fresh[attribute->domain], *attribute).edit_plane();
+    for (const Builtin* attribute :
+         {&builtin::corner_count, &builtin::corner_point, &builtin::point1, &builtin::point_count}) {
+      if (Array* stored = fresh[attribute->domain].find(attribute->name)) stored->edit_plane();
+    }
     instance_->set_input("mesh", Geometry(std::move(fresh)));
     return next_frame();
   }
@@ -70,7 +88,10 @@ class NodeWorkload : public Workload {
 class AgainstBlender final : public NodeWorkload {
  public:
   AgainstBlender(const Setup& setup, const std::string& node, const std::string& theirs)
-      : NodeWorkload(setup, sheet(setup.size, node == "merge_by_distance"), node),
+      : NodeWorkload(
+            setup,
+            node == "curves_to_mesh" ? strands(setup.size) : sheet(setup.size, node == "merge_by_distance"),
+            node),
         // Debian's Blender takes the first Python on the path for its own.
         script_(fmt::format("import os; os.execvpe('blender', ['blender', '--background', "
                             "'--factory-startup', '--threads', '{}', '--python-exit-code', '1', "
@@ -234,6 +255,7 @@ const Registration registrations[] = {
     against_blender("mesh_extrude_each", "extrude, individual: true", "GeometryNodeExtrudeMesh:individual"),
     against_blender("mesh_merge", "merge_by_distance", "GeometryNodeMergeByDistance"),
     against_blender("mesh_triangulate", "triangulate", "GeometryNodeTriangulate"),
+    against_blender("curves_to_mesh", "curves_to_mesh", "GeometryNodeCurveToMesh"),
     Registration::of<Subdivide>(
         {.name = "mesh_subdivide", .baseline = "OpenSubdiv", .target = 1.2, .size = million}),
     Registration::of<Simplify>(

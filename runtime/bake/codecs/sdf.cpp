@@ -10,11 +10,13 @@ static_assert(sizeof(Block) == 12 + 64 + 2048);
 
 void write(Encoder& encoder, ByteWriter& out, const Object& object) {
   const auto& field = static_cast<const Sdf&>(object);
-  const Scratch<Block> blocks(field.voxels->block_count());
-  size_t count = 0;
-  field.voxels->for_each_block([&](const Block& block) { blocks[count++] = block; });
+  const size_t size = field.voxels->block_count() * sizeof(Block);
+  require_memory(size);
+  std::string bytes;
+  bytes.reserve(size);
+  field.voxels->for_each_block([&](const Block& block) { bytes += bytes_of(&block, 1); });
   out.put(field.voxel_size);
-  encoder.add_bytes(out, bytes_of(blocks.data(), count), true);
+  encoder.add_bytes(out, encoder.keep(std::move(bytes)), true);
 }
 
 ObjectPtr read(Decoder& decoder, ByteReader& in) {

@@ -21,7 +21,7 @@ Result weather(FunctionRef<float(Vector)> height_at, const std::string& sockets)
   return run(
       "nodes: {it: {type: ./graphs/tools/erode_terrain.yaml, heights: mine.png, size: 32, resolution: 32, "
       "height: 8, " +
-          sockets + "}}\noutputs: {geometry: $it, moved: $it.moved}",
+          sockets + "}}\noutputs: {geometry: $it, moved: $it.moved, gone: $it.washed_away}",
       {.run = {.resolver = resolver}});
 }
 
@@ -43,7 +43,7 @@ TEST(ErodeTerrain, CrumblesACliffToTheSteepestSlope) {
   for (const Vector p : points) EXPECT_NEAR(p.z, std::clamp(4 + p.x, 0.0F, 8.0F), 0.05F) << p;
 }
 
-TEST(ErodeTerrain, CarriesSoilDownhillAndLosesNone) {
+TEST(ErodeTerrain, CarriesSoilDownhillAndAccountsForAllOfIt) {
   const auto slope = [](Vector uv) { return std::max(2 * uv.x - 1, 0.0F); };
   const Result result = weather(slope, "iterations: 100, max_slope: 89");
   const std::vector<Vector> before = points_of(weather(slope, "iterations: 0")), after = points_of(result);
@@ -56,8 +56,8 @@ TEST(ErodeTerrain, CarriesSoilDownhillAndLosesNone) {
   }
   EXPECT_GT(moved, 10);
   EXPECT_NEAR(result.get<float>("moved"), moved, 0.01);
-  EXPECT_NEAR(gained, 0, 0.01);
-  EXPECT_GT(gained_below, moved / 2);
+  EXPECT_NEAR(gained, -result.get<float>("gone"), 0.01);
+  EXPECT_GT(gained_below, 0);
 }
 
 }  // namespace

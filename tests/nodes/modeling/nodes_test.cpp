@@ -226,6 +226,20 @@ TEST(FillHoles, ClosesThoseThatAreSmallEnough) {
   EXPECT_EQ(mended.edges().size(), 40);
 }
 
+TEST(OrientFaces, TurnsAClosedMeshOutwardsAndAnOpenOneTheWayOfMost) {
+  const auto mended = [](const std::string& mesh, const std::string& flipped) {
+    return "{type: orient_faces, geometry: {type: flip_faces, geometry: " + mesh + ", selection: " + flipped +
+           "}}";
+  };
+  for (const char* flipped : {"false", "true", "index % 3 == 0", "index % 3 != 0"}) {
+    EXPECT_TRUE(measured<bool>("closed", mended("$ring", flipped))) << flipped;
+    EXPECT_NEAR(measured<float>("volume", mended("$ring", flipped)), 16 * std::sqrt(2.0), 1e-4) << flipped;
+  }
+  const std::string upwards = "domain: face, value: v@face_normal.z";
+  EXPECT_EQ(statistic<float>("sum", mended("$sheet", "index % 3 == 0"), upwards), 16);
+  EXPECT_EQ(statistic<float>("sum", mended("$sheet", "index % 3 != 0"), upwards), -16);
+}
+
 TEST(ConvexHull, OfALatticeIsABoxAQuadOrAnEdge) {
   const std::pair<const char*, std::array<size_t, 3>> cases[] = {{"[3, 4, 5]", {8, 12, 6}},
                                                                  {"[3, 1, 5]", {4, 4, 2}},
