@@ -50,7 +50,7 @@ class Browser:
     def find(self, selector, text=""):
         """Waits for a visible element that holds the text."""
         script = """return [...document.querySelectorAll(arguments[0])].find((each) =>
-            each.checkVisibility() && (each.innerText ?? each.textContent).includes(arguments[1]))"""
+            each.checkVisibility() && `${each.innerText} ${each.textContent}`.includes(arguments[1]))"""
         return until(lambda: self.driver.execute_script(script, selector, text),
                      describe=lambda: f"{selector} with {text!r} in:\n{self.all('body')[0].text}")
 

@@ -1,6 +1,7 @@
 """What the viewport of `scree view` draws, and the tutorial's way through it."""
 import re
 
+import numpy
 from browser import until
 from conftest import ROOT
 from pictures import BLUE, CANVAS, RED, expect_patch, front_face, patch, pointer_at, press
@@ -77,7 +78,9 @@ def test_a_slice_of_a_field_moves(browser, view, tmp_path):
     browser.find(".field output", "z = 2")
     browser.find(".field .offset").send_keys(Keys.END)
     height = until(lambda: (z := float(browser.find(".field output").text[4:])) > 3 and z)
-    until(lambda: abs(legend(browser)[1] - 10 * height) < 0.2, describe=lambda: legend(browser))
+    # The legend ends on a round number, and the slice has the ramp's color for its highest values.
+    until(lambda: 0 <= legend(browser)[1] - 10 * height <= 5, describe=lambda: legend(browser))
+    until(lambda: numpy.mean(browser.pixels(CANVAS) @ [0, 1, -1] > 80) > 0.05)
 
 
 def test_the_tutorial(browser, view, tmp_path):
