@@ -47,7 +47,8 @@ def run_blender(script, *arguments):
 
 def plain(geometry):
     mesh = geometry["mesh"]
-    return {"positions": mesh["point"]["position"], "faces": mesh["face"]["points"], "uvs": mesh["corner"]["uv"],
+    return {"positions": mesh["point"]["position"], "faces": mesh["face"]["points"],
+            "uvs": mesh["corner"]["uv"],
             "creases": list(zip(*(mesh["edge"][name] for name in ("point1", "point2", "crease"))))}
 
 

@@ -14,12 +14,15 @@ def box_mesh(size=2, at=0):
 
 
 def sdf_of(*meshes, voxel=VOXEL):
-    return made(f"{{type: mesh_to_sdf, mesh: {{type: join_geometry, geometry: [{', '.join(meshes)}]}}, voxel_size: {voxel}}}")
+    joined = f"{{type: join_geometry, geometry: [{', '.join(meshes)}]}}"
+    return made(f"{{type: mesh_to_sdf, mesh: {joined}, voxel_size: {voxel}}}")
 
 
 def ball(radius=1, at=(0, 0, 0), voxel=VOXEL):
-    return made(f"{{type: points_to_sdf, points: $p, radius: {radius}, voxel_size: {voxel}}}",
-                p=scree.Geometry.from_points([at]))
+    return made(
+        f"{{type: points_to_sdf, points: $p, radius: {radius}, voxel_size: {voxel}}}",
+        p=scree.Geometry.from_points([at]),
+    )
 
 
 def flipped(mesh):
@@ -61,21 +64,29 @@ def test_the_seam_between_joined_solids_is_no_surface():
 def test_volumes_add_up_at_the_finest_voxel_size():
     a, b = ball(voxel=0.05), ball(at=(1, 0, 0), voxel=0.1)
     whole, lens = 4 * np.pi / 3, 5 * np.pi / 12
-    for node, volume in [("sdf_union, sdfs: [$a, $b]", 2 * whole - lens), ("sdf_intersect, sdfs: [$b, $a]", lens),
-                         ("sdf_subtract, sdf: $a, cutters: $b", whole - lens)]:
+    for node, volume in [
+        ("sdf_union, sdfs: [$a, $b]", 2 * whole - lens),
+        ("sdf_intersect, sdfs: [$b, $a]", lens),
+        ("sdf_subtract, sdf: $a, cutters: $b", whole - lens),
+    ]:
         result = made(f"{{type: {node}}}", a=a, b=b)
         assert volume_in(result) == pytest.approx(volume, rel=0.02)
     mesh = made("{type: sdf_to_mesh, sdf: {type: sdf_union, sdfs: [$a, $b]}}", a=a, b=b)
-    assert (mesh["position"][:, 0] > 0.5).sum() == pytest.approx((mesh["position"][:, 0] < 0.5).sum(), rel=0.05)
+    assert (mesh["position"][:, 0] > 0.5).sum() == pytest.approx(
+        (mesh["position"][:, 0] < 0.5).sum(), rel=0.05
+    )
 
 
 @pytest.mark.parametrize("seed", range(6))
 def test_random_lumps_give_closed_meshes_that_face_outwards(seed):
     random = np.random.default_rng(seed)
     centers, radii = random.uniform(-1, 1, (12, 3)), random.uniform(0.15, 0.6, 12)
-    lump = made("{type: points_to_sdf, points: $p, voxel_size: 0.1}", p=scree.Geometry.from_points(centers, {"radius": radii}))
+    lump = made(
+        "{type: points_to_sdf, points: $p, voxel_size: 0.1}",
+        p=scree.Geometry.from_points(centers, {"radius": radii}),
+    )
     tried = random.uniform(-1.6, 1.6, (100_000, 3))
-    volume = 3.2 ** 3 * (np.linalg.norm(tried[:, None] - centers, axis=2) < radii).any(1).mean()
+    volume = 3.2**3 * (np.linalg.norm(tried[:, None] - centers, axis=2) < radii).any(1).mean()
     assert volume_in(lump) == pytest.approx(volume, rel=0.08)
     for adaptivity in (0.1, 1):
         assert 0.5 * volume < volume_in(lump, adaptivity) < 1.1 * volume
@@ -91,7 +102,8 @@ def test_growing_a_box_follows_steiners_formula(distance):
     grown = made(f"{{type: sdf_offset, sdf: $s, distance: {distance}}}", s=sdf_of(box_mesh()))
     assert_allclose(grown.sample(places()), box_distance(places(), 1) - distance, atol=VOXEL)
     assert volume_in(grown) == pytest.approx(
-        8 + 24 * distance + 6 * np.pi * distance ** 2 + 4 * np.pi / 3 * distance ** 3, rel=0.03)
+        8 + 24 * distance + 6 * np.pi * distance**2 + 4 * np.pi / 3 * distance**3, rel=0.03
+    )
 
 
 def test_shrinking_and_smoothing_a_ball():
@@ -100,7 +112,7 @@ def test_shrinking_and_smoothing_a_ball():
     assert made("{type: sdf_offset, sdf: $s, distance: -1.1}", s=ball()).sample([0, 0, 0]) == np.inf
     # A mean over three voxels has a variance of 2/3 of a voxel squared, and moves a surface by that over r.
     smooth = made("{type: sdf_smooth, sdf: $s, iterations: 10}", s=ball())
-    assert smooth.sample([1, 0, 0]) == pytest.approx(10 * 2 / 3 * VOXEL ** 2, rel=0.3)
+    assert smooth.sample([1, 0, 0]) == pytest.approx(10 * 2 / 3 * VOXEL**2, rel=0.3)
 
 
 def test_overlapping_and_flipped_parts_are_solid_and_voids_are_not():
@@ -118,40 +130,60 @@ def test_an_open_mesh_warns_unless_it_has_a_thickness():
     node = "{type: mesh_to_sdf, mesh: {type: grid_mesh, size: 2}, voxel_size: 0.05%s}"
     assert "give it a `thickness`" in warnings_of(node % "")
     assert warnings_of(node % ", thickness: 0.3") == ""
-    assert_allclose(made(node % ", thickness: 0.3").sample(places()),
-                    box_distance(places(), np.array([1, 1, 0])) - 0.15, atol=0.05)
+    assert_allclose(
+        made(node % ", thickness: 0.3").sample(places()),
+        box_distance(places(), np.array([1, 1, 0])) - 0.15,
+        atol=0.05,
+    )
 
 
 def test_empty_fields():
     nothing = made("{type: mesh_to_sdf, mesh: empty, voxel_size: 1}")
     assert nothing.sample([0, 0, 0]) == np.inf
-    assert made("{type: sdf_to_mesh, sdf: {type: sdf_intersect, sdfs: [$a, $b]}}", a=nothing, b=ball()).mesh.size == 0
+    assert (
+        made("{type: sdf_to_mesh, sdf: {type: sdf_intersect, sdfs: [$a, $b]}}", a=nothing, b=ball()).mesh.size
+        == 0
+    )
     for node in ("sdf_union, sdfs: [$a, $b]", "sdf_subtract, sdf: $b, cutters: $a"):
-        assert_array_equal(made(f"{{type: {node}}}", a=nothing, b=ball()).sample(places()), ball().sample(places()))
+        assert_array_equal(
+            made(f"{{type: {node}}}", a=nothing, b=ball()).sample(places()), ball().sample(places())
+        )
 
 
 def test_what_cannot_fit_is_refused_with_a_size_that_does():
-    for node in ("mesh_to_sdf, mesh: {type: box_mesh, size: 100}", "points_to_sdf, points: {type: points}, radius: 50"):
+    for node in (
+        "mesh_to_sdf, mesh: {type: box_mesh, size: 100}",
+        "points_to_sdf, points: {type: points}, radius: 50",
+    ):
         message = error_of(f"{{type: {node}, voxel_size: 0.001}}")
         assert node.split(",")[0] in message and "raise `voxel_size` to" in message
-    assert "too fine for floats" in error_of(f"{{type: mesh_to_sdf, mesh: {box_mesh(1, '1e6')}, voxel_size: 0.1}}")
+    assert "too fine for floats" in error_of(
+        f"{{type: mesh_to_sdf, mesh: {box_mesh(1, '1e6')}, voxel_size: 0.1}}"
+    )
     assert "does not fit" in error_of("{type: sdf_offset, sdf: $s, distance: 1e6}", s=ball())
     assert "sdf_to_mesh" in error_of("{type: extrude, geometry: $s}", s=ball())
 
 
 def test_the_time_limit_stops_a_long_operation():
-    instance = instance_of("out: {type: sdf_offset, sdf: $s, distance: 15}", options={"timeout": 0.1}, s=ball())
+    instance = instance_of(
+        "out: {type: sdf_offset, sdf: $s, distance: 15}", options={"timeout": 0.1}, s=ball()
+    )
     with pytest.raises(scree.RunError, match="time limit"):
         instance.evaluate()
 
 
 def test_a_field_is_written_as_its_surface(tmp_path):
     instance_of("out: $s", s=ball()).write(tmp_path / "ball.ply")
-    assert volume_of(made(f"{{type: read_geometry, path: {tmp_path}/ball.ply}}")) == pytest.approx(4 * np.pi / 3, rel=0.01)
+    assert volume_of(made(f"{{type: read_geometry, path: {tmp_path}/ball.ply}}")) == pytest.approx(
+        4 * np.pi / 3, rel=0.01
+    )
 
 
 def test_an_exact_soft_volume_fades_with_the_true_distance():
-    room = ("{type: join_geometry, geometry: [%s, %s]}" % (box_mesh("[4, 2, 2]", "[1, 0, 0]"), box_mesh("[2, 4, 2]", "[0, 1, 0]")))
+    room = "{type: join_geometry, geometry: [%s, %s]}" % (
+        box_mesh("[4, 2, 2]", "[1, 0, 0]"),
+        box_mesh("[2, 4, 2]", "[0, 1, 0]"),
+    )
     p = np.random.default_rng(0).uniform(-3, 5, (3000, 3))
     distances = np.minimum(box_distance(p - [1, 0, 0], [2, 1, 1]), box_distance(p - [0, 1, 0], [1, 2, 1]))
     volume = made(f"{{type: soft_volume, mesh: {room}, distance: 1.5, exact: true}}")
@@ -160,10 +192,12 @@ def test_an_exact_soft_volume_fades_with_the_true_distance():
 
 
 def test_a_saved_simulation_of_fields_curves_and_exact_volumes_goes_on_bit_for_bit():
-    program = scree.Program(text="""
+    program = scree.Program(
+        text="""
 scree: 1
 nodes:
-  drill: {type: points, position: [sin(frame), 0, 1]}
+  tip: {type: points, position: [sin(frame), 0, 1]}
+  drill: {type: points_to_sdf, points: $tip, radius: 0.4, voxel_size: 0.1}
   sim:
     type: simulation
     state:
@@ -173,11 +207,12 @@ nodes:
     next:
       rock:
         type: sdf_smooth
-        sdf: {type: sdf_subtract, sdf: $rock, cutters: {type: points_to_sdf, points: $drill, radius: 0.4, voxel_size: 0.1}}
+        sdf: {type: sdf_subtract, sdf: $rock, cutters: $drill}
       trail: {type: join_geometry, geometry: [$trail, {type: line_curve, end: [frame, 0, 0]}]}
       region: {type: soft_volume_invert, volume: $region}
 outputs: {rock: {type: sdf_to_mesh, sdf: $sim.rock}, trail: $sim.trail, region: $sim.region}
-""")
+"""
+    )
     played, restored = scree.Instance(program), scree.Instance(program)
     restored.restore(played.evaluate(3).save())
     for frame in (3, 6):

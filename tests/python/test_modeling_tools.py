@@ -14,12 +14,20 @@ def run(graph, **inputs):
 
 
 def slope():
-    return made("{type: set_attributes, geometry: {type: grid_mesh, size: 30}, "
-                "values: {position: [position.x, position.y, 0.2 * position.x]}}")
+    return made(
+        "{type: set_attributes, geometry: {type: grid_mesh, size: 30}, "
+        "values: {position: [position.x, position.y, 0.2 * position.x]}}"
+    )
 
 
-@pytest.mark.parametrize("path", [scree.Geometry.from_points(CORNERS), scree.Geometry.from_curves(CORNERS),
-                                  scree.Geometry.from_points(CORNERS[[0, 1, 1, 2]], edges=[[0, 1], [2, 3]])])
+@pytest.mark.parametrize(
+    "path",
+    [
+        scree.Geometry.from_points(CORNERS),
+        scree.Geometry.from_curves(CORNERS),
+        scree.Geometry.from_points(CORNERS[[0, 1, 1, 2]], edges=[[0, 1], [2, 3]]),
+    ],
+)
 def test_a_fence_has_posts_on_the_ground_at_even_steps_and_at_each_corner(path):
     fence = run("tools/fence_along_path.yaml", path=path, ground=slope(), smooth=False, spacing=2)
     places = [(0, 0), (5 / 3, 0), (10 / 3, 0), (5, 0), (5, 1.5), (5, 3)]
@@ -29,10 +37,19 @@ def test_a_fence_has_posts_on_the_ground_at_even_steps_and_at_each_corner(path):
 
 def test_rocks_keep_clear_of_a_closed_fence():
     square = scree.Geometry.from_points([[-4, -4, 0], [4, -4, 0], [4, 4, 0], [-4, 4, 0]])
-    fence = run("tools/fence_along_path.yaml", path=square, ground=slope(), smooth=False, closed=True,
-                spacing=2, clearance=1)
+    fence = run(
+        "tools/fence_along_path.yaml",
+        path=square,
+        ground=slope(),
+        smooth=False,
+        closed=True,
+        spacing=2,
+        clearance=1,
+    )
     assert fence["posts"] == 16
-    corners = np.abs(made("{type: realize_instances, geometry: $r}", r=fence["rocks"]).mesh["position"][:, :2])
+    corners = np.abs(
+        made("{type: realize_instances, geometry: $r}", r=fence["rocks"]).mesh["position"][:, :2]
+    )
     gaps = np.linalg.norm(np.maximum(corners - 4, 0), axis=1) + np.maximum(4 - corners.max(1), 0)
     assert 1 <= gaps.min() < 1.5
 
@@ -44,9 +61,11 @@ def test_a_fence_beside_its_ground_says_so():
 
 @pytest.mark.parametrize("size, offset", [(1, 0), (0.001, 0), (1000, 50_000)])
 def test_a_proxy_closes_a_box_with_a_missing_side_and_flipped_faces(size, offset):
-    box = made(f"{{type: transform_geometry, geometry: $flawed, scale: {size}, translation: {offset}}}",
-               "holed: {type: delete, geometry: {type: box_mesh}, domain: face, selection: index == 0}, "
-               "flawed: {type: flip_faces, geometry: $holed, selection: index % 2 == 0}")
+    box = made(
+        f"{{type: transform_geometry, geometry: $flawed, scale: {size}, translation: {offset}}}",
+        "holed: {type: delete, geometry: {type: box_mesh}, domain: face, selection: index == 0}, "
+        "flawed: {type: flip_faces, geometry: $holed, selection: index % 2 == 0}",
+    )
     proxy = run("tools/make_proxy.yaml", mesh=box, resolution=32, triangles=300)
     assert is_closed(proxy["geometry"]) and proxy["triangles"] <= 300 and proxy["uncovered"] < size / 32
     assert proxy["volume"] == pytest.approx((size * (1 + 2 / 32)) ** 3, rel=0.03)

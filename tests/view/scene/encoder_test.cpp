@@ -175,7 +175,7 @@ TEST_F(Tab, ConstraintsShapesTriggersAndPlanesAreToldApart) {
 TEST_F(Tab, ContactsThatHaveEndedAreLeftOut) {
   const Value contacts = value_of(
       "{type: set_attributes, geometry: {type: points, count: 3, position: 'vec(index, 0, 0)'}, values: "
-      "{s@phase: \"if(index == 0, 'stay', if(index == 1, 'end', 'begin'))\"}}");
+      "{s@phase: \"${if(index == 0, 'stay', if(index == 1, 'end', 'begin'))}\"}}");
   show({nullptr, &contacts.geometry()});
   EXPECT_EQ(vectors(scene["contacts"]["position"]), (std::vector<Vector>{{0, 0, 0}, {2, 0, 0}}));
   EXPECT_EQ(numbers<int32_t>(scene["contacts"]["begins"]), (Ints{0, 1}));
