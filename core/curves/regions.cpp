@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "core/curves/touching.hpp"
 #include "core/geometry/groups.hpp"
 #include "core/geometry/topology.hpp"
 #include "core/mesh/mesh.hpp"
@@ -110,15 +111,16 @@ bool lies_in_plane_of(const CurvesView& curves, const Ring& ring, const Ring& ot
   return true;
 }
 
-/// Three places along the inner ring decide, so that it may touch the outer.
+/// Three places just within the inner ring decide, so that it may touch the outer.
 bool encloses(const CurvesView& curves, const Ring& outer, const Ring& inner) {
   if (!lies_in_plane_of(curves, inner, outer, outer.margin)) return false;
   const Projection flat(outer.normal);
+  const double inwards = std::copysign(flatness, dot(inner.normal, outer.normal));
   int votes = 0;
   for (int64_t third = 0; third < 3; ++third) {
     const auto from = static_cast<int32_t>(inner.curve.first + third * inner.curve.size / 3);
     const Flat p = flat(curves.position(from)), q = flat(curves.position(inner.curve.next(from)));
-    const Flat place{(p.x + q.x) / 2, (p.y + q.y) / 2};
+    const Flat place{(p.x + q.x) / 2 - inwards * (q.y - p.y), (p.y + q.y) / 2 + inwards * (q.x - p.x)};
     bool is_inside = false;
     for (int32_t point = outer.curve.first; point < outer.curve.end(); ++point) {
       const Flat a = flat(curves.position(point)), b = flat(curves.position(outer.curve.next(point)));
@@ -160,7 +162,7 @@ Array find_outlines(const CurvesView& curves, std::span<const Ring> rings) {
 
 }  // namespace
 
-Regions::Regions(const CurvesView& curves, Precise facing) : ways(curves.count(), 0) {
+Regions::Regions(const CurvesView& curves, Use use) : ways(curves.count(), 0) {
   curves.require_finite();
   List<Ring> rings;
   for_each_index(curves.count(), [&](int32_t index) {
@@ -173,8 +175,7 @@ Regions::Regions(const CurvesView& curves, Precise facing) : ways(curves.count()
     if (!lies_in_plane_of(curves, outer, outer, 10 * outer.margin)) ++bent;
     if (families[outline].empty()) return;
     const Projection flat(outer.normal);
-    const bool looks_back =
-        length(facing) > 0 ? dot(outer.normal, facing) < 0 : outer.normal[3 - flat.across - flat.up] < 0;
+    const bool looks_back = outer.normal[use == Use::Caps ? 2 : 3 - flat.across - flat.up] < 0;
     const Precise normal = outer.normal * (looks_back ? -1 : 1);
     sides.clear();
     for (const int32_t member : families[outline]) {
@@ -186,7 +187,10 @@ Regions::Regions(const CurvesView& curves, Precise facing) : ways(curves.count()
         sides.push_back(runs_on ? IndexPair{point, next} : IndexPair{next, point});
       }
     }
-    fill_outlines(sides, curves.positions().view<Vector>(), normal, [&](std::span<const int32_t> face) {
+    const View<Vector> positions = curves.positions().view<Vector>();
+    if (use == Use::Fill && families[outline].size() > 1)
+      sides = without_shared_parts(sides, positions, flat);
+    fill_outlines(sides, positions, normal, [&](std::span<const int32_t> face) {
       for (const int32_t side : face) corner_points.push_back(sides[side].first);
       corner_counts.push_back(static_cast<int32_t>(face.size()));
       outlines.push_back(outer.index);

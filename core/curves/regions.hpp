@@ -8,11 +8,17 @@ namespace scree {
 /// A curve inside another of the same plane is a hole in it, one inside a hole is filled again, and so on. It
 /// does not matter which way they run.
 struct Regions {
-  /// The faces look along `facing`, or if that is zero along the axis nearest to their normal.
-  explicit Regions(const CurvesView& curves, Precise facing = {});
+  enum class Use : uint8_t {
+    /// The faces look along the positive axis nearest to their normal. Where a hole runs along its outline,
+    /// both go.
+    Fill,
+    /// The faces look along +Z, and have every side of the curves.
+    Caps,
+  };
+  Regions(const CurvesView& curves, Use use);
 
   /// By curve: 1 if what is filled lies to its left, -1 if to its right, and 0 if it encloses nothing.
-  List<int8_t> ways;
+  List<int32_t> ways;
   /// The faces, on the curves' points.
   List<int32_t> corner_counts, corner_points;
   /// By face: the curve round it.

@@ -145,7 +145,9 @@ CurveEdit resample_curves(const CurvesView& curves, const Array& steps, const Ar
     if (!(spacing > 0)) fail("the spacing must be above 0, but is {} on curve {}", spacing, i);
     if (lengths.of(i) == 0) return 1;
     // A spacing that goes into the length evenly, but for rounding, adds no step.
-    const double segments = std::max(1.0, std::ceil(lengths.of(i) / spacing * (1 - 4 * float_grain)));
+    const double exact = lengths.of(i) / spacing,
+                 far = length(Precise(curves.position(curve.first))) / spacing;
+    const double segments = std::max(1.0, std::ceil(exact - std::min(float_grain * (4 * exact + far), 0.01)));
     return curve.closed ? std::max(segments, 3.0) : segments + 1;
   };
   return builder.build(&selected, by_count ? "lower `count`" : "raise `spacing`", size_of,
@@ -188,7 +190,8 @@ CurveEdit trim_curves(const CurvesView& curves, const Array& starts, const Array
     double start = starts.view<float>()[i], end = ends.view<float>()[i];
     if (!std::isfinite(start) || !std::isfinite(end))
       fail("'start' and 'end' must be finite, but are {} and {} on curve {}", start, end, i);
-    if (curve.closed ? end - start >= 1 : start <= 0 && end >= 1) return builder.copy(curve);
+    if (curve.closed ? end - start >= 1 - float_grain * std::max(1.0, std::abs(end)) : start <= 0 && end >= 1)
+      return builder.copy(curve);
     if (curve.closed) {
       builder.open(i);
       const double share = end - start - std::floor(end - start);

@@ -20,7 +20,7 @@ struct Section {
     float from_u, to_u;
   };
 
-  explicit Section(const Component& profile) : view(profile), regions(view, {0, 0, 1}) {
+  explicit Section(const Component& profile) : view(profile), regions(view, Regions::Use::Caps) {
     const CurveLengths lengths(view);
     std::vector<int32_t> places(view.point_count());
     for_each_index(view.count(), [&](int32_t index) {

@@ -53,27 +53,51 @@ List<unsigned> triangles_of(const PlainMesh& mesh, const Wedges& wedges) {
   return indices;
 }
 
+struct Collapsed {
+  /// Three wedges for each triangle.
+  List<unsigned> indices;
+  /// By wedge.
+  List<int32_t> points;
+  /// As a share of the mesh's extent, like `limit`.
+  float error = 0;
+};
+
+Collapsed collapse(const PlainMesh& mesh, const Wedges& wedges, const Simplification& goal, float limit) {
+  const size_t wedge_count = wedges.first_corners.size();
+  Collapsed result{triangles_of(mesh, wedges), List<int32_t>(wedge_count)};
+  List<unsigned>& indices = result.indices;
+  const List<Vector> places(wedge_count);
+  for_each_index(wedge_count, [&](int32_t wedge) {
+    result.points[wedge] = mesh.corner_points[wedges.first_corners[wedge]];
+    // A quarter, so that the extent is finite. Adding zero makes the two zeros one.
+    places[wedge] = mesh.positions[result.points[wedge]] * 0.25F + Vector{};
+  });
+  constexpr size_t bytes_per_wedge = 100, bytes_per_index = 24;
+  require_memory(wedge_count * bytes_per_wedge + indices.size() * bytes_per_index);
+  const float extent = meshopt_simplifyScale(&places[0].x, wedge_count, sizeof(Vector));
+  indices.resize(meshopt_simplify(indices.data(), indices.data(), indices.size(), &places[0].x, wedge_count,
+                                  sizeof(Vector), std::min(3 * goal.triangles, indices.size()),
+                                  extent > 0 ? std::min({0.25F * goal.max_error / extent, limit, 1e9F}) : 0,
+                                  goal.keeps_borders ? meshopt_SimplifyLockBorder : 0, &result.error));
+  return result;
+}
+
 }  // namespace
 
 MeshEdit simplify(const MeshView& mesh, const Simplification& goal) {
   const Wedges wedges(mesh, goal.seams);
   const size_t wedge_count = wedges.first_corners.size();
-  const List<unsigned> indices = triangles_of(mesh, wedges);
-  const List<int32_t> points(wedge_count);
-  const List<Vector> places(wedge_count);
-  for_each_index(wedge_count, [&](int32_t wedge) {
-    points[wedge] = mesh.corner_points[wedges.first_corners[wedge]];
-    // A quarter, so that the extent is finite. Adding zero makes the two zeros one.
-    places[wedge] = mesh.positions[points[wedge]] * 0.25F + Vector{};
-  });
-  constexpr size_t bytes_per_wedge = 100, bytes_per_index = 24;
-  require_memory(wedge_count * bytes_per_wedge + indices.size() * bytes_per_index);
-  const float extent = meshopt_simplifyScale(&places[0].x, wedge_count, sizeof(Vector));
-  const size_t count =
-      meshopt_simplify(indices.data(), indices.data(), indices.size(), &places[0].x, wedge_count,
-                       sizeof(Vector), std::min(3 * goal.triangles, indices.size()),
-                       extent > 0 ? std::min(0.25F * goal.max_error / extent, 1e9F) : 0,
-                       goal.keeps_borders ? meshopt_SimplifyLockBorder : 0, nullptr);
+  Collapsed result = collapse(mesh, wedges, goal, INFINITY);
+  // Where seams hold many triangles, the rest would have to give up the shape to reach the goal.
+  constexpr float slight = 0.01F, most_for_seams = 1.5F;
+  if (result.error > slight && wedge_count > size_t(mesh.point_count)) {
+    const float limit =
+        std::max(slight, most_for_seams * collapse(mesh, Wedges(mesh, {}), goal, INFINITY).error);
+    if (result.error > limit) result = collapse(mesh, wedges, goal, limit);
+  }
+  const List<unsigned>& indices = result.indices;
+  const List<int32_t>& points = result.points;
+  const size_t count = indices.size();
 
   NewFaces faces;
   faces.reserve(count / 3, count);

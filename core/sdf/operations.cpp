@@ -3,10 +3,10 @@
 #include <numbers>
 
 #include "core/base/hash.hpp"
+#include "core/base/list.hpp"
 #include "core/base/parallel.hpp"
-#include "core/mesh/measure.hpp"
-#include "core/mesh/merge.hpp"
 #include "core/mesh/mesh.hpp"
+#include "core/mesh/plain_mesh.hpp"
 #include "core/sdf/room.hpp"
 #include "core/sdf/solids.hpp"
 
@@ -14,9 +14,7 @@ namespace scree {
 namespace {
 
 using sdf::combine_two;
-using sdf::enclosed;
 using sdf::Operation;
-using sdf::solid_of;
 using sdf::Stop;
 using sdf::Triangles;
 
@@ -96,21 +94,12 @@ SdfPtr mesh_to_sdf(const Component& mesh, float voxel_size) {
   Triangles surface = triangles_of(mesh);
   if (surface.indices.empty()) return nullptr;
   require_room_round(surface, sdf::band, voxel_size);
-  const MeshView view(mesh);
-  bool closed =
-      is_closed(view.point_count, read(mesh[Domain::Face], builtin::corner_count).ints(), view.corner_points);
-  if (!closed) {
-    const List<int32_t> welded =
-        merge_targets(view.positions, Array::filled(view.point_count, true), voxel_size / 1024);
-    for (auto& triangle : surface.indices)
-      std::ranges::transform(triangle, triangle.begin(), [&](int32_t point) { return welded[point]; });
-    closed = is_closed(view.point_count, List<int32_t>(surface.indices.size(), 3),
-                       {surface.indices[0].data(), 3 * surface.indices.size()});
+  const auto [inside, is_closed] = sdf::inside_of(std::move(surface), voxel_size);
+  if (!is_closed) {
+    warn("the mesh is not closed, so where a gap is wider than a voxel, it has no inside",
+         "close it with merge_by_distance and fill_holes, or give it a `thickness`");
   }
-  if (closed) return solid_of(surface, voxel_size);
-  warn("the mesh is not closed, so where a gap is wider than a voxel, it has no inside",
-       "close it with merge_by_distance and fill_holes, or give it a `thickness`");
-  return enclosed(surface, voxel_size);
+  return inside;
 }
 
 SdfPtr shell_to_sdf(const Component& mesh, float thickness, float voxel_size) {
@@ -157,9 +146,9 @@ SdfPtr combine(std::vector<SdfPtr> sdfs, Operation operation) {
   for (const SdfPtr& sdf : sdfs) finest = sdf ? std::min(finest, sdf->voxel_size) : finest;
   for (SdfPtr& sdf : sdfs) {
     if (!sdf || sdf->voxel_size == finest) continue;
-    const Triangles surface = sdf::surface_of(*sdf);
+    Triangles surface = sdf::surface_of(*sdf);
     if (!surface.indices.empty()) require_room_round(surface, sdf::band, finest);
-    sdf = surface.indices.empty() ? nullptr : solid_of(surface, finest);
+    sdf = sdf::inside_of(std::move(surface), finest).sdf;
   }
   if (operation != Operation::Subtract || sdfs.empty()) return combine_all(sdfs, operation);
   return combine_two(sdfs[0], combine_all(std::span(sdfs).subspan(1), Operation::Union), operation);

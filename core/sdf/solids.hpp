@@ -5,11 +5,15 @@
 
 namespace scree::sdf {
 
-/// As seen from outside, so voids are filled.
-SdfPtr enclosed(const Triangles& surface, float voxel_size);
+struct Inside {
+  SdfPtr sdf;
+  /// Whether every part of the surface is, once points at one place are joined.
+  bool is_closed;
+};
 
-/// Of a closed surface. A shell that lies within others and is wound against them is a void.
-SdfPtr solid_of(const Triangles& surface, float voxel_size);
+/// Closed parts count by how they wind round each place, once those on the outside are turned to look
+/// outwards. Open ones hold what cannot be reached from outside.
+Inside inside_of(Triangles surface, float voxel_size);
 
 /// Either may be null. Otherwise both have one voxel size.
 SdfPtr combine_two(const SdfPtr& a, const SdfPtr& b, Operation operation);

@@ -69,6 +69,9 @@ class Library {
  public:
   /// What the triangles enclose, as seen from outside: voids are filled.
   virtual std::unique_ptr<Voxels> enclosed(const Triangles& surface, float voxel_size, Stop stop) const = 0;
+  /// What `contains` says, which changes only across the triangles. It is asked on any thread.
+  virtual std::unique_ptr<Voxels> bounded(const Triangles& surface, FunctionRef<bool(Vector)> contains,
+                                          float voxel_size, Stop stop) const = 0;
   /// What lies within a distance of the triangles. If they are the surface of `solid`, that is added, or with
   /// a negative distance is what the rest is taken from.
   virtual std::unique_ptr<Voxels> offset(const Triangles& surface, const Voxels* solid, float distance,

@@ -97,12 +97,11 @@ void Solid::cross_line(float y, float z, const Visit& visit, size_t node, size_t
   }
 }
 
-bool Solid::contains(Vector place) const {
-  int winding = 0;
+int Solid::winding(Vector place) const {
+  int sum = 0;
   cross_line(
-      place.y, place.z, [&](double x, int way) { winding += x > place.x ? way : 0; }, 0, 0,
-      triangles_.size());
-  return winding != 0;
+      place.y, place.z, [&](double x, int way) { sum += x > place.x ? way : 0; }, 0, 0, triangles_.size());
+  return sum;
 }
 
 /// At a corner or an edge, the nearest face's own normal can look either way. The sum of the normals that

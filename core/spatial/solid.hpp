@@ -15,7 +15,9 @@ class Solid {
 
   bool is_closed() const { return is_closed_; }
   /// Of a closed mesh: whether its faces wind round the place. So parts may overlap, and may look inwards.
-  bool contains(Vector place) const;
+  bool contains(Vector place) const { return winding(place) != 0; }
+  /// How often they do. It is positive within faces that look outwards.
+  int winding(Vector place) const;
   /// Of an open mesh: whether the place lies behind the nearest place on it. The scene is that of the same
   /// mesh.
   bool is_behind(const TriangleScene& scene, Vector place) const;

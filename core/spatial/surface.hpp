@@ -2,6 +2,7 @@
 
 #include "core/base/error.hpp"
 #include "core/geometry/geometry.hpp"
+#include "core/geometry/instances.hpp"
 
 namespace scree {
 
@@ -19,7 +20,9 @@ inline const Component* find_faces(const Geometry& geometry) {
   }
   if (geometry.size(ComponentKind::Points) == 0) return nullptr;
   throw Error("the geometry given as the mesh has points but no faces",
-              "realize_instances turns instances into a mesh");
+              has_instances(*geometry.find(ComponentKind::Points))
+                  ? "realize_instances turns instances into a mesh"
+                  : "add_faces, convex_hull and points_to_sdf make surfaces of points");
 }
 
 }  // namespace scree

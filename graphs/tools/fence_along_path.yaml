@@ -58,24 +58,27 @@ nodes:
   # Each stretch between two corners becomes an open curve of its own, so that it has a post at either end.
   opened:
     type: measure_curves
-    geometry: {type: trim_curves, geometry: $route, end: 0.9999999, selection: b@closed}
+    geometry: {type: trim_curves, geometry: $route, end: 0.999999, selection: b@closed}
   ahead: {type: sample_curve, curves: $opened, curve: i@route, factor: f@factor}
   is_corner: not $smooth and dot(v@tangent, $ahead.tangent) < cos(radians(10))
   doubled: {type: duplicate_points, geometry: $opened, count: 2, selection: $is_corner}
   stretch: {type: accumulate, geometry: $doubled, value: i@copy}
-  steps:
-    type: resample_curves
-    geometry: {type: points_to_curves, points: $doubled, by: $stretch + i@route}
-    spacing: $spacing
+  stretches: {type: points_to_curves, points: $doubled, by: $stretch + i@route}
 
+  # The steps are measured over the ground, so the path is laid on it before and after.
   extent: {type: statistic, geometry: $ground, value: position.z}
   below: {type: raycast, mesh: $ground, origin: "vec(position.x, position.y, $extent.max + $height)"}
+  landed: if($below.hit, $below.position, position)
+  draped:
+    type: set_attributes
+    geometry: {type: resample_curves, geometry: $stretches, spacing: $spacing / 8}
+    values: {position: $landed}
   feet:
     type: measure_curves
     geometry:
       type: set_attributes
-      geometry: $steps
-      values: {position: "if($below.hit, $below.position, position)", b@grounded: $below.hit}
+      geometry: {type: resample_curves, geometry: $draped, spacing: $spacing}
+      values: {position: $landed, b@grounded: $below.hit}
 
   width: 0.12 * $height
   post:

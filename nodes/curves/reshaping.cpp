@@ -1,6 +1,7 @@
 // The nodes that give curves new points.
 #include "core/curves/reshape.hpp"
 #include "core/geometry/references.hpp"
+#include "core/geometry/topology.hpp"
 #include "nodes/curves/families.hpp"
 
 namespace scree::curves {
@@ -15,12 +16,16 @@ struct CurveEditor : Node {
 
   void run(Call& call) const final {
     Geometry edited = call.take(geometry);
-    if (const Component before = curves_of(edited, "geometry"); before.points().size() > 0) {
-      const CurveEdit planned = plan(call, before);
-      edit_points(edited, ComponentKind::Curves, [&] { apply(planned, edited.edit(ComponentKind::Curves)); });
+    if (curves_of(edited, "geometry").points().size() > 0) {
+      edit_points(edited, ComponentKind::Curves, [&] {
+        Component& curves = edited.edit(ComponentKind::Curves);
+        prepare(call, curves);
+        apply(plan(call, curves), curves);
+      });
     }
     call.set(result, std::move(edited));
   }
+  virtual void prepare(const Call& /*call*/, Component& /*curves*/) const {}
   virtual CurveEdit plan(const Call& call, const Component& curves) const = 0;
 };
 
@@ -83,12 +88,20 @@ struct TrimCurves final : CurveEditor {
 
 struct FilletCurves final : CurveEditor {
   FilletCurves() : CurveEditor("fillet_curves", "Rounds the corners of curves with arcs.") {
-    details = "Where neighboring arcs would overlap, they shrink until they meet.";
+    details =
+        "Where neighboring arcs would overlap, they shrink until they meet. Selected points that follow each "
+        "other at one place are joined first.";
   }
 
   Input<Field<float>> radius{this, "radius", "0.1", "For each point: that of its arc. 0 leaves it sharp."};
   Input<Field<int32_t>> count{this, "count", "8", "The segments of each arc. 1 gives a chamfer."};
   Input<Field<bool>> selection{this, "selection", "true", "The points to round."};
+
+  void prepare(const Call& call, Component& curves) const override {
+    const Array selected = field::evaluate(curves, Domain::Point, call.get(selection));
+    const List<int32_t> kept = points_apart(CurvesView(curves), selected, 0);
+    if (kept.size() < selected.size()) keep_points(curves, kept);
+  }
 
   CurveEdit plan(const Call& call, const Component& curves) const override {
     const auto arrays =

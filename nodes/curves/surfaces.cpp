@@ -65,15 +65,22 @@ struct FillCurves final : Node {
         "closed. `v@uv` spans the box round each region.";
   }
 
-  Input<Geometry> curves{this, "curves", required(), "The outlines. They should not cross."};
+  Input<Geometry> curves{this, "curves", required(), "The outlines. They may touch, but should not cross."};
   Output<Geometry> result{this, "geometry", "The mesh alone."};
 
   void run(Call& call) const override {
     const Component outlines = curves_of(call.get(curves), "curves");
-    const Regions regions{CurvesView(outlines)};
-    if (const auto left_out = std::ranges::count(regions.ways, 0); left_out > 0)
-      warn(fmt::format("{} of the curves are open or enclose nothing, and are left out", left_out),
+    const CurvesView view(outlines);
+    const Regions regions(view, Regions::Use::Fill);
+    size_t open = 0, empty = 0;
+    for (int32_t i = 0; i < view.count(); ++i)
+      (view[i].closed ? empty : open) += regions.ways[i] == 0 ? 1 : 0;
+    if (open > 0)
+      warn(fmt::format("{} of the curves are open, and are left out", open),
            "close a curve with set_attributes: `domain: curve, values: {b@closed: true}`");
+    if (empty > 0)
+      warn(fmt::format("{} of the curves enclose nothing, and are left out", empty),
+           "a curve must not cross itself");
     if (regions.bent > 0)
       warn(fmt::format("{} of the curves are not flat, so their faces are bent", regions.bent));
     call.set(result, geometry_of(fill_curves(outlines, regions)));

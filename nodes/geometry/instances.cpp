@@ -1,6 +1,7 @@
 // The nodes that give points meshes to show, measure those, and turn them into plain meshes.
 #include "core/geometry/instances.hpp"
 
+#include "core/base/execution.hpp"
 #include "core/base/hash.hpp"
 #include "core/curves/curves.hpp"
 #include "core/field/run/evaluate.hpp"
@@ -66,6 +67,9 @@ struct InstanceOnPoints final : Node {
     const std::vector<Geometry> sources = call.get(instances);
     uint64_t key = 0;
     for (const Geometry& source : sources) {
+      if (source.size(ComponentKind::Curves) > 0)
+        warn("an instance is a mesh, so the curves among 'instances' are left out",
+             "make a mesh of them with curves_to_mesh, or copy them to each point in a for_each");
       for (const ComponentKind kind : all_components) {
         if (const Component* component = source.find(kind)) key = hash_combine(key, component->version());
       }

@@ -1,4 +1,5 @@
 // The nodes that make meshes, and those that only meshes need.
+#include "core/base/execution.hpp"
 #include "core/geometry/builtin.hpp"
 #include "core/mesh/normals.hpp"
 #include "core/mesh/primitives.hpp"
@@ -136,6 +137,8 @@ struct MeshToPoints final : Node {
       points.next_id = from->next_id;
       points.order = from->order;
       if (call.get(edges)) points.edges() = from->edges();
+    } else if (source.size(ComponentKind::Curves) > 0) {
+      warn("the geometry has curves but no mesh", "use curves_to_points");
     }
     call.set(result, Geometry(std::move(points)));
   }

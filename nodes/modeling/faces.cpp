@@ -4,6 +4,7 @@
 #include "core/field/run/evaluate.hpp"
 #include "core/geometry/references.hpp"
 #include "core/geometry/topology.hpp"
+#include "core/mesh/merge.hpp"
 #include "core/mesh/new_faces.hpp"
 #include "core/mesh/orient.hpp"
 #include "core/mesh/shading.hpp"
@@ -109,6 +110,17 @@ struct Triangulate final : MeshEditor {
   }
 };
 
+/// Whether over a third of the faces' points lie at the place of an earlier one.
+bool runs_along_seams(const PlainMesh& mesh, const NewFaces& faces) {
+  Array on_rim = Array::filled(mesh.point_count, false);
+  Word* flags = on_rim.edit_plane();
+  for (const int32_t point : faces.corner_points) flags[point] = 1;
+  const List<int32_t> targets = merge_targets(mesh.positions, on_rim, 0);
+  size_t doubles = 0;
+  for (int32_t point = 0; point < mesh.point_count; ++point) doubles += targets[point] != point ? 1 : 0;
+  return 3 * doubles > faces.corner_points.size();
+}
+
 struct FillHoles final : MeshEditor {
   FillHoles() : MeshEditor("fill_holes", "Closes each hole in a mesh with one face.") {
     details =
@@ -120,7 +132,7 @@ struct FillHoles final : MeshEditor {
                                "A hole is filled if all of its edges are selected."};
   Input<int32_t> max_edges{this, "max_edges", omissible(),
                            "A hole with more edges stays open. By default, no limit."};
-  Input<bool> warns{this, "warn", "true", "Whether to warn of borders that form no ring."};
+  Input<bool> warns{this, "warn", "true", "Whether to warn of borders that form no ring, or are seams."};
   Output<Field<bool>> filled{this, "filled", "Selects the new faces, which come last."};
 
   void edit(Call& call, Component& mesh) const override {
@@ -134,6 +146,9 @@ struct FillHoles final : MeshEditor {
     if (unclosed > 0 && call.get(warns))
       warn(fmt::format("{} edges of the border form no ring, and stay open", unclosed),
            "the faces beside them look different ways; use orient_faces first");
+    if (call.get(warns) && runs_along_seams(view, faces))
+      warn("most of the holes are seams, where the mesh's points are split, so its parts get backs",
+           "join them with merge_by_distance first");
     const Marks marks(mesh, faces.corner_points.size());
     if (!faces.corner_counts.empty()) apply(append_faces(view, faces), mesh);
     call.set(filled, marks.add_last(mesh, "filled", faces.corner_counts.size()));

@@ -1,5 +1,6 @@
 // The nodes that take a mesh apart.
 #include "core/field/run/evaluate.hpp"
+#include "core/geometry/instances.hpp"
 #include "core/geometry/references.hpp"
 #include "core/geometry/topology.hpp"
 #include "core/mesh/cut.hpp"
@@ -68,7 +69,8 @@ struct CutMesh final : Node {
     for (const ComponentKind kind : all_components) {
       if (kind != ComponentKind::Mesh && whole.size(kind) > 0)
         warn(fmt::format("only the mesh is cut, and the {} component is in neither half", name_of(kind)),
-             "realize_instances turns instances into a mesh");
+             has_instances(*whole.find(kind)) ? "realize_instances turns instances into a mesh"
+                                              : "take the mesh alone with extract_component");
     }
     const MeshView view(mesh);
     require_finite(view);

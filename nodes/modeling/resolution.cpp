@@ -67,7 +67,8 @@ struct Simplify final : MeshEditor {
     if (triangles() > goal.triangles + goal.triangles / 10 + 16 && !call.has(max_error))
       warn(fmt::format("{} of {} triangles are left, not {}, as borders and seams hold them", triangles(),
                        before, goal.triangles),
-           "join loose faces with merge_by_distance, remove v@uv, or set `keep_borders: false`");
+           "join loose faces with merge_by_distance, or remove v@uv; for an open mesh, set `keep_borders: "
+           "false`");
   }
 };
 

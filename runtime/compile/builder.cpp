@@ -63,8 +63,8 @@ std::string reference_name(std::string_view subject) {
 
 std::string described(StaticType type) {
   if (type.type == Type::Neighbors) return "a neighbor list";
-  return fmt::format("{} {}{}", type.type == Type::Int ? "an" : "a", name_of(type.type),
-                     type.field ? " field" : "");
+  return fmt::format("{} {}{}", type.type == Type::Int || type.type == Type::Sdf ? "an" : "a",
+                     name_of(type.type), type.field ? " field" : "");
 }
 
 ValueId Builder::error(Place place, std::string message, std::string hint) {

@@ -30,7 +30,7 @@ def write(scree, folder, fps, *options):
 
 
 def quiet_output(*command):
-    done = subprocess.run([*map(str, command), "-v", "warning"], capture_output=True, check=True)
+    done = subprocess.run([command[0], "-v", "warning", *map(str, command[1:])], capture_output=True, check=True)
     assert done.stderr == b""
     return done.stdout
 

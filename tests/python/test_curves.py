@@ -99,6 +99,29 @@ def test_trimming_keeps_that_share_of_the_length(seed):
         assert_allclose(at(after, np.linspace(0, 1, 9)), at(before, np.linspace(0.2, 0.7, 9)), atol=1e-5)
 
 
+def test_rounding_neither_adds_a_step_far_away_nor_opens_a_whole_round():
+    line = "{type: line_curve, start: [100, 0, 0], end: [100.3, 0, 0]}"
+    assert made(f"{{type: resample_curves, geometry: {line}, spacing: 0.1}}").curves.size == 4
+    for tenths in range(10):
+        whole = f"geometry: {{type: circle_curve}}, start: {tenths / 10}, end: {tenths / 10} + 1"
+        assert made(f"{{type: trim_curves, {whole}}}").attributes("curves", "curve")["closed"][0]
+
+
+def test_a_fillet_rounds_a_corner_whose_point_is_doubled():
+    node = "{type: fillet_curves, geometry: $c}"
+    plain = made(node, c=curves(square(1), closed=True))
+    doubled = made(node, c=curves(square(1)[[0, 1, 1, 2, 3, 0]], closed=True))
+    assert_array_equal(doubled["position"], plain["position"])
+
+
+@pytest.mark.parametrize("x", [-0.5, 0, 0.5])
+@pytest.mark.parametrize("y", [-0.5, 0, 0.5])
+def test_a_hole_may_touch_its_outline(x, y):
+    filled = made("{type: fill_curves, curves: $c}", c=curves(square(1), square(0.5, 0, (x, y)), closed=True))
+    assert_allclose(area_vector_of(filled), [0, 0, 3])
+    assert made("$size.area", "size: {type: measure_mesh, geometry: $m}", m=filled) == pytest.approx(3)
+
+
 def test_a_stretch_of_a_closed_curve_may_lead_past_its_start():
     for sockets in ("start: 0.875, end: 0.125", "start: -0.125, end: 0.125", "start: 0.875, end: 1.125"):
         result = made(f"{{type: trim_curves, geometry: $c, {sockets}}}", c=curves(square(1), closed=True))
@@ -126,7 +149,7 @@ def test_interpolation_is_a_centripetal_spline(seed):
         closed = len(before) > 3 and (before[0] == before[-1]).all()
         ends = (before[-2], before[1]) if closed else (2 * before[0] - before[1], 2 * before[-1] - before[-2])
         padded = np.vstack([ends[0], before, ends[1]])
-        spans = [catmull_rom(padded[i : i + 4], np.arange(4) / 4) for i in range(len(before) - 1)]
+        spans = [catmull_rom(padded[i:][:4], np.arange(4) / 4) for i in range(len(before) - 1)]
         assert_allclose(after, np.vstack([*spans, before[-1]]), atol=1e-5)
     assert np.isfinite(
         made("{type: interpolate_curves, geometry: $c}", c=random_curves(seed))["position"]

@@ -126,6 +126,32 @@ def test_overlapping_and_flipped_parts_are_solid_and_voids_are_not():
     assert_allclose(grown.sample([[0, 0, 0], [0.75, 0, 0], [1.25, 0, 0]]), [-0.6, 0.15, -0.35], atol=VOXEL)
 
 
+def test_a_room_of_overlapping_walls_is_hollow():
+    walls = [
+        box_mesh(np.where(axis, 0.4, 2.4).tolist(), (side * axis).tolist())
+        for axis in np.eye(3)
+        for side in (-1, 1)
+    ]
+    for parts in (walls, [flipped(walls[0]), *walls[1:]]):
+        room = sdf_of(*parts)
+        assert room.sample([0, 0, 0]) == pytest.approx(0.8, abs=VOXEL)
+        assert volume_in(room) == pytest.approx(2.4**3 - 1.6**3, rel=0.02)
+
+
+@pytest.mark.parametrize(
+    "other, volume",
+    [
+        (box_mesh("[0.5, 0.5, 1.5]"), 7.25),
+        (flipped(box_mesh(3, "[6, 0, 0]")), 34),
+        ("{type: transform_geometry, geometry: {type: grid_mesh}, translation: [5, 0, 0.04]}", 7),
+    ],
+)
+def test_a_void_stays_one_beside_other_parts(other, volume):
+    hollow = [box_mesh(), flipped(box_mesh(1))]
+    assert volume_in(sdf_of(*hollow, other)) == pytest.approx(volume, rel=0.015)
+    assert volume_in(sdf_of(*map(flipped, [*hollow, other]))) == pytest.approx(volume, rel=0.015)
+
+
 def test_an_open_mesh_warns_unless_it_has_a_thickness():
     node = "{type: mesh_to_sdf, mesh: {type: grid_mesh, size: 2}, voxel_size: 0.05%s}"
     assert "give it a `thickness`" in warnings_of(node % "")

@@ -46,7 +46,7 @@ def test_rocks_keep_clear_of_a_closed_fence():
         spacing=2,
         clearance=1,
     )
-    assert fence["posts"] == 16
+    assert fence["posts"] == 2 * 4 + 2 * np.ceil(np.hypot(8, 1.6) / 2)
     corners = np.abs(
         made("{type: realize_instances, geometry: $r}", r=fence["rocks"]).mesh["position"][:, :2]
     )

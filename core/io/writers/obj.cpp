@@ -2,6 +2,7 @@
 
 #include "core/base/execution.hpp"
 #include "core/base/parallel.hpp"
+#include "core/curves/curves.hpp"
 #include "core/geometry/builtin.hpp"
 #include "core/io/conventions.hpp"
 #include "core/io/mesh_parts.hpp"
@@ -66,7 +67,8 @@ std::optional<Array> corner_uvs(const Component& mesh) {
 
 void warn_of_attributes(const Component& mesh, Export& output) {
   std::vector<std::string> lost;
-  const bool has_faces = mesh[Domain::Face].size() > 0;
+  const bool has_faces = mesh[Domain::Face].size() > 0,
+             has_curves = mesh.points().find(on_curve_attribute) != nullptr;
   for (const Attributes& attributes : mesh.domains) {
     for (const auto& [name, array] : attributes) {
       const Builtin* known = find_builtin(name);
@@ -74,7 +76,8 @@ void warn_of_attributes(const Component& mesh, Export& output) {
                         (has_faces && (name == uv_attribute || known == &builtin::name)) ||
                         known == &builtin::position || known == &builtin::normal ||
                         known == &builtin::color || known == &builtin::point1 || known == &builtin::point2;
-      if (!kept) lost.push_back(spelling_of(name, array.type()));
+      const bool is_in_lines = has_curves && (name == closed_attribute || name == "curve");
+      if (!kept && !is_in_lines) lost.push_back(spelling_of(name, array.type()));
     }
   }
   if (!lost.empty())

@@ -167,6 +167,34 @@ Grid::Ptr distances_to(const Triangles& surface, float voxel_size, float reach, 
                                    flags);
 }
 
+/// The distances to the triangles, negative on the voxels that `find_inside` gives, less `distance`.
+Grid::Ptr signed_offset(const Triangles& surface, FunctionRef<Leaf::NodeMaskType(const Leaf&)> find_inside,
+                        float distance, float voxel_size, Stop stop) {
+  const Grid::Ptr near = distances_to(surface, voxel_size, std::abs(distance) / voxel_size + band + 0.01F,
+                                      tools::UNSIGNED_DISTANCE_FIELD, stop);
+  Grid::Ptr grid = empty_level_set(voxel_size);
+  // A voxel on a face that lies within the solid is inside too.
+  const float limit = grid->background(), least = 1e-5F * voxel_size;
+  openvdb::tree::LeafManager<Tree>(near->tree()).foreach ([&](Leaf& leaf, size_t) {
+    if (stop()) return;
+    const Leaf::NodeMaskType inside = find_inside(leaf);
+    for (openvdb::Index i = 0; i < Leaf::SIZE; ++i) {
+      const float size = leaf.isValueOn(i) ? std::max(leaf.getValue(i), least) : INFINITY;
+      const float value = (inside.isOn(i) ? -size : size) - distance;
+      leaf.setValueOnly(i, std::clamp(value, -limit, limit));
+      leaf.setActiveState(i, std::abs(value) < limit);
+    }
+  });
+  std::vector<Leaf*> leaves;
+  near->tree().stealNodes(leaves);
+  for (Leaf* stolen : leaves) {
+    std::unique_ptr<Leaf> leaf(stolen);
+    if (!leaf->isEmpty()) grid->tree().addLeaf(leaf.release());
+  }
+  fill_between_blocks(grid->tree());
+  return grid;
+}
+
 /// As ParticlesToLevelSet asks for them.
 struct Balls {
   using PosType = openvdb::Vec3R;
@@ -192,34 +220,33 @@ class OpenVdb final : public Library {
     return GridVoxels::made([&] { return distances_to(surface, voxel_size, band, 0, stop); });
   }
 
+  std::unique_ptr<Voxels> bounded(const Triangles& surface, FunctionRef<bool(Vector)> contains,
+                                  float voxel_size, Stop stop) const override {
+    const auto find_inside = [&](const Leaf& leaf) {
+      Leaf::NodeMaskType inside;
+      for (openvdb::Index i = 0; i < Leaf::SIZE; ++i) {
+        // No face lies between two voxels that are far enough from all.
+        const bool is_like_last =
+            i % Leaf::DIM != 0 && leaf.getValue(i - 1) + leaf.getValue(i) > 1.1F * voxel_size;
+        inside.set(i, is_like_last ? inside.isOn(i - 1)
+                                   : contains(vector_of(leaf.offsetToGlobalCoord(i).asVec3d() * voxel_size)));
+      }
+      return inside;
+    };
+    return GridVoxels::made([&] { return signed_offset(surface, find_inside, 0, voxel_size, stop); });
+  }
+
   std::unique_ptr<Voxels> offset(const Triangles& surface, const Voxels* solid, float distance,
                                  float voxel_size, Stop stop) const override {
-    return GridVoxels::made([&] {
-      const Grid::Ptr near = distances_to(surface, voxel_size, std::abs(distance) / voxel_size + band + 0.01F,
-                                          tools::UNSIGNED_DISTANCE_FIELD, stop);
-      Grid::Ptr grid = empty_level_set(voxel_size);
-      if (stop()) return grid;
-      const float limit = grid->background();
-      const Tree& signs = solid != nullptr ? GridVoxels::grid_of(*solid).tree() : grid->tree();
-      openvdb::tree::LeafManager<Tree>(near->tree()).foreach ([&](Leaf& leaf, size_t) {
-        const Leaf* own = signs.probeConstLeaf(leaf.origin());
-        const float whole = signs.getValue(leaf.origin());
-        for (openvdb::Index i = 0; i < Leaf::SIZE; ++i) {
-          const float size = leaf.isValueOn(i) ? leaf.getValue(i) : INFINITY;
-          const float value = ((own != nullptr ? own->getValue(i) : whole) < 0 ? -size : size) - distance;
-          leaf.setValueOnly(i, std::clamp(value, -limit, limit));
-          leaf.setActiveState(i, std::abs(value) < limit);
-        }
-      });
-      std::vector<Leaf*> leaves;
-      near->tree().stealNodes(leaves);
-      for (Leaf* stolen : leaves) {
-        std::unique_ptr<Leaf> leaf(stolen);
-        if (!leaf->isEmpty()) grid->tree().addLeaf(leaf.release());
-      }
-      fill_between_blocks(grid->tree());
-      return grid;
-    });
+    const auto find_inside = [&](const Leaf& leaf) {
+      if (solid == nullptr) return Leaf::NodeMaskType();
+      const Tree& signs = GridVoxels::grid_of(*solid).tree();
+      const Leaf* own = signs.probeConstLeaf(leaf.origin());
+      Leaf::NodeMaskType inside(signs.getValue(leaf.origin()) < 0);
+      for (openvdb::Index i = 0; own != nullptr && i < Leaf::SIZE; ++i) inside.set(i, own->getValue(i) < 0);
+      return inside;
+    };
+    return GridVoxels::made([&] { return signed_offset(surface, find_inside, distance, voxel_size, stop); });
   }
 
   std::unique_ptr<Voxels> balls(std::span<const Vector> centers, std::span<const float> radii,

@@ -295,6 +295,18 @@ TEST(Simplify, KeepsTheShapeTheBorderAndTheMaterials) {
   }
 }
 
+TEST(Simplify, StopsBeforeSeamsCostItTheShape) {
+  const std::string light = "{type: simplify, geometry: {type: sphere_mesh, radius: 1}, ratio: 0.1}";
+  EXPECT_GT(measured<float>("volume", light), 0.75 * 4 * pi / 3);
+  EXPECT_TRUE(mentions(warning_in(light), "seams hold them"));
+}
+
+TEST(FillHoles, WarnsOfAMeshThatIsSplitAtItsSeams) {
+  const std::string loose =
+      "{type: realize_instances, geometry: {type: split_pieces, geometry: $box, by: index}}";
+  EXPECT_TRUE(mentions(warning_in("{type: fill_holes, geometry: " + loose + "}"), "are seams"));
+}
+
 TEST(BlurAttribute, SpreadsASpikeAsTheBinomialDoes) {
   const std::string start =
       "{type: blur_attribute, values: {f@heat: 16 * (index == 3)}, geometry: {type: add_edges, geometry: "
