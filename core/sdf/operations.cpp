@@ -18,8 +18,8 @@ using sdf::Operation;
 using sdf::Stop;
 using sdf::Triangles;
 
-/// In voxels. An offset fills all that it passes with distances, so a long one goes in steps.
-constexpr float longest_step = 16;
+/// In voxels. A shell is filled with distances, so a thicker one is grown from this.
+constexpr float thickest_half_shell = 8;
 
 Triangles triangles_of(const Component& mesh) {
   const MeshView view(mesh);
@@ -54,13 +54,12 @@ SdfPtr combine_all(std::span<const SdfPtr> sdfs, Operation operation) {
   return combine_two(first, combine_all(sdfs.subspan(sdfs.size() / 2), operation), operation);
 }
 
-SdfPtr offset_from(const Triangles& surface, const Sdf* solid, float distance, float voxel_size) {
+/// With true distances, and at any voxel size.
+SdfPtr rebuilt(const Sdf& source, float voxel_size) {
+  Triangles surface = sdf::surface_of(source);
   if (surface.indices.empty()) return nullptr;
-  require_room_round(surface, std::abs(distance) / voxel_size + sdf::band, voxel_size);
-  return sdf::make(voxel_size, [&](Stop stop) {
-    return sdf::library().offset(surface, solid != nullptr ? solid->voxels.get() : nullptr, distance,
-                                 voxel_size, stop);
-  });
+  require_room_round(surface, sdf::band, voxel_size);
+  return sdf::inside_of(std::move(surface), voxel_size).sdf;
 }
 
 /// A ball takes the blocks round its surface, and balls that lie together share theirs.
@@ -107,10 +106,14 @@ SdfPtr shell_to_sdf(const Component& mesh, float thickness, float voxel_size) {
   if (!(thickness > 0) || !std::isfinite(thickness))
     fail("the thickness must be finite and above 0, but is {}", thickness);
   const Triangles surface = triangles_of(mesh);
-  if (thickness < voxel_size && !surface.indices.empty())
+  if (surface.indices.empty()) return nullptr;
+  if (thickness < voxel_size)
     warn("the thickness is less than a voxel, so the shell has gaps", "make it two voxels or more");
-  const float first = std::min(thickness / 2, longest_step * voxel_size);
-  return offset(offset_from(surface, nullptr, first, voxel_size), thickness / 2 - first);
+  const float first = std::min(thickness / 2, thickest_half_shell * voxel_size);
+  require_room_round(surface, first / voxel_size + sdf::band, voxel_size);
+  return offset(sdf::make(voxel_size,
+                          [&](Stop stop) { return sdf::library().round(surface, first, voxel_size, stop); }),
+                thickness / 2 - first);
 }
 
 SdfPtr points_to_sdf(const Array& centers, const Array& radii, float voxel_size) {
@@ -145,10 +148,7 @@ SdfPtr combine(std::vector<SdfPtr> sdfs, Operation operation) {
   float finest = INFINITY;
   for (const SdfPtr& sdf : sdfs) finest = sdf ? std::min(finest, sdf->voxel_size) : finest;
   for (SdfPtr& sdf : sdfs) {
-    if (!sdf || sdf->voxel_size == finest) continue;
-    Triangles surface = sdf::surface_of(*sdf);
-    if (!surface.indices.empty()) require_room_round(surface, sdf::band, finest);
-    sdf = sdf::inside_of(std::move(surface), finest).sdf;
+    if (sdf && sdf->voxel_size != finest) sdf = rebuilt(*sdf, finest);
   }
   if (operation != Operation::Subtract || sdfs.empty()) return combine_all(sdfs, operation);
   return combine_two(sdfs[0], combine_all(std::span(sdfs).subspan(1), Operation::Union), operation);
@@ -166,13 +166,13 @@ SdfPtr offset(SdfPtr sdf, float distance) {
     extent.add(low, distance);
     extent.add(high, distance);
     const double least_area = 4 * std::numbers::pi * distance * distance;
-    sdf::require_room(sdf::blocks_round(least_area, longest_step + sdf::band, voxel_size), extent,
-                      voxel_size);
+    sdf::require_room(sdf::blocks_round(least_area, sdf::band, voxel_size), extent, voxel_size);
   }
-  const auto steps = static_cast<int>(std::ceil(std::abs(distance) / (longest_step * voxel_size)));
-  for (int step = 0; step < steps && sdf; ++step)
-    sdf = offset_from(sdf::surface_of(*sdf), sdf.get(), distance / float(steps), voxel_size);
-  return sdf;
+  // Shrinking would open a seam into a crack.
+  if (distance < 0 && sdf->voxels->has_seams()) sdf = rebuilt(*sdf, voxel_size);
+  if (!sdf) return nullptr;
+  require_memory(3 * sdf->voxels->bytes());
+  return sdf::make(voxel_size, [&](Stop stop) { return sdf->voxels->offset(distance, stop); });
 }
 
 SdfPtr smooth(const SdfPtr& sdf, int iterations) {

@@ -62,6 +62,11 @@ class Voxels {
 
   /// Both have one voxel size.
   virtual std::unique_ptr<Voxels> combined(const Voxels& other, Operation operation) const = 0;
+  /// Whether a voxel inside claims to be near a surface that is not there, as where solids were joined face
+  /// to face.
+  virtual bool has_seams() const = 0;
+  /// With the surface moved outwards.
+  virtual std::unique_ptr<Voxels> offset(float distance, Stop stop) const = 0;
   virtual std::unique_ptr<Voxels> smoothed(int iterations, Stop stop) const = 0;
 };
 
@@ -72,10 +77,9 @@ class Library {
   /// What `contains` says, which changes only across the triangles. It is asked on any thread.
   virtual std::unique_ptr<Voxels> bounded(const Triangles& surface, FunctionRef<bool(Vector)> contains,
                                           float voxel_size, Stop stop) const = 0;
-  /// What lies within a distance of the triangles. If they are the surface of `solid`, that is added, or with
-  /// a negative distance is what the rest is taken from.
-  virtual std::unique_ptr<Voxels> offset(const Triangles& surface, const Voxels* solid, float distance,
-                                         float voxel_size, Stop stop) const = 0;
+  /// What lies within a distance of the triangles.
+  virtual std::unique_ptr<Voxels> round(const Triangles& surface, float distance, float voxel_size,
+                                        Stop stop) const = 0;
   virtual std::unique_ptr<Voxels> balls(std::span<const Vector> centers, std::span<const float> radii,
                                         float voxel_size, Stop stop) const = 0;
   virtual std::unique_ptr<Voxels> of_blocks(std::span<const Block> blocks, float voxel_size) const = 0;

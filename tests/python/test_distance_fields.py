@@ -59,6 +59,9 @@ def test_the_seam_between_joined_solids_is_no_surface():
     halves = [sdf_of(box_mesh("[1, 2, 2]", f"[{x}, 0, 0]"), voxel=0.125) for x in (-0.5, 0.5)]
     whole = made("{type: sdf_union, sdfs: [$a, $b]}", a=halves[0], b=halves[1])
     assert_allclose(whole.sample(places()), box_distance(places(), 1), atol=0.125)
+    shrunk = made("{type: sdf_offset, sdf: $s, distance: -0.25}", s=whole)
+    assert volume_in(shrunk) == pytest.approx(1.5**3, rel=0.08)
+    assert shrunk.sample([0, 0, 0]) == pytest.approx(-0.75, abs=0.125)
 
 
 def test_volumes_add_up_at_the_finest_voxel_size():

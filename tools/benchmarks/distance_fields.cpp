@@ -1,6 +1,8 @@
-// The nodes of distance fields on a torus, with voxels about the size of its faces, against OpenVDB itself.
+// The nodes of distance fields against OpenVDB itself. They convert a torus whose faces are a quarter of a
+// voxel wide, or work on a ball whose mesh has as many faces.
+#include <numbers>
+
 #include "core/geometry/builtin.hpp"
-#include "core/geometry/transform.hpp"
 #include "core/mesh/mesh.hpp"
 #include "core/mesh/primitives.hpp"
 #include "core/platform/library.hpp"
@@ -21,24 +23,24 @@ sdf::Triangles triangles_of(const Component& mesh) {
 
 class AgainstVdb final : public Workload {
  public:
-  /// In `sockets`, $mesh and $sdf are the torus, and $other a second one that crosses it.
+  /// In `sockets`, $mesh is the torus, $sdf the ball, and $other a second one that crosses it.
   AgainstVdb(const Setup& setup, std::string node, const std::string& sockets) : node_(std::move(node)) {
     // The tube is a quarter as long as the ring, and a voxel is one unit.
     const auto rings = int(std::lround(std::sqrt(double(setup.size) / 4)));
-    const float tube = float(rings) / 6;
+    const float tube = float(rings) / 24;
     const Component ring = make_torus(4 * tube, tube, 4 * rings, rings);
-    Component crossing = ring;
-    transform_component(crossing, {{3 * tube, 0, 0}, {std::sqrt(0.5F), 0, 0, std::sqrt(0.5F)}});
     surface_ = triangles_of(ring);
-    other_ = triangles_of(crossing);
+    // A ball's mesh has a face and a half for each unit of its area.
+    radius_ = std::sqrt(float(setup.size) / (6 * std::numbers::pi_v<float>));
+    const auto ball = [&](float x) {
+      return points_to_sdf(Array::filled(1, Vector{x, 0, 0}), Array::filled(1, radius_), 1);
+    };
     load(setup,
          fmt::format(
              "scree: 1\ninputs: {{mesh: {{type: geometry}}, sdf: {{type: sdf}}, other: {{type: sdf}}}}\n"
              "outputs: {{out: {{type: {}, {}}}}}",
              node_, sockets));
-    inputs_ = {{"mesh", Geometry(ring)},
-               {"sdf", node_.ends_with("_to_sdf") ? SdfPtr() : mesh_to_sdf(ring, 1)},
-               {"other", node_ == "sdf_union" ? mesh_to_sdf(crossing, 1) : SdfPtr()}};
+    inputs_ = {{"mesh", Geometry(ring)}, {"sdf", ball(0)}, {"other", ball(radius_)}};
   }
 
   double run_graph() override {
@@ -52,7 +54,7 @@ class AgainstVdb final : public Workload {
   double run_baseline() override {
     static const platform::LibrarySymbol peer = platform::load_symbol(SCREE_VDB_PEER, "run_vdb");
     require(peer.address != nullptr, peer.fault);
-    theirs_ = reinterpret_cast<RunVdb*>(peer.address)({node_, surface_, other_, 1, 4});
+    theirs_ = reinterpret_cast<RunVdb*>(peer.address)({node_, surface_, radius_, 2});
     return theirs_.seconds;
   }
 
@@ -70,7 +72,8 @@ class AgainstVdb final : public Workload {
 
  private:
   std::string node_;
-  sdf::Triangles surface_, other_;
+  sdf::Triangles surface_;
+  float radius_;
   std::vector<std::pair<std::string, Value>> inputs_;
   VdbResult theirs_{};
 };
@@ -83,9 +86,9 @@ Registration against_vdb(const char* name, const char* node, const char* sockets
 
 const Registration registrations[] = {
     against_vdb("sdf_from_mesh", "mesh_to_sdf", "mesh: $mesh, voxel_size: 1"),
-    against_vdb("sdf_from_points", "points_to_sdf", "points: $mesh, radius: 4, voxel_size: 1"),
+    against_vdb("sdf_from_points", "points_to_sdf", "points: $mesh, radius: 2, voxel_size: 1"),
     against_vdb("sdf_union", "sdf_union", "sdfs: [$sdf, $other]"),
-    against_vdb("sdf_offset", "sdf_offset", "sdf: $sdf, distance: 4"),
+    against_vdb("sdf_offset", "sdf_offset", "sdf: $sdf, distance: 2"),
     against_vdb("sdf_smooth", "sdf_smooth", "sdf: $sdf"),
     against_vdb("sdf_to_mesh", "sdf_to_mesh", "sdf: $sdf")};
 

@@ -138,17 +138,48 @@ class GridVoxels final : public Voxels {
     });
   }
 
+  bool has_seams() const override {
+    const auto shallow = float(-0.8 * voxel_size());
+    std::atomic<bool> found = false;
+    alone([&] {
+      openvdb::tree::LeafManager<const Tree>(grid_->tree()).foreach ([&](const Leaf& leaf, size_t) {
+        const Grid::ConstUnsafeAccessor voxels = grid_->getConstUnsafeAccessor();
+        for (auto voxel = leaf.cbeginValueOn(); voxel && !found; ++voxel) {
+          const auto is_outside = [&](Coord step) { return voxels.getValue(voxel.getCoord() + step) >= 0; };
+          if (*voxel < 0 && *voxel > shallow &&
+              std::ranges::none_of(openvdb::util::COORD_OFFSETS, is_outside))
+            found = true;
+        }
+      });
+    });
+    return found;
+  }
+
+  std::unique_ptr<Voxels> offset(float distance, Stop stop) const override {
+    // The filter itself goes by half a voxel.
+    const auto steps = static_cast<int>(std::ceil(2 * std::abs(distance) / voxel_size()));
+    return filtered(steps, stop, [&](Filter& filter) { filter.offset(-distance / float(steps)); });
+  }
+
   std::unique_ptr<Voxels> smoothed(int iterations, Stop stop) const override {
-    return made([&] {
-      Grid::Ptr grid = grid_->deepCopy();
-      tools::LevelSetFilter<Grid, Grid> filter(*grid);
+    return filtered(iterations, stop, [](Filter& filter) {
+      // The default is of a higher order, and slower, to keep the corners that this is to wear down.
       filter.setSpatialScheme(openvdb::math::FIRST_BIAS);
-      for (int i = 0; i < iterations && grid->tree().leafCount() > 0 && !stop(); ++i) filter.mean();
-      return grid;
+      filter.mean();
     });
   }
 
  private:
+  using Filter = tools::LevelSetFilter<Grid, Grid>;
+
+  std::unique_ptr<Voxels> filtered(int passes, Stop stop, FunctionRef<void(Filter&)> pass) const {
+    return made([&] {
+      Grid::Ptr grid = grid_->deepCopy();
+      Filter filter(*grid);
+      for (int i = 0; i < passes && grid->tree().leafCount() > 0 && !stop(); ++i) pass(filter);
+      return grid;
+    });
+  }
   double voxel_size() const { return grid_->voxelSize().x(); }
 
   Grid::ConstPtr grid_;
@@ -236,17 +267,10 @@ class OpenVdb final : public Library {
     return GridVoxels::made([&] { return signed_offset(surface, find_inside, 0, voxel_size, stop); });
   }
 
-  std::unique_ptr<Voxels> offset(const Triangles& surface, const Voxels* solid, float distance,
-                                 float voxel_size, Stop stop) const override {
-    const auto find_inside = [&](const Leaf& leaf) {
-      if (solid == nullptr) return Leaf::NodeMaskType();
-      const Tree& signs = GridVoxels::grid_of(*solid).tree();
-      const Leaf* own = signs.probeConstLeaf(leaf.origin());
-      Leaf::NodeMaskType inside(signs.getValue(leaf.origin()) < 0);
-      for (openvdb::Index i = 0; own != nullptr && i < Leaf::SIZE; ++i) inside.set(i, own->getValue(i) < 0);
-      return inside;
-    };
-    return GridVoxels::made([&] { return signed_offset(surface, find_inside, distance, voxel_size, stop); });
+  std::unique_ptr<Voxels> round(const Triangles& surface, float distance, float voxel_size,
+                                Stop stop) const override {
+    const auto none = [](const Leaf&) { return Leaf::NodeMaskType(); };
+    return GridVoxels::made([&] { return signed_offset(surface, none, distance, voxel_size, stop); });
   }
 
   std::unique_ptr<Voxels> balls(std::span<const Vector> centers, std::span<const float> radii,

@@ -3,6 +3,7 @@
 #include <openvdb/openvdb.h>
 #include <openvdb/tools/Composite.h>
 #include <openvdb/tools/LevelSetFilter.h>
+#include <openvdb/tools/LevelSetSphere.h>
 #include <openvdb/tools/MeshToVolume.h>
 #include <openvdb/tools/ParticlesToLevelSet.h>
 #include <openvdb/tools/VolumeToMesh.h>
@@ -20,10 +21,10 @@ struct Mesh {
     for (const Vector p : surface.points) points.emplace_back(p.x, p.y, p.z);
     for (const auto& [a, b, c] : surface.indices) triangles.emplace_back(a, b, c);
   }
-  Grid::Ptr level_set(float voxel_size) const {
+  Grid::Ptr level_set() const {
     openvdb::util::NullInterrupter never;
-    return tools::meshToLevelSet<Grid>(never, *openvdb::math::Transform::createLinearTransform(voxel_size),
-                                       points, triangles, sdf::band);
+    return tools::meshToLevelSet<Grid>(never, *openvdb::math::Transform::createLinearTransform(1), points,
+                                       triangles, sdf::band);
   }
 
   using PosType = openvdb::Vec3R;
@@ -48,14 +49,17 @@ size_t points_on(const Grid& grid) {
 extern "C" [[gnu::visibility("default")]] scree::bench::VdbResult run_vdb(const scree::bench::VdbJob& job) {
   using namespace scree::bench;
   const Mesh mesh(job.surface);
-  const Grid::Ptr source = job.node.ends_with("_to_sdf") ? nullptr : mesh.level_set(job.voxel_size),
-                  other = job.node == "sdf_union" ? Mesh(job.other).level_set(job.voxel_size) : nullptr;
+  const auto ball = [&](float x) {
+    return tools::createLevelSetSphere<Grid, openvdb::util::NullInterrupter>(job.radius, {x, 0, 0}, 1,
+                                                                             scree::sdf::band);
+  };
+  const Grid::Ptr source = ball(0), other = ball(job.radius);
   const auto start = std::chrono::steady_clock::now();
   Grid::Ptr made = source;
   if (job.node == "mesh_to_sdf") {
-    made = mesh.level_set(job.voxel_size);
+    made = mesh.level_set();
   } else if (job.node == "points_to_sdf") {
-    made = openvdb::createLevelSet<Grid>(job.voxel_size);
+    made = openvdb::createLevelSet<Grid>(1);
     tools::particlesToSdf(mesh, *made, job.distance);
   } else if (job.node == "sdf_union") {
     made = tools::csgUnionCopy(*source, *other);
@@ -64,7 +68,7 @@ extern "C" [[gnu::visibility("default")]] scree::bench::VdbResult run_vdb(const 
   } else {
     made = source->deepCopy();
     tools::LevelSetFilter<Grid, Grid> filter(*made);
-    filter.setSpatialScheme(openvdb::math::FIRST_BIAS);
+    if (job.node == "sdf_smooth") filter.setSpatialScheme(openvdb::math::FIRST_BIAS);
     job.node == "sdf_smooth" ? filter.mean() : filter.offset(-job.distance);
   }
   const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;

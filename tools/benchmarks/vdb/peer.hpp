@@ -10,10 +10,11 @@ namespace scree::bench {
 struct VdbJob {
   /// The name of the node that does the same.
   std::string_view node;
-  /// `other` is the second operand of a union. The points of `surface` are also the centers of balls.
-  const sdf::Triangles &surface, &other;
-  float voxel_size;
-  /// Of the balls, and of an offset.
+  /// What is converted. Its points are also the centers of balls.
+  const sdf::Triangles& surface;
+  /// Of the ball at the origin that the other nodes work on, and of one a radius away for a union.
+  float radius;
+  /// Of the converted balls, and of an offset. A voxel is one unit.
   float distance;
 };
 
