@@ -69,6 +69,9 @@ class NodeWorkload : public Workload {
   }
 
   double run_graph() override {
+    // An empty frame between two makes the node run again, and frees what it made.
+    instance_->set_input("mesh", Geometry());
+    next_frame();
     // Fresh arrays of indices, so that no table of the topology is left from the last pass.
     Component fresh = mesh_;
     for (const Builtin* attribute :

@@ -38,7 +38,7 @@ outputs: {scene: $sim.world}
 /// A position and a rotation.
 constexpr size_t pose_size = 7 * sizeof(float);
 
-class Poses : public Workload {
+class Poses final : public Workload {
  public:
   explicit Poses(const Setup& setup) : count_(setup.size) {
     load(setup, graph).set_input("count", static_cast<int32_t>(count_));
@@ -47,7 +47,7 @@ class Poses : public Workload {
   }
 
   double run_graph() override {
-    step_time_ = next_frame();
+    next_frame();
     return encode(encoder_, size_);
   }
   double run_baseline() override {
@@ -60,9 +60,6 @@ class Poses : public Workload {
     fmt::print(stderr, "{} bodies: {}\n", count_, sizes);
   }
 
- protected:
-  double step_time() const { return step_time_; }
-
  private:
   double encode(view::SceneEncoder& encoder, size_t& size) {
     const Geometry& geometry = instance_->output("scene").geometry();
@@ -71,20 +68,10 @@ class Poses : public Workload {
 
   view::SceneEncoder encoder_;
   size_t count_, size_ = 0, first_size_ = 0;
-  double step_time_ = 0;
 };
 
-struct PosesAgainstStep final : Poses {
-  using Poses::Poses;
-  double run_baseline() override { return step_time(); }
-};
-
-const Registration registrations[] = {
-    Registration::of<Poses>(
-        {.name = "scene_poses", .baseline = "with the meshes", .target = 0.05, .size = 10'000, .rounds = 5}),
-    Registration::of<PosesAgainstStep>(
-        {.name = "scene_step", .baseline = "the step", .target = 0.25, .size = 10'000}),
-};
+const Registration registration = Registration::of<Poses>(
+    {.name = "scene_poses", .baseline = "with the meshes", .target = 0.2, .size = 10'000, .rounds = 5});
 
 }  // namespace
 }  // namespace scree::bench

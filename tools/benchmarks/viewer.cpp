@@ -51,7 +51,8 @@ class Viewing : public Workload {
     return timed([&] {
       action();
       lock.lock();
-      arrival_.wait(lock, [&] { return awaited_.empty(); });
+      require(arrival_.wait_for(lock, std::chrono::seconds(30), [&] { return awaited_.empty(); }),
+              "no answer with " + part);
     });
   }
   double wait_for_scene(FunctionRef<void()> action) {
@@ -128,8 +129,8 @@ outputs:
     type: set_attributes
     geometry: {{type: points, count: {}}}
     values:
-      position: random_vector(frame)
-      velocity: random_vector(2)
+      position: random_vector(0, 1, frame)
+      velocity: random_vector(0, 1, 2)
       i@row: index
       f@heat: random(0, 1, 3)
 )";

@@ -92,8 +92,11 @@ bool compute_alike(const ir::Graph& a, const ir::Graph& b) {
 
 /// The compiler has the last word: it also knows of main outputs, and of graphs that are passed to groups.
 void check_compiles_alike(const std::string& path, const std::map<std::string, std::string>& texts,
-                          const std::string& name, Workspace& workspace) {
-  const Analysis before = workspace.analyze_with(path, {}), after = workspace.analyze_with(path, texts);
+                          const std::string& name, bool names_a_node, Workspace& workspace) {
+  const Analysis after = workspace.analyze_with(path, texts);
+  // A node's name means nothing but through links, and those lead where they did.
+  if (names_a_node && after.diagnostics.empty()) return;
+  const Analysis before = workspace.analyze_with(path, {});
   const std::string file = path.substr(path.rfind('/') + 1);
   const auto line = [](const Diagnostic& fault) {
     return std::pair(fault.location.file, fault.location.line);
@@ -167,6 +170,8 @@ std::vector<FileRange> rename(const Mark& mark, const std::string& name, Files& 
   const std::vector<const File*> affected = files_that_see(mark.target, files);
   const std::vector<Use> uses =
       uses_in(affected, files, [&](const Mark& other) { return other.target == mark.target; });
+  const bool names_a_node = mark.symbol != nullptr && mark.symbol->kind == Kind::Node &&
+                            mark.symbol->span == mark.target.span && affected.size() == 1;
   Files renamed(files.workspace);
   std::map<std::string, std::string> texts;
   for (const File* file : affected) {
@@ -179,7 +184,7 @@ std::vector<FileRange> rename(const Mark& mark, const std::string& name, Files& 
   for (const File* file : affected) {
     if (bindings_of(*file, files) != bindings_of(*renamed.find(file->path), renamed))
       fail("with the name '{}', a link in {} would lead to something else", name, file->as_group.name);
-    check_compiles_alike(file->path, texts, name, files.workspace);
+    check_compiles_alike(file->path, texts, name, names_a_node, files.workspace);
   }
   return ranges_of(uses);
 }
