@@ -1,5 +1,6 @@
 #include "core/mesh/convex_hull.hpp"
 
+#include "core/base/parallel.hpp"
 #include "core/mesh/edges.hpp"
 #include "core/mesh/measure.hpp"
 #include "core/mesh/new_faces.hpp"
@@ -14,7 +15,10 @@ NewFaces solid_hull(const PlainMesh& mesh, std::span<const int32_t> points, cons
   // Qhull's tolerance grows with the coordinates, and its products must not overflow.
   const Precise origin = mesh.positions[points[0]];
   double reach = 0;
-  for (const int32_t point : points) reach = std::max(reach, length(Precise(mesh.positions[point]) - origin));
+  for (const int32_t point : points) {
+    const Precise way = Precise(mesh.positions[point]) - origin;
+    reach = std::max({reach, std::abs(way.x), std::abs(way.y), std::abs(way.z)});
+  }
   const double scale = std::ldexp(1.0, -std::ilogb(reach));
   List<double> coordinates;
   coordinates.reserve(3 * points.size());
@@ -93,11 +97,15 @@ MeshEdit convex_hull(const MeshView& mesh, const Array& selected) {
 
   const auto at = [&](int32_t point) { return Precise(mesh.positions[point]); };
   const auto farthest = [&](const auto& distance) {
-    std::pair<int32_t, double> best{points[0], 0};
-    for (const int32_t point : points) {
-      if (const double found = distance(at(point)); found > best.second) best = {point, found};
-    }
-    return best;
+    const List<std::pair<int32_t, double>> bests(range_count(points.size(), light_grain), {points[0], 0});
+    parallel_for(points.size(), light_grain, [&](size_t begin, size_t end) {
+      std::pair<int32_t, double> best{points[0], 0};
+      for (const int32_t point : std::span(points).subspan(begin, end - begin)) {
+        if (const double found = distance(at(point)); found > best.second) best = {point, found};
+      }
+      bests[begin / light_grain] = best;
+    });
+    return std::ranges::max(bests, {}, &std::pair<int32_t, double>::second);
   };
   const int32_t a = farthest([&](Precise p) { return length(p - at(points[0])); }).first;
   const auto [b, span] = farthest([&](Precise p) { return length(p - at(a)); });

@@ -147,6 +147,8 @@ class Lifter {
                            .indices.data() +
                        corner_count;
     int32_t* points = tops_ + corner_count;
+    lifted_sides_.reserve(
+        std::ranges::count_if(corners_, [](uint8_t flags) { return (flags & OwnsEdge) != 0; }));
     for_each_index(face_count, [&](int32_t face) {
       counts[face] = static_cast<int32_t>(mesh_.points_of(face).size());
       if (selected_[face] == 0) return;
@@ -299,17 +301,26 @@ Blend blend_at(const MeshView& mesh, int32_t face, int32_t corner, Precise offse
 }  // namespace
 
 MeshEdit extrude_faces(const MeshView& mesh, const Array& selected, const Array& moves, bool individual) {
-  LiftedRegion region = Lifter(mesh, selected).run(individual);
-  const Indices faces = mesh.topology.corner_faces();
   const bool along_normals = moves.type() == Type::Float;
-  const List<Vector> normals = along_normals ? face_normals(mesh) : List<Vector>();
+  Lifter lifter(mesh, selected);
+  LiftedRegion region;
+  List<Vector> normals;
+  Indices faces({}, 0);
+  // Lifting is serial, so the rest is done beside it.
+  parallel_for(2, mesh.face_count() > int32_t(light_grain) ? 1 : 2, [&](size_t begin, size_t end) {
+    if (begin == 0) region = lifter.run(individual);
+    if (end < 2) return;
+    faces = mesh.topology.corner_faces();
+    if (along_normals) normals = face_normals(mesh);
+  });
+  const auto* distances = moves.plane<float>();
+  const View<Vector> offsets = moves.view<Vector>();
   move_fans(mesh, region, region.fans.size(), [&](size_t i) {
     const Fan& fan = region.fans[i];
     Precise sum;
     double count = 0;
     region.for_each_corner(fan, [&](int32_t corner) {
-      sum = sum + (along_normals ? Precise(moves.plane<float>()[faces[corner]], 0, 0)
-                                 : moves.view<Vector>()[faces[corner]]);
+      sum = sum + (along_normals ? Precise(distances[faces[corner]], 0, 0) : offsets[faces[corner]]);
       ++count;
     });
     if (!along_normals) return sum * (1 / count);

@@ -46,8 +46,13 @@ FaceMeasures measure_faces(const PlainMesh& mesh) {
 List<Vector> face_normals(const PlainMesh& mesh) {
   List<Vector> normals(mesh.face_count());
   parallel_for(normals.size(), light_grain / 4, [&](size_t begin, size_t end) {
-    for (size_t face = begin; face < end; ++face)
-      normals[face] = normalize(precise_area(mesh.positions, mesh.points_of(face))).rounded();
+    for (size_t face = begin; face < end; ++face) {
+      const auto points = mesh.points_of(face);
+      const auto at = [&](int corner) { return Precise(mesh.positions[points[corner]]); };
+      normals[face] = normalize(points.size() == 4 ? cross(at(2) - at(0), at(3) - at(1))
+                                                   : precise_area(mesh.positions, points))
+                          .rounded();
+    }
   });
   return normals;
 }

@@ -10,6 +10,19 @@
 namespace scree {
 namespace {
 
+/// The old corners of each group that a new corner names.
+Adjacency corners_in_use(std::span<const int32_t> groups, size_t group_count, const NewFaces& faces) {
+  const List<bool> is_used(group_count, false);
+  for (const int32_t group : faces.corner_sources) is_used[group] = true;
+  List<int32_t> corners;
+  for_each_index(groups.size(), [&](int32_t corner) {
+    if (is_used[groups[corner]]) corners.push_back(corner);
+  });
+  return Adjacency::collect(group_count, corners.size(), [&](const auto& visit) {
+    for_each_index(corners.size(), [&](int32_t i) { visit(groups[corners[i]], corners[i]); });
+  });
+}
+
 /// Sets the sources of the faces and their corners, as replace_faces says.
 void choose_sources(const MeshView& mesh, NewFaces& faces, const Adjacency& groups) {
   // The tip of a cone must not cost the square of its faces.
@@ -121,9 +134,7 @@ NewFaces faces_over_holes(const MeshView& mesh, const Array& selected, size_t mo
 
 MeshEdit replace_faces(const MeshView& mesh, NewFaces faces, std::span<const int32_t> groups,
                        size_t group_count, bool keeps_loose) {
-  choose_sources(mesh, faces, Adjacency::collect(group_count, groups.size(), [&](const auto& visit) {
-                   for_each_index(groups.size(), [&](int32_t corner) { visit(groups[corner], corner); });
-                 }));
+  choose_sources(mesh, faces, corners_in_use(groups, group_count, faces));
   constexpr int32_t goes = -1, stays = 0;
   const List<int32_t> new_index(mesh.point_count, keeps_loose ? stays : goes);
   const List<bool> is_loose(mesh.edge_count(), keeps_loose);

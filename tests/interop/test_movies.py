@@ -29,8 +29,8 @@ def write(scree, folder, fps, *options):
     return scree.write(folder / "graph.yaml", folder / "a.webm", "--size", f"{WIDTH}x{HEIGHT}", *options)
 
 
-def quiet_output(*command):
-    done = subprocess.run([command[0], "-v", "warning", *map(str, command[1:])], capture_output=True, check=True)
+def quiet_output(program, *words):
+    done = subprocess.run([program, "-v", "warning", *map(str, words)], capture_output=True, check=True)
     assert done.stderr == b""
     return done.stdout
 
