@@ -10,8 +10,7 @@
 namespace scree {
 namespace {
 
-/// Empty if Qhull fails, or gives no closed surface.
-NewFaces solid_hull(const PlainMesh& mesh, std::span<const int32_t> points, const char* options) {
+List<double> coordinates_of(const PlainMesh& mesh, std::span<const int32_t> points) {
   // Qhull's tolerance grows with the coordinates, and its products must not overflow.
   const Precise origin = mesh.positions[points[0]];
   double reach = 0;
@@ -19,13 +18,40 @@ NewFaces solid_hull(const PlainMesh& mesh, std::span<const int32_t> points, cons
     const Precise way = Precise(mesh.positions[point]) - origin;
     reach = std::max({reach, std::abs(way.x), std::abs(way.y), std::abs(way.z)});
   }
-  const double scale = std::ldexp(1.0, -std::ilogb(reach));
+  const double scale = std::ldexp(1.0, -std::ilogb(reach > 0 ? reach : 1));
   List<double> coordinates;
   coordinates.reserve(3 * points.size());
   for (const int32_t point : points) {
     const Precise place = (Precise(mesh.positions[point]) - origin) * scale;
     for (int axis = 0; axis < 3; ++axis) coordinates.push_back(place[axis]);
   }
+  return coordinates;
+}
+
+/// Leaves out points that are inside the hull of a batch of them. Batches run side by side and fit the cache.
+List<int32_t> candidates_among(const PlainMesh& mesh, std::span<const int32_t> points) {
+  constexpr size_t batch = 65536;
+  std::vector<std::vector<int32_t>> corners(range_count(points.size(), batch));
+  parallel_for(points.size(), batch, [&](size_t begin, size_t end) {
+    const auto own = points.subspan(begin, end - begin);
+    std::vector<int32_t>& kept = corners[begin / batch];
+    if (corners.size() > 1) {
+      const List<double> coordinates = coordinates_of(mesh, own);
+      kept = Qhull(coordinates, "qhull").corners();
+    }
+    for (int32_t& corner : kept) corner = own[corner];
+    if (kept.empty()) kept.assign(own.begin(), own.end());
+  });
+  List<int32_t> all;
+  for (const std::vector<int32_t>& kept : corners) {
+    for (const int32_t point : kept) all.push_back(point);
+  }
+  return all;
+}
+
+/// Empty if Qhull fails, or gives no closed surface.
+NewFaces solid_hull(const PlainMesh& mesh, std::span<const int32_t> points, const char* options) {
+  const List<double> coordinates = coordinates_of(mesh, points);
   const Qhull hull(coordinates, options);
   NewFaces faces;
   for (facetT* facet : hull.facets()) {
@@ -116,6 +142,7 @@ MeshEdit convex_hull(const MeshView& mesh, const Array& selected) {
   const Precise normal = normalize(cross(along, at(c) - at(a)));
   const double thickness = farthest([&](Precise p) { return std::abs(dot(normal, p - at(a))); }).second;
 
+  if (thickness > grain) points = candidates_among(mesh, points);
   NewFaces faces =
       thickness <= grain ? flat_hull(mesh.positions, points, normal) : solid_hull(mesh, points, "qhull");
   if (faces.corner_counts.empty()) faces = solid_hull(mesh, points, "qhull QJ");

@@ -5,6 +5,7 @@
 
 #include "core/base/cancel_poll.hpp"
 #include "core/base/execution.hpp"
+#include "core/base/list.hpp"
 #include "core/base/parallel.hpp"
 #include "core/geometry/builtin.hpp"
 #include "core/mesh/polygon.hpp"
@@ -17,32 +18,46 @@ namespace {
 void add_face_edges(Component& mesh) {
   const Topology topology(mesh);
   const auto points = topology.corner_points();
-  // The buckets, and two ends for each edge, of which a closed surface has one for two corners.
-  require_memory((mesh.points().size() + 2 * points.size()) * sizeof(int32_t));
-  CancelPoll poll;
+  const size_t point_count = mesh.points().size();
   const auto for_each_side = [&](auto&& visit) {
     topology.for_each_side([&](int32_t /*face*/, int32_t corner, int32_t next) {
       const int32_t a = points[corner], b = points[next];
       if (a != b) visit(std::min(a, b), std::max(a, b));
     });
   };
-  std::vector<int32_t> bounds(mesh.points().size() + 1);
+  const List<int32_t> bounds(point_count + 1, 0);
   for_each_side([&](int32_t low, int32_t) { ++bounds[low]; });
   std::partial_sum(bounds.begin(), bounds.end(), bounds.begin());
-  std::vector<int32_t> highs(bounds.back());
+  const List<int32_t> highs(bounds.back());
   for_each_side([&](int32_t low, int32_t high) { highs[--bounds[low]] = high; });
 
-  std::vector<int32_t> first, second;
-  for (size_t low = 0; low + 1 < bounds.size(); ++low) {
-    poll();
-    const auto begin = highs.begin() + bounds[low], end = highs.begin() + bounds[low + 1];
-    std::sort(begin, end);
-    second.insert(second.end(), begin, std::unique(begin, end));
-    first.resize(second.size(), static_cast<int32_t>(low));
-  }
+  // Each bucket's distinct ends come to its front, and -1 follows them.
+  const List<size_t> starts(range_count(point_count, light_grain) + 1, 0);
+  parallel_for(point_count, light_grain, [&](size_t begin, size_t end) {
+    size_t count = 0;
+    for (size_t low = begin; low < end; ++low) {
+      int32_t *first = highs.data() + bounds[low], *last = highs.data() + bounds[low + 1];
+      std::sort(first, last);
+      int32_t* rest = std::unique(first, last);
+      if (rest != last) *rest = -1;
+      count += rest - first;
+    }
+    starts[begin / light_grain + 1] = count;
+  });
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  Array first(Type::Int, starts.back()), second(Type::Int, starts.back());
+  auto *lows = first.edit_plane<int32_t>(), *others = second.edit_plane<int32_t>();
+  parallel_for(point_count, light_grain, [&](size_t begin, size_t end) {
+    for (size_t low = begin, edge = starts[begin / light_grain]; low < end; ++low) {
+      for (int32_t i = bounds[low]; i < bounds[low + 1] && highs[i] >= 0; ++i, ++edge) {
+        lows[edge] = static_cast<int32_t>(low);
+        others[edge] = highs[i];
+      }
+    }
+  });
   mesh.edges() = Attributes(first.size());
-  mesh.edges().set(builtin::point1.name, Array::of(first));
-  mesh.edges().set(builtin::point2.name, Array::of(second));
+  mesh.edges().set(builtin::point1.name, std::move(first));
+  mesh.edges().set(builtin::point2.name, std::move(second));
 }
 
 }  // namespace

@@ -27,8 +27,19 @@ Adjacency corners_in_use(std::span<const int32_t> groups, size_t group_count, co
 void choose_sources(const MeshView& mesh, NewFaces& faces, const Adjacency& groups) {
   // The tip of a cone must not cost the square of its faces.
   constexpr size_t most_candidates = 32;
-  const Indices corner_faces = mesh.topology.corner_faces();
-  const List<Vector> normals = face_normals(mesh);
+  // Tables for all the old faces pay only if many of them are asked for.
+  const bool has_tables = 8 * faces.corner_points.size() > size_t(mesh.face_count());
+  const Indices corner_faces = has_tables ? mesh.topology.corner_faces() : Indices({}, 0);
+  const List<Vector> normals = has_tables ? face_normals(mesh) : List<Vector>();
+  const auto face_of = [&](int32_t corner) {
+    return has_tables
+               ? corner_faces[corner]
+               : int32_t(std::ranges::upper_bound(mesh.face_starts, corner) - mesh.face_starts.begin() - 1);
+  };
+  const auto normal_of = [&](int32_t face) {
+    return has_tables ? normals[face]
+                      : normalize(precise_area(mesh.positions, mesh.points_of(face))).rounded();
+  };
   const List<int32_t> starts(faces.corner_counts.size());
   std::exclusive_scan(faces.corner_counts.begin(), faces.corner_counts.end(), starts.begin(), 0);
   parallel_for(starts.size(), light_grain / 4, [&](size_t begin, size_t end) {
@@ -40,11 +51,11 @@ void choose_sources(const MeshView& mesh, NewFaces& faces, const Adjacency& grou
         const auto candidates = groups.of(std::exchange(source, -1));
         float best = -2;
         for (const int32_t corner : candidates.first(std::min(candidates.size(), most_candidates))) {
-          const float agreement = dot(normal, normals[corner_faces[corner]]);
+          const float agreement = dot(normal, normal_of(face_of(corner)));
           if (agreement > best) std::tie(best, source) = std::pair(agreement, corner);
         }
         if (best > best_of_face)
-          std::tie(best_of_face, faces.face_sources[face]) = std::pair(best, corner_faces[source]);
+          std::tie(best_of_face, faces.face_sources[face]) = std::pair(best, face_of(source));
       }
     }
   });

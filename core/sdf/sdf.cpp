@@ -1,8 +1,10 @@
 #include "core/sdf/sdf.hpp"
 
+#include <algorithm>
+
 #include "core/base/error.hpp"
 #include "core/base/execution.hpp"
-#include "core/mesh/loops.hpp"
+#include "core/base/parallel.hpp"
 #include "core/mesh/mesh.hpp"
 #include "core/platform/module.hpp"
 
@@ -19,10 +21,13 @@ void require_room_to_mesh(const Sdf& sdf) {
   }
 }
 
-Array ints_of(std::span<const int32_t> values) {
-  Array array(Type::Int, values.size());
-  std::ranges::copy(values, array.edit_plane<int32_t>());
-  return array;
+template <size_t size>
+void turn_round(std::span<const std::array<int32_t, size>> faces, int32_t* counts, int32_t* corners) {
+  parallel_for(faces.size(), light_grain, [&](size_t begin, size_t end) {
+    std::fill(counts + begin, counts + end, int32_t{size});
+    for (size_t face = begin; face < end; ++face)
+      std::ranges::reverse_copy(faces[face], corners + size * face);
+  });
 }
 
 }  // namespace
@@ -35,26 +40,21 @@ size_t Sdf::add_to(Footprint& /*footprint*/) const { return sizeof(*this) + voxe
 Component sdf_to_mesh(const SdfPtr& sdf, float adaptivity) {
   if (!sdf) return Component(ComponentKind::Mesh);
   require_room_to_mesh(*sdf);
-  Array positions(Type::Vector, 0);
-  List<int32_t> counts, corners;
-  const auto take_points = [&](std::span<const Vector> points) {
-    positions = Array(Type::Vector, points.size());
+  Array positions, counts, corners;
+  sdf->voxels->mesh(adaptivity, [&](const sdf::Faces& faces) {
+    const size_t quads = faces.quads.size();
+    positions = Array(Type::Vector, faces.points.size());
+    counts = Array(Type::Int, quads + faces.triangles.size());
+    corners = Array(Type::Int, 4 * quads + 3 * faces.triangles.size());
     const EditView<Vector> out = positions.edit<Vector>();
-    for (size_t i = 0; i < points.size(); ++i) out.set(i, points[i]);
-    counts.reserve(points.size());
-    corners.reserve(4 * points.size());
-  };
-  sdf->voxels->mesh(adaptivity, take_points, [&](std::span<const int32_t> face) {
-    if (adaptivity > 0 && has_repeats(face)) {
-      return for_each_simple_loop(face, [&](std::span<const int32_t> loop) {
-        counts.push_back(static_cast<int32_t>(loop.size()));
-        for (const int32_t place : loop) corners.push_back(face[place]);
-      });
-    }
-    counts.push_back(static_cast<int32_t>(face.size()));
-    for (const int32_t point : face) corners.push_back(point);
+    parallel_for(positions.size(), light_grain, [&](size_t begin, size_t end) {
+      for (size_t i = begin; i < end; ++i) out.set(i, faces.points[i]);
+    });
+    turn_round(faces.quads, counts.edit_plane<int32_t>(), corners.edit_plane<int32_t>());
+    turn_round(faces.triangles, counts.edit_plane<int32_t>() + quads,
+               corners.edit_plane<int32_t>() + 4 * quads);
   });
-  return make_mesh(std::move(positions), ints_of(counts), ints_of(corners));
+  return make_mesh(std::move(positions), std::move(counts), std::move(corners));
 }
 
 namespace sdf {
@@ -94,11 +94,12 @@ SdfPtr make(float voxel_size, FunctionRef<std::unique_ptr<Voxels>(Stop)> operati
 Triangles surface_of(const Sdf& sdf) {
   require_room_to_mesh(sdf);
   Triangles surface;
-  sdf.voxels->mesh(
-      0, [&](std::span<const Vector> points) { surface.points.assign(points.begin(), points.end()); },
-      [&](std::span<const int32_t> face) {
-        for (size_t i = 2; i < face.size(); ++i) surface.indices.push_back({face[0], face[i - 1], face[i]});
-      });
+  sdf.voxels->mesh(0, [&](const Faces& faces) {
+    surface.points.assign(faces.points.begin(), faces.points.end());
+    for (const auto& [a, b, c, d] : faces.quads)
+      surface.indices.insert(surface.indices.end(), {{d, c, b}, {d, b, a}});
+    for (const auto& [a, b, c] : faces.triangles) surface.indices.push_back({c, b, a});
+  });
   return surface;
 }
 

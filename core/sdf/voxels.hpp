@@ -30,6 +30,13 @@ struct Triangles {
   std::vector<std::array<int32_t, 3>> indices;
 };
 
+/// The corners run clockwise from outside.
+struct Faces {
+  std::span<const Vector> points;
+  std::span<const std::array<int32_t, 4>> quads;
+  std::span<const std::array<int32_t, 3>> triangles;
+};
+
 /// Between the eight voxels round a place. The gradient is not normalized.
 struct Reading {
   float distance;
@@ -56,9 +63,7 @@ class Voxels {
   virtual std::array<Vector, 2> bounds() const = 0;
   /// Hands `work` a way to read, which is quick for places near each other and is for one thread.
   virtual void read(FunctionRef<void(Read)> work) const = 0;
-  /// Gives the points, and then each face, counterclockwise from outside.
-  virtual void mesh(float adaptivity, FunctionRef<void(std::span<const Vector>)> take_points,
-                    FunctionRef<void(std::span<const int32_t>)> take_face) const = 0;
+  virtual void mesh(float adaptivity, FunctionRef<void(const Faces&)> take) const = 0;
 
   /// Both have one voxel size.
   virtual std::unique_ptr<Voxels> combined(const Voxels& other, Operation operation) const = 0;

@@ -51,6 +51,7 @@ def area_vector_of(mesh):
 def is_closed(mesh):
     """Also checks that the mesh's edges are the sides of its faces."""
     sides = [(a, b) for face in faces_of(mesh) for a, b in zip(face.tolist(), np.roll(face, -1).tolist())]
+    assert all(len(set(face)) == len(face) for face in faces_of(mesh))
     edges = mesh.attributes("mesh", "edge")
     assert sorted(map(sorted, zip(edges["point1"].tolist(), edges["point2"].tolist()))) == \
         sorted(map(list, {tuple(sorted(side)) for side in sides}))

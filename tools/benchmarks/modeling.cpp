@@ -219,7 +219,7 @@ class Simplify final : public NodeWorkload {
   size_t count_ = 0;
 };
 
-/// The sheet is rolled into a lumpy ball.
+/// The sheet is rolled into a lumpy ball. Both sides start from floats.
 class Hull final : public NodeWorkload {
  public:
   explicit Hull(const Setup& setup) : NodeWorkload(setup, sheet(setup.size), "convex_hull") {
@@ -229,19 +229,21 @@ class Hull final : public NodeWorkload {
       const float around = 6 * p.x / width, up = 3 * p.y / width;
       p = Vector{std::cos(around) * std::cos(up), std::sin(around) * std::cos(up), std::sin(up)} *
           (1 + p.z / 20);
-      coordinates_.insert(coordinates_.end(), {p.x, p.y, p.z});
     }
     mesh_.points().set(builtin::position.name, Array::of(points));
   }
 
   double run_baseline() override {
-    return timed([&] { count_ = Qhull(coordinates_, "qhull").corners().size(); });
+    const std::vector<Vector> points = positions_of(mesh_);
+    return timed([&] {
+      std::vector<double> coordinates(&points[0].x, &points[0].x + 3 * points.size());
+      count_ = Qhull(coordinates, "qhull").corners().size();
+    });
   }
 
   void check() override { require(result().points().size() == count_, "the number of points"); }
 
  private:
-  std::vector<double> coordinates_;
   size_t count_ = 0;
 };
 

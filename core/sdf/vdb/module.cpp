@@ -115,17 +115,14 @@ class GridVoxels final : public Voxels {
     work([&](Vector place) { return read_between(voxels, size, place); });
   }
 
-  void mesh(float adaptivity, FunctionRef<void(std::span<const Vector>)> take_points,
-            FunctionRef<void(std::span<const int32_t>)> take_face) const override {
+  void mesh(float adaptivity, FunctionRef<void(const Faces&)> take) const override {
     std::vector<openvdb::Vec3s> points;
     std::vector<openvdb::Vec3I> triangles;
     std::vector<openvdb::Vec4I> quads;
     alone([&] { tools::volumeToMesh(*grid_, points, triangles, quads, 0, adaptivity, true); });
-    take_points({reinterpret_cast<const Vector*>(points.data()), points.size()});
-    for (const openvdb::Vec4I& quad : quads)
-      take_face(std::array{int32_t(quad[3]), int32_t(quad[2]), int32_t(quad[1]), int32_t(quad[0])});
-    for (const openvdb::Vec3I& triangle : triangles)
-      take_face(std::array{int32_t(triangle[2]), int32_t(triangle[1]), int32_t(triangle[0])});
+    take({{reinterpret_cast<const Vector*>(points.data()), points.size()},
+          {reinterpret_cast<const std::array<int32_t, 4>*>(quads.data()), quads.size()},
+          {reinterpret_cast<const std::array<int32_t, 3>*>(triangles.data()), triangles.size()}});
   }
 
   std::unique_ptr<Voxels> combined(const Voxels& other, Operation operation) const override {
