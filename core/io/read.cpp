@@ -117,20 +117,6 @@ void measure_pieces(Attributes& pieces) {
   pieces.set(builtin::radius.name, std::move(radii));
 }
 
-/// A quick look at the exponents, in blocks that compile to SIMD. The padding past `end` may make it true.
-bool may_have_holes(const Array& positions, size_t begin, size_t end) {
-  constexpr Word exponent = 0x7F800000, one = 0x00800000;
-  std::array<Word, Array::padding> carries{};
-  for (int axis = 0; axis < 3; ++axis) {
-    const Word* words = positions.plane(axis);
-    for (size_t block = begin; block < end; block += carries.size()) {
-#pragma GCC unroll 16
-      for (size_t i = 0; i < carries.size(); ++i) carries[i] |= (words[block + i] & exponent) + one;
-    }
-  }
-  return std::ranges::any_of(carries, [](Word carry) { return carry >> 31U != 0; });
-}
-
 /// Depth cameras and scanners write nan where they saw nothing.
 void warn_of_holes(const Geometry& geometry, const Source& source) {
   std::atomic<size_t> holes = 0;
@@ -141,7 +127,8 @@ void warn_of_holes(const Geometry& geometry, const Source& source) {
     const View<Vector> places = positions.view<Vector>();
     total += positions.size();
     parallel_for(positions.size(), light_grain, [&](size_t begin, size_t end) {
-      if (!may_have_holes(positions, begin, end)) return;
+      const auto is_suspect = [&](int axis) { return may_not_be_finite(positions.plane(axis), begin, end); };
+      if (!is_suspect(0) && !is_suspect(1) && !is_suspect(2)) return;
       size_t count = 0;
       for (size_t i = begin; i < end; ++i) count += size_t(!is_finite(places[i]));
       holes += count;
@@ -164,7 +151,7 @@ Geometry parse(const Format& format, const std::string& path, const ReadOptions&
     }
     const Source source{path, contents.view(), options};
     Geometry geometry = format.read(source);
-    if (!options.exact) warn_of_holes(geometry, source);
+    if (!options.exact && !source.has_finite_positions) warn_of_holes(geometry, source);
     return geometry;
   } catch (const Error& error) {
     throw Error(fmt::format("cannot read '{}': {}", path, error.what()), error.hint());

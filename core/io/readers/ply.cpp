@@ -193,10 +193,11 @@ class PlyReader {
   /// Rows of one size are read a column at a time, in blocks that stay in the cache.
   void read_records(const ColumnTable& table, size_t stride) {
     const size_t width = element_->properties.size();
+    std::atomic<bool> is_finite = true;
     std::vector<Rounding> roundings(range_count(element_->count, light_grain) * width);
     parallel_for(element_->count, light_grain, [&](size_t begin, size_t end) {
       Rounding* of_range = &roundings[begin / light_grain * width];
-      const size_t block = std::max<size_t>(16, 16384 / stride);
+      const size_t block = Array::padded(1 + 16384 / stride);
       for (; begin < end; begin += block) {
         const size_t count = std::min(block, end - begin);
         const char* first = rest_.data();
@@ -207,12 +208,18 @@ class PlyReader {
               survey_column<T>(first + begin * stride, stride, is_big_endian(), of_range[c], count);
             first += sizeof(T);
           });
+          const bool has_floats = table[c].type == Type::Float && table[c].from_byte == nullptr;
+          if (has_floats && table[c].words != nullptr &&
+              may_not_be_finite(table[c].words, begin, begin + count))
+            is_finite = false;
         }
       }
     });
     for (size_t i = 0; i < roundings.size(); ++i) {
       if (Rounding* whole = table[i % width].rounding) whole->add(roundings[i]);
     }
+    if (element_ == &header_.elements[0] && element_->name == "vertex")
+      source_.has_finite_positions = is_finite;
     rest_.remove_prefix(element_->count * stride);
   }
 

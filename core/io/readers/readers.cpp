@@ -22,6 +22,16 @@ double center_of(std::span<const Place> places, int axis, const ReadOptions& opt
 
 }  // namespace
 
+bool may_not_be_finite(const Word* plane, size_t begin, size_t end) {
+  constexpr Word exponent = 0x7F800000, one = 0x00800000;
+  std::array<Word, Array::padding> carries{};
+  for (size_t block = begin; block < end; block += carries.size()) {
+#pragma GCC unroll 16
+    for (size_t i = 0; i < carries.size(); ++i) carries[i] |= (plane[block + i] & exponent) + one;
+  }
+  return std::ranges::any_of(carries, [](Word carry) { return carry >> 31U != 0; });
+}
+
 void Source::warn(const std::string& message, const std::string& hint) const {
   scree::warn(fmt::format("'{}': {}", path, message), hint);
 }

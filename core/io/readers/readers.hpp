@@ -19,7 +19,13 @@ struct Source {
   const std::string& path;
   std::string_view bytes;
   const ReadOptions& options;
+  /// A reader that knows this spares the positions another pass.
+  mutable bool has_finite_positions = false;
 };
+
+/// A quick look at the exponents in a plane, from a multiple of Array::padding. What follows `end`, up to the
+/// next such multiple, may make it true.
+bool may_not_be_finite(const Word* plane, size_t begin, size_t end);
 
 Geometry read_gltf(const Source& source);
 Geometry read_obj(const Source& source);
