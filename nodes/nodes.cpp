@@ -22,6 +22,8 @@ void add_standard_nodes(Registry& registry) {
   add_particle_nodes(registry);
   registry.begin_category("Rigid bodies");
   add_physics_nodes(registry);
+  registry.begin_category("Destruction");
+  add_destruction_nodes(registry);
 }
 
 }  // namespace scree

@@ -10,6 +10,7 @@ void add_geometry_nodes(Registry& registry);
 void add_modeling_nodes(Registry& registry);
 void add_curve_nodes(Registry& registry);
 void add_sdf_nodes(Registry& registry);
+void add_destruction_nodes(Registry& registry);
 void add_file_nodes(Registry& registry);
 void add_force_nodes(Registry& registry);
 void add_soft_volume_nodes(Registry& registry);

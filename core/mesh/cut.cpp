@@ -60,7 +60,7 @@ class Cutter {
         normal_(normalize(Precise(normal))),
         corner_edges_(mesh.topology.corner_edges()) {}
 
-  Cut run(bool caps) {
+  Cut run(bool caps, bool wants_above) {
     Cut cut;
     const Place whole = place_points();
     if (whole != Across) {
@@ -74,6 +74,7 @@ class Cutter {
     for_each_index(places_.size(), [&](int32_t point) { out.set(point, position_of(point)); });
     if (caps) find_rims(positions.view<Vector>());
     for (const int side : {below, above}) {
+      if (side == above && !wants_above) break;
       if (caps) cut.uncapped = std::max(cut.uncapped, add_caps(side, positions.view<Vector>()));
       if (caps && touches_points_) part_fans(halves_[side]);
       cut.halves[side] = finish(side, positions);
@@ -512,7 +513,11 @@ class Cutter {
 }  // namespace
 
 Cut cut_mesh(const MeshView& mesh, Vector origin, Vector normal, bool caps) {
-  return Cutter(mesh, origin, normal).run(caps);
+  return Cutter(mesh, origin, normal).run(caps, true);
+}
+
+MeshEdit cut_below(const MeshView& mesh, Vector origin, Vector normal) {
+  return std::move(Cutter(mesh, origin, normal).run(true, false).halves[below]);
 }
 
 }  // namespace scree

@@ -21,5 +21,7 @@ struct Cut {
 /// flat counts as its triangles. Parts of a half that only touch on the plane get points of their own. The
 /// positions and the plane must be finite, and the normal not zero.
 Cut cut_mesh(const MeshView& mesh, Vector origin, Vector normal, bool caps);
+/// Only the lower half, with its caps.
+MeshEdit cut_below(const MeshView& mesh, Vector origin, Vector normal);
 
 }  // namespace scree

@@ -16,10 +16,11 @@ core/field/run core/field: core/field/compile
 core/spatial: core/field
 core/physics: core/spatial
 core/sdf: core/spatial
+core/fracture: core/spatial
 core/io: core/geometry
 core/render: core/io core/spatial
 core/node: core/field
-nodes: core/node core/physics core/sdf core/io
+nodes: core/node core/physics core/sdf core/fracture core/io
 runtime/document: core/geometry
 runtime/compile: runtime/document core/node
 runtime/bake: runtime/compile core/physics core/sdf

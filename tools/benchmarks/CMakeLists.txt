@@ -4,7 +4,7 @@ find_package(yaml-cpp REQUIRED)
 # Each workload is one file, which registers itself. NAME.cmake beside it can add what it needs.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(scree_bench ${sources})
-target_link_libraries(scree_bench PRIVATE scree_api scree_nodes TBB::tbb benchmark::benchmark
+target_link_libraries(scree_bench PRIVATE scree_api scree_fracture scree_nodes TBB::tbb benchmark::benchmark
   $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
 
 # A baseline written by hand gets every advantage that the compiler can give it.

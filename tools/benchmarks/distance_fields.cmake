@@ -6,6 +6,7 @@ find_package(Imath REQUIRED CONFIG)
 add_library(scree_bench_vdb MODULE vdb/peer.cpp)
 target_include_directories(scree_bench_vdb SYSTEM PRIVATE ${OPENVDB_INCLUDE_DIR})
 target_link_libraries(scree_bench_vdb PRIVATE scree_settings ${OPENVDB_LIBRARY} Imath::Imath TBB::tbb)
+target_compile_options(scree_bench_vdb PRIVATE $<TARGET_PROPERTY:scree_vdb,COMPILE_OPTIONS>)
 add_dependencies(scree_bench scree_bench_vdb)
 set_source_files_properties(distance_fields.cpp PROPERTIES
   COMPILE_DEFINITIONS SCREE_VDB_PEER="$<TARGET_FILE:scree_bench_vdb>")

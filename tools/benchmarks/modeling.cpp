@@ -4,14 +4,12 @@
 #include <opensubdiv/far/primvarRefiner.h>
 #include <opensubdiv/far/topologyDescriptor.h>
 
-#include <sstream>
-
 #include "core/curves/curves.hpp"
 #include "core/geometry/builtin.hpp"
 #include "core/mesh/mesh.hpp"
 #include "core/mesh/primitives.hpp"
 #include "core/mesh/qhull.hpp"
-#include "tools/benchmarks/workload.hpp"
+#include "tools/benchmarks/blender.hpp"
 
 namespace scree::bench {
 namespace {
@@ -95,18 +93,14 @@ class AgainstBlender final : public NodeWorkload {
             setup,
             node == "curves_to_mesh" ? strands(setup.size) : sheet(setup.size, node == "merge_by_distance"),
             node),
-        // Debian's Blender takes the first Python on the path for its own.
-        script_(fmt::format("import os; os.execvpe('blender', ['blender', '--background', "
-                            "'--factory-startup', '--threads', '{}', '--python-exit-code', '1', "
-                            "'--python', r'{}/modeling_in_blender.py', '--', '{}', '{}'], os.environ)",
-                            setup.threads, SCREE_BENCH_FOLDER, theirs, columns_for(setup.size))) {}
+        threads_(setup.threads),
+        words_(fmt::format("{} {}", theirs, columns_for(setup.size))) {}
 
   double run_baseline() override {
     // Blender warms itself up, so the untimed round need not start it.
     if (!std::exchange(is_warm_, true)) return 1;
-    const std::string output = run_python(script_);
     double seconds = 0;
-    std::istringstream(output.substr(output.find("result ") + 7)) >> seconds >> points_ >> faces_;
+    run_in_blender("modeling_in_blender.py", threads_, words_) >> seconds >> points_ >> faces_;
     return seconds;
   }
 
@@ -116,7 +110,8 @@ class AgainstBlender final : public NodeWorkload {
   }
 
  private:
-  std::string script_;
+  int threads_;
+  std::string words_;
   bool is_warm_ = false;
   size_t points_ = 0, faces_ = 0;
 };

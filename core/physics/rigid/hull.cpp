@@ -11,6 +11,7 @@
 #include "core/geometry/builtin.hpp"
 #include "core/mesh/mesh.hpp"
 #include "core/mesh/qhull.hpp"
+#include "core/shape/rough.hpp"
 
 namespace scree {
 namespace {
@@ -154,8 +155,8 @@ ShapePtr hull_of_instance(const ObjectPtr& prototype) {
   }
   ShapePtr& hull = known.hulls[prototype];
   if (!hull)
-    hull =
-        std::make_shared<const Shape>(std::vector{hull_part(static_cast<const Prototype&>(*prototype).mesh)});
+    hull = std::make_shared<const Shape>(
+        std::vector{hull_part(flattened(static_cast<const Prototype&>(*prototype).mesh))});
   return hull;
 }
 

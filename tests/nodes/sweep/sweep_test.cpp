@@ -173,6 +173,7 @@ TEST_P(EveryNode, IsDocumentedAndGivesAResultOrADiagnostic) {
       ordinary[input.name] = values_of(input)[0];
     const bool wants_faces = input.name == "mesh" || input.name == "instances" ||
                              node.name.ends_with("_shape") || node.category == "Modeling";
+    if (node.name == "fracture" && input.name == "count") ordinary[input.name] = "5";
     if (input.name == "corners") ordinary[input.name] = "[0, 1, 2]";
     if (node.name == "sample_image" && input.name == "path")
       ordinary[input.name] = "tests/interop/data/sign.png";
@@ -188,6 +189,7 @@ TEST_P(EveryNode, IsDocumentedAndGivesAResultOrADiagnostic) {
   const auto try_with = [&](const std::string& socket, const std::string& value) {
     std::map<std::string, std::string> sockets = ordinary;
     if (socket == "to" || socket == "neighbors") sockets.erase("pairs");
+    if (socket == "sites") sockets.erase("count");
     if (!socket.empty()) sockets[socket] = value;
     if (node.world_role == WorldRole::Steps || node.world_role == WorldRole::Forks) {
       sockets["geometry"] = "{type: physics_world, bodies: " + sockets["geometry"] + "}";

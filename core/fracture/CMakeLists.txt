@@ -1,0 +1,1 @@
+scree_layer(fracture PUBLIC scree_spatial)

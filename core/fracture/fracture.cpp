@@ -1,0 +1,170 @@
+#include "core/fracture/fracture.hpp"
+
+#include <numeric>
+
+#include "core/base/parallel.hpp"
+#include "core/fracture/cells.hpp"
+#include "core/fracture/roughen.hpp"
+#include "core/mesh/cut.hpp"
+#include "core/mesh/normals.hpp"
+#include "core/shape/rough.hpp"
+
+namespace scree {
+namespace {
+
+/// The bool on the faces that this fracture opened, while it is at work.
+constexpr std::string_view opened_attribute = ".opened";
+
+/// Keeps what lies behind the wall.
+void cut_off(Component& mesh, Cell::Wall wall) {
+  const MeshView view(mesh);
+  bool reaches_out = false;
+  for (int32_t point = 0; point < view.point_count && !reaches_out; ++point)
+    reaches_out = dot(Precise(view.positions[point]) - wall.origin, Precise(wall.normal)) > 0;
+  if (!reaches_out) return;
+  const MeshEdit edit = cut_below(view, wall.origin, wall.normal);
+  apply(edit, mesh);
+  Array& opened = *mesh[Domain::Face].find(opened_attribute);
+  std::fill_n(opened.edit_plane() + opened.size() - edit.new_faces, edit.new_faces, 1);
+}
+
+class Breaker {
+ public:
+  Breaker(const Component& mesh, const Fracture& how) : how_(how), shards_(how.sites.size()) {
+    const auto [low, high] = bounds_of(MeshView(mesh));
+    const Precise extent = Precise(high) - low;
+    longest_ = std::max({extent.x, extent.y, extent.z});
+    margin_ = float(1e-3 * longest_ + 16 * float_grain * length(Precise(low)));
+    const Vector margin{margin_, margin_, margin_};
+    cells_ = voronoi_cells(how.sites, how.stretch, low - margin, high + margin);
+    std::vector<int32_t> used;
+    for (int32_t site = 0; site < int32_t(cells_.size()); ++site) {
+      if (!cells_[site].is_empty()) used.push_back(site);
+    }
+    const double volume = bulk_of(mesh).volume;
+    least_volume_ = 1e-10 * volume;
+    if (how.roughness > 0) {
+      // Bumps are a part of the size of a piece, or in a thin mesh of the face that each piece has.
+      const double size =
+          std::max(std::cbrt(volume / double(used.size())), longest_ / 8 / std::sqrt(double(used.size()))) /
+          2;
+      roughness_.emplace(
+          Roughness{surface_.emplace(mesh), float(size), float(how.roughness * size / 3), how.seed});
+    }
+    Component whole = mesh;
+    whole.points().remove(builtin::roughness.name);
+    whole[Domain::Face].set(opened_attribute, Array::filled(whole[Domain::Face].size(), false));
+    share_out(std::move(whole), used);
+  }
+
+  std::vector<Shard> take_shards() {
+    std::vector<Shard> all;
+    for (std::vector<Shard>& own : shards_) std::ranges::move(own, std::back_inserter(all));
+    return all;
+  }
+
+ private:
+  /// Halves the cells, and cuts away what each half does not reach, so that a cell meets little of the mesh.
+  void share_out(Component mesh, std::span<int32_t> sites) {
+    if (mesh[Domain::Face].size() == 0 || sites.empty()) return;
+    if (sites.size() == 1) return make_shards(std::move(mesh), sites[0]);
+    const auto middle_of = [&](int32_t site, int axis) {
+      return cells_[site].low[axis] / 2 + cells_[site].high[axis] / 2;
+    };
+    const int axis = std::ranges::max({0, 1, 2}, {}, [&](int along) {
+      const auto [least, most] =
+          std::ranges::minmax(sites, {}, [&](int32_t site) { return middle_of(site, along); });
+      return middle_of(most, along) - middle_of(least, along);
+    });
+    const size_t half = sites.size() / 2;
+    std::ranges::nth_element(sites, sites.begin() + ptrdiff_t(half), {},
+                             [&](int32_t site) { return std::pair(middle_of(site, axis), site); });
+    parallel_for(2, 1, [&](size_t side, size_t /*end*/) {
+      const std::span<int32_t> own = side == 0 ? sites.first(half) : sites.subspan(half);
+      float reach = -INFINITY;
+      for (const int32_t site : own)
+        reach = std::max(reach, side == 0 ? cells_[site].high[axis] : -cells_[site].low[axis]);
+      const Vector normal =
+          Vector{float(axis == 0), float(axis == 1), float(axis == 2)} * (side == 0 ? 1.0F : -1.0F);
+      Component part = mesh;
+      if (own.size() > 1) cut_off(part, {normal * (reach + margin_), normal});
+      share_out(std::move(part), own);
+    });
+  }
+
+  void make_shards(Component mesh, int32_t site) {
+    for (const Cell::Wall wall : cells_[site].walls) cut_off(mesh, wall);
+    if (mesh[Domain::Face].size() == 0) return;
+    for (Component& part : parts_of(mesh)) {
+      const Bulk bulk = bulk_of(part);
+      if (!(bulk.volume > least_volume_)) continue;
+      if (roughness_) roughen(part, Array(*part[Domain::Face].find(opened_attribute)), *roughness_);
+      dress(part);
+      float radius = 0;
+      const EditView<Vector> positions = materialize(part.points(), builtin::position).edit<Vector>();
+      for (size_t point = 0; point < part.points().size(); ++point) {
+        positions.set(point, positions[point] - bulk.center);
+        radius = std::max(radius, length(positions[point]));
+      }
+      shards_[site].push_back({std::move(part), bulk, radius, site});
+    }
+  }
+
+  /// Gives the opened faces their flag, their material, their normals, and texture coordinates in which the
+  /// whole's longest side is 1.
+  void dress(Component& part) const {
+    const MeshView view(part);
+    Attributes &faces = part[Domain::Face], &corners = part[Domain::Corner];
+    const Array opened = *faces.find(opened_attribute);
+    faces.remove(opened_attribute);
+    const auto stored_or_zero = [](Attributes& elements, std::string_view name, Type type) -> Array& {
+      const Array* stored = elements.find(name);
+      if (stored == nullptr || stored->type() != type)
+        elements.set(name, default_array(name, type, elements.size()));
+      return *elements.find(name);
+    };
+    Word* inside = stored_or_zero(faces, inside_attribute, Type::Bool).edit_plane();
+    const EditView<Vector> uvs = stored_or_zero(corners, uv_attribute, Type::Vector).edit<Vector>();
+    const bool has_normals = corners.find(builtin::normal.name) != nullptr;
+    const Component flat = flattened(part);
+    const MeshView flat_view(flat);
+    const EditView<Vector> normals = has_normals ? corners.find(builtin::normal.name)->edit<Vector>() : uvs;
+    for_each_index(view.face_count(), [&](int32_t face) {
+      if (opened.ints()[face] == 0) return;
+      inside[face] = 1;
+      const Projection across(precise_area(flat_view.positions, view.points_of(face)));
+      const Vector normal = normalize(precise_area(view.positions, view.points_of(face))).rounded();
+      view.for_each_side(face, [&](int32_t corner, int32_t /*next*/) {
+        if (has_normals) normals.set(corner, normal);
+        const Flat place = across(flat_view.positions[view.corner_points[corner]]);
+        uvs.set(corner, {float(place.x / longest_), float(place.y / longest_), 0});
+      });
+    });
+    if (!how_.material) return;
+    Array& materials = materialize(faces, builtin::material);
+    Table table = materials.table();
+    Word* rows = materials.edit_plane();
+    for (size_t face = 0; face < faces.size(); ++face)
+      rows[face] = opened.ints()[face] != 0 ? Word(table.size()) : rows[face];
+    table.push_back(how_.material);
+    materials.set_table(std::move(table));
+  }
+
+  const Fracture& how_;
+  double longest_ = 0, least_volume_ = 0;
+  /// What a cut that only saves work keeps beyond its cells, so that it leaves no trace in them.
+  float margin_ = 0;
+  std::vector<Cell> cells_;
+  std::optional<TriangleScene> surface_;
+  std::optional<Roughness> roughness_;
+  /// By site.
+  std::vector<std::vector<Shard>> shards_;
+};
+
+}  // namespace
+
+std::vector<Shard> fracture(const Component& mesh, const Fracture& how) {
+  return Breaker(mesh, how).take_shards();
+}
+
+}  // namespace scree
