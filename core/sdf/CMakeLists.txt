@@ -13,7 +13,7 @@ endif()
 scree_module(scree_vdb vdb/module.cpp)
 target_include_directories(scree_vdb SYSTEM PRIVATE ${OPENVDB_INCLUDE_DIR})
 target_link_libraries(scree_vdb PRIVATE ${OPENVDB_LIBRARY} Imath::Imath TBB::tbb)
-# Clang refuses a trick in the Boost that OpenVDB includes.
-target_compile_options(scree_vdb PRIVATE -Wno-enum-constexpr-conversion)
+# Clang refuses a trick in the Boost that OpenVDB includes, and ThreadSanitizer cannot follow OpenVDB's tasks.
+target_compile_options(scree_vdb PRIVATE -Wno-enum-constexpr-conversion $<$<CONFIG:Sanitize>:-fno-sanitize=thread>)
 add_dependencies(scree_sdf scree_vdb)
 set_source_files_properties(sdf.cpp PROPERTIES COMPILE_DEFINITIONS SCREE_VDB_MODULE="$<TARGET_FILE_NAME:scree_vdb>")

@@ -5,6 +5,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/execution.hpp"
+#include "core/base/handoff.hpp"
 #include "core/base/tasks.hpp"
 
 namespace scree::embree {
@@ -27,14 +28,23 @@ void report(RTCError error) {
   if (error != RTC_ERROR_NONE) fail("Embree failed with error {}", int(error));
 }
 
+struct Monitor {
+  const Execution& execution;
+  Handoff start, end;
+};
+
 /// Embree calls this on its own threads, and no exception may pass through it.
-bool may_go_on(void* execution, double /*progress*/) {
+bool may_go_on(void* pointer, double /*progress*/) {
+  auto& monitor = *static_cast<Monitor*>(pointer);
+  monitor.start.take();
+  bool goes_on = true;
   try {
-    static_cast<const Execution*>(execution)->check();
-    return true;
+    monitor.execution.check();
   } catch (...) {
-    return false;
+    goes_on = false;
   }
+  monitor.end.give();
+  return goes_on;
 }
 
 std::optional<RTCRay> make_ray(Vector origin, Vector direction, float from, float to) {
@@ -92,8 +102,11 @@ void attach(RTCScene scene, const GeometryPtr& geometry, unsigned id) {
 }
 
 void commit(RTCScene scene) {
-  rtcSetSceneProgressMonitorFunction(scene, may_go_on, &Execution::current());
+  Monitor monitor{Execution::current()};
+  rtcSetSceneProgressMonitorFunction(scene, may_go_on, &monitor);
+  monitor.start.give();
   run_isolated([&] { rtcCommitScene(scene); });
+  monitor.end.take();
   // Asking clears the error, which a build that was stopped must not leave for the next.
   const RTCError error = rtcGetDeviceError(run_device());
   check_canceled();

@@ -24,6 +24,10 @@ static_assert(Leaf::SIZE == Block::size);
 /// OpenVDB stops by canceling the tasks round it, and gives half a result if others cancel those. So its
 /// tasks are a family of their own.
 void alone(FunctionRef<void()> work) {
+#ifdef SCREE_THREAD_SANITIZER
+  // It would take each call back into Scree from another thread for a race.
+  return tbb::task_arena(1).execute(work);
+#endif
   tbb::this_task_arena::isolate([&] {
     tbb::task_group_context context(tbb::task_group_context::isolated, tbb::task_group_context::fp_settings);
     tbb::task_group(context).run_and_wait(work);

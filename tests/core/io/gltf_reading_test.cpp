@@ -142,7 +142,7 @@ TEST_F(GltfReading, ShowsWhatAViewerShows) {
   primitive()["indices"] = add<uint8_t>({2}, "SCALAR", 5121);
   EXPECT_EQ(positions(), std::vector{triangle[2]});
   EXPECT_EQ(warnings, "");
-  json["scenes"] = {Json::object()};
+  json["scenes"] = Json::array({Json::object()});
   read_back();
   EXPECT_TRUE(mentions(warnings, "its scene shows none"));
 }

@@ -8,6 +8,8 @@ namespace {
 thread_local size_t allocations = 0;
 }
 
+// ThreadSanitizer has its own, which cannot be replaced.
+#ifndef SCREE_THREAD_SANITIZER
 void* operator new(size_t bytes) {
   ++allocations;
   if (void* memory = std::malloc(std::max<size_t>(bytes, 1))) return memory;
@@ -16,6 +18,7 @@ void* operator new(size_t bytes) {
 void* operator new(size_t bytes, const std::nothrow_t& /*tag*/) noexcept { return std::malloc(bytes); }
 void operator delete(void* memory) noexcept { std::free(memory); }
 void operator delete(void* memory, size_t /*bytes*/) noexcept { std::free(memory); }
+#endif
 
 namespace scree::test {
 namespace {

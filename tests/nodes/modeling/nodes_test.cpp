@@ -74,7 +74,7 @@ TEST(MeasureMesh, TellsAreasAnglesBordersAndIslands) {
   EXPECT_EQ(statistic<float>("sum", "{type: flip_faces, geometry: $box}", "domain: edge, value: f@angle"),
             -12 * 90);
   EXPECT_EQ(measured<float>("volume", "empty"), 0);
-  EXPECT_TRUE(mentions(error_in("{type: measure_mesh, geometry: $row}"), "realize_instances"));
+  EXPECT_TRUE(mentions(error_in("{type: measure_mesh, geometry: $row}"), "add_faces"));
 }
 
 TEST(Modeling, GivesNothingForNothing) {

@@ -8,6 +8,7 @@
 #include <bit>
 
 #include "core/base/error.hpp"
+#include "core/base/handoff.hpp"
 
 namespace scree::physics::jolt {
 namespace {
@@ -35,14 +36,19 @@ uint64_t user_data_of(const Collider& collider) {
 template <class Visit>
 void for_each_index(size_t size, const Visit& visit) {
   constexpr size_t grain = 512;
-  const auto visit_range = [&](const tbb::blocked_range<size_t>& range) {
+  Handoff start, end;
+  const auto visit_range = [&](const tbb::blocked_range<size_t>& range) SCREE_CALLED_BY_TBB {
+    start.take();
     for (size_t i = range.begin(); i < range.end(); ++i) visit(i);
+    end.give();
   };
   if (size <= grain) return visit_range({0, size});
   tbb::task_group_context context(
       tbb::task_group_context::isolated,
       tbb::task_group_context::default_traits | tbb::task_group_context::fp_settings);
+  start.give();
   tbb::parallel_for(tbb::blocked_range<size_t>(0, size, grain), visit_range, context);
+  end.take();
 }
 
 /// A body's group is its slot.
