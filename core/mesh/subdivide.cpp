@@ -55,8 +55,10 @@ struct EdgeSurroundings {
 struct PointSurroundings {
   int GetNumEdges() const { return static_cast<int>(edges.size()); }
   int GetNumFaces() const { return face_count; }
-  static float GetSharpness() { return 0; }
-  static float GetChildSharpness(const Crease& /*crease*/) { return 0; }
+  float GetSharpness() const { return own_sharpness; }
+  float GetChildSharpness(const Crease& crease) const {
+    return crease.SubdivideUniformSharpness(own_sharpness);
+  }
   float* GetSharpnessPerEdge(float* out) const {
     for (size_t i = 0; i < edges.size(); ++i) out[i] = sharpness[edges[i]];
     return out;
@@ -69,7 +71,21 @@ struct PointSurroundings {
   std::span<const int32_t> edges;
   int face_count;
   const float* sharpness;
+  float own_sharpness;
 };
+
+/// As in Blender, a point with only two edges is as sharp as the softer one, so that a creased border keeps
+/// its corners. Empty if nothing is creased.
+std::vector<float> point_sharpness(const MeshView& mesh, const List<float>& sharpness) {
+  if (std::ranges::all_of(sharpness, [](float edge) { return edge == 0; })) return {};
+  const Adjacency point_edges = mesh.topology.point_edges();
+  std::vector<float> points(mesh.point_count);
+  for_each_index(points.size(), [&](int32_t point) {
+    const auto edges = point_edges.of(point);
+    if (edges.size() == 2) points[point] = std::min(sharpness[edges[0]], sharpness[edges[1]]);
+  });
+  return points;
+}
 
 /// Uninitialized but for `starts`. Element i has `size_of(i)` origins.
 template <class SizeOf>
@@ -98,9 +114,10 @@ int32_t* mean_at(const Sources& sources, size_t element) {
 /// The points are the old ones, then one for each face, then one for each edge.
 class Level {
  public:
-  Level(const Component& mesh, const Subdivision& how)
+  Level(const Component& mesh, const Subdivision& how, std::span<const float> point_sharpness)
       : mesh_(mesh),
         how_(how),
+        point_sharpness_(point_sharpness),
         corner_edges_(mesh_.topology.corner_edges()),
         first_of_edges_(mesh_.point_count + mesh_.face_count()) {
     check_element_count(double(mesh_.point_count) + mesh_.face_count() + mesh_.edge_count());
@@ -216,8 +233,9 @@ class Level {
         const bool has_rule = borders >= 2 || (edges.size() == faces.size() && !edges.empty());
         if (!has_rule || edges.size() > most_edges || (how_.keeps_corners && faces.size() == 1)) continue;
         Mask mask{weights, weights + 1, weights + 1 + edges.size()};
+        const float own = size_t(point) < point_sharpness_.size() ? point_sharpness_[point] : 0;
         scheme.ComputeVertexVertexMask(
-            PointSurroundings{edges, static_cast<int>(faces.size()), sharpness.data()}, mask);
+            PointSurroundings{edges, static_cast<int>(faces.size()), sharpness.data(), own}, mask);
       }
     });
     return points;
@@ -278,6 +296,8 @@ class Level {
 
   MeshView mesh_;
   Subdivision how_;
+  /// Of the first points. The rest have none.
+  std::span<const float> point_sharpness_;
   Indices corner_edges_;
   int32_t first_of_edges_;
 };
@@ -300,10 +320,12 @@ void subdivide(Component& mesh, const Subdivision& how, const Array& creases) {
     const float crease = creases.plane<float>()[edge];
     sharpness[edge] = crease > 0 ? std::min(crease * crease, 1.0F) * Crease::SHARPNESS_INFINITE : 0;
   });
+  std::vector<float> points = point_sharpness(MeshView(mesh), sharpness);
   for (int i = 0; i < how.levels; ++i) {
-    const Level level(mesh, how);
+    const Level level(mesh, how, points);
     apply(level.add_middles(), mesh);
     apply(level.make_quads(sharpness), mesh);
+    for (float& point : points) point = Crease().SubdivideUniformSharpness(point);
   }
 }
 

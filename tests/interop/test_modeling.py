@@ -10,7 +10,9 @@ from numpy.testing import assert_allclose
 
 HERE = Path(__file__).resolve().parent
 SHEET = "{type: grid_mesh, size: 3, columns: 4, rows: 3}"
-TORN = f"{{type: delete, geometry: {SHEET}, domain: face, selection: index == 5 or index == 11}}"
+HOLED = f"{{type: delete, geometry: {SHEET}, domain: face, selection: index == 5}}"
+# Deleting the corner's point leaves no edge without a face, which Blender would move to its limit.
+TORN = f"{{type: delete, geometry: {HOLED}, selection: position.x + position.y > 2.9}}"
 # A cage, a crease for its edges, and the sockets that are not at their defaults.
 CASES = {
     "box": ("{type: box_mesh}", "0", {"levels": 3}),

@@ -53,7 +53,7 @@ def test_every_frame_comes_at_its_time(scree, tmp_path, fps):
 
 def test_it_shows_what_the_pictures_do_and_can_be_entered_anywhere(scree, tmp_path):
     frames = decoded(write(scree, tmp_path, 20, "-o", tmp_path / "##.png"))
-    pictures = numpy.array([Image.open(path).convert("RGB") for path in sorted(tmp_path.glob("*.png"))])
+    pictures = numpy.stack([Image.open(path).convert("RGB") for path in sorted(tmp_path.glob("*.png"))])
     assert frames.shape == pictures.shape
     for index, frame in enumerate(frames):
         errors = numpy.abs(pictures - frame).mean(axis=(1, 2, 3))
