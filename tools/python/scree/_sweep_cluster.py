@@ -17,6 +17,7 @@ from ._sweep_worker import Job, perform
 LOOPBACK = "127.0.0.1"
 # Enough to keep any cluster busy, and few enough that a million runs do not swamp the scheduler.
 MOST_SUBMITTED = 10_000
+SCHEDULER_GONE = "error: the scheduler has gone\nhint: a second call does what is missing"
 
 
 def _distributed() -> Any:
@@ -106,13 +107,16 @@ def run_jobs(client: Any, jobs: Sequence[Job], finish: Callable[[int, dict[str, 
             except queue.Empty:
                 future = None
             if (future is None or future.cancelled()) and client.status != "running":
-                raise RunError("error: the scheduler has gone\nhint: a second call does what is missing")
+                raise RunError(SCHEDULER_GONE)
             if future is None:
                 continue
             index = running.pop(future)
             try:
                 result = future.result()
             except Exception as problem:
+                # The run ended well, and it is fetching its result that failed.
+                if isinstance(problem, OSError) and future.status != "error":
+                    raise RunError(SCHEDULER_GONE) from None
                 if isinstance(problem, killed_worker) and not last_try:
                     suspects.append(index)
                     continue
