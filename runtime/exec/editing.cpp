@@ -1,6 +1,7 @@
 // What a host changes in a running instance: its inputs, its program, and how much of its past it keeps.
 #include <algorithm>
 
+#include "core/base/pool.hpp"
 #include "runtime/exec/baker.hpp"
 #include "runtime/exec/saving.hpp"
 
@@ -136,8 +137,10 @@ int Instance::anchor_near(int frame) {
   const int64_t window = int64_t{present} - frame;
   const bool is_pending = anchors.upper_bound(frame) != anchors.end();
   if (window > 0 && !is_pending && frame - base() > window + 1) anchor(frame);
-  if (!anchors.contains(present) && (window > 0 ? !is_pending : Clock::now() >= next_anchor_))
-    anchor(present);
+  // The changes pile up during the wait, so one slow copy must not let them reach the limit.
+  const Pool& pool = *execution_.pool();
+  const bool is_due = Clock::now() >= next_anchor_ || used_bytes(pool) > limit_bytes(pool) / 2;
+  if (!anchors.contains(present) && (window > 0 ? !is_pending : is_due)) anchor(present);
   anchors.erase(anchors.begin(), anchors.lower_bound(base()));
   return base();
 }
