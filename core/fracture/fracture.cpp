@@ -6,7 +6,6 @@
 #include "core/fracture/cells.hpp"
 #include "core/fracture/roughen.hpp"
 #include "core/mesh/cut.hpp"
-#include "core/mesh/normals.hpp"
 #include "core/shape/rough.hpp"
 
 namespace scree {
@@ -15,17 +14,14 @@ namespace {
 /// The bool on the faces that this fracture opened, while it is at work.
 constexpr std::string_view opened_attribute = ".opened";
 
-/// Keeps what lies behind the wall.
-void cut_off(Component& mesh, Cell::Wall wall) {
-  const MeshView view(mesh);
-  bool reaches_out = false;
-  for (int32_t point = 0; point < view.point_count && !reaches_out; ++point)
-    reaches_out = dot(Precise(view.positions[point]) - wall.origin, Precise(wall.normal)) > 0;
-  if (!reaches_out) return;
-  const MeshEdit edit = cut_below(view, wall.origin, wall.normal);
-  apply(edit, mesh);
-  Array& opened = *mesh[Domain::Face].find(opened_attribute);
-  std::fill_n(opened.edit_plane() + opened.size() - edit.new_faces, edit.new_faces, 1);
+/// The lean mesh with the attributes of the whole that it was cut from.
+Component with_attributes(Component whole, const LeanMesh& mesh, const Lineage& lineage) {
+  MeshEdit edit = mesh.as_edit(lineage);
+  Array opened(Type::Bool, mesh.faces.size());
+  std::ranges::transform(mesh.faces, opened.edit_plane(), &LeanMesh::Face::is_cap);
+  edit.made[Domain::Face].set(opened_attribute, std::move(opened));
+  apply(edit, whole);
+  return whole;
 }
 
 class Breaker {
@@ -53,8 +49,7 @@ class Breaker {
     }
     Component whole = mesh;
     whole.points().remove(builtin::roughness.name);
-    whole[Domain::Face].set(opened_attribute, Array::filled(whole[Domain::Face].size(), false));
-    share_out(std::move(whole), used);
+    break_up(whole, used);
   }
 
   std::vector<Shard> take_shards() {
@@ -64,10 +59,23 @@ class Breaker {
   }
 
  private:
+  void break_up(const Component& whole, std::span<int32_t> sites) {
+    const MeshView view(whole);
+    const LeanMesh mesh(view);
+    if (const Array* opened = whole[Domain::Face].find(opened_attribute))
+      for_each_index(opened->size(),
+                     [&](int32_t face) { mesh.faces[face].is_cap = opened->ints()[face] != 0; });
+    share_out(whole, mesh, Lineage(view), sites);
+  }
+
   /// Halves the cells, and cuts away what each half does not reach, so that a cell meets little of the mesh.
-  void share_out(Component mesh, std::span<int32_t> sites) {
-    if (mesh[Domain::Face].size() == 0 || sites.empty()) return;
-    if (sites.size() == 1) return make_shards(std::move(mesh), sites[0]);
+  void share_out(const Component& whole, const LeanMesh& mesh, Lineage lineage, std::span<int32_t> sites) {
+    if (mesh.faces.empty() || sites.empty()) return;
+    if (sites.size() == 1) return cut_cell(whole, mesh, lineage, sites[0]);
+    // Carrying attributes takes some time for each element of the whole, so a small part becomes a whole
+    // itself.
+    if (whole[Domain::Corner].size() > 32 * mesh.corners.size() + 4096)
+      return break_up(with_attributes(whole, mesh, lineage), sites);
     const auto middle_of = [&](int32_t site, int axis) {
       return cells_[site].low[axis] / 2 + cells_[site].high[axis] / 2;
     };
@@ -86,15 +94,24 @@ class Breaker {
         reach = std::max(reach, side == 0 ? cells_[site].high[axis] : -cells_[site].low[axis]);
       const Vector normal =
           Vector{float(axis == 0), float(axis == 1), float(axis == 2)} * (side == 0 ? 1.0F : -1.0F);
-      Component part = mesh;
-      if (own.size() > 1) cut_off(part, {normal * (reach + margin_), normal});
-      share_out(std::move(part), own);
+      Lineage longer = lineage;
+      const std::optional<LeanMesh> part =
+          own.size() > 1 ? cut_below(mesh, normal * (reach + margin_), normal, longer) : std::nullopt;
+      share_out(whole, part ? *part : mesh, std::move(longer), own);
     });
   }
 
-  void make_shards(Component mesh, int32_t site) {
-    for (const Cell::Wall wall : cells_[site].walls) cut_off(mesh, wall);
-    if (mesh[Domain::Face].size() == 0) return;
+  void cut_cell(const Component& whole, const LeanMesh& mesh, Lineage& lineage, int32_t site) {
+    std::optional<LeanMesh> left;
+    for (const Cell::Wall wall : cells_[site].walls) {
+      if (auto less = cut_below(left ? *left : mesh, wall.origin, wall.normal, lineage))
+        left = std::move(less);
+      if (left && left->faces.empty()) return;
+    }
+    make_shards(with_attributes(whole, left ? *left : mesh, lineage), site);
+  }
+
+  void make_shards(const Component& mesh, int32_t site) {
     for (Component& part : parts_of(mesh)) {
       const Bulk bulk = bulk_of(part);
       if (!(bulk.volume > least_volume_)) continue;
@@ -129,11 +146,13 @@ class Breaker {
     const Component flat = flattened(part);
     const MeshView flat_view(flat);
     const EditView<Vector> normals = has_normals ? corners.find(builtin::normal.name)->edit<Vector>() : uvs;
+    Array* face_normals = faces.find(builtin::normal.name);
     for_each_index(view.face_count(), [&](int32_t face) {
       if (opened.ints()[face] == 0) return;
       inside[face] = 1;
       const Projection across(precise_area(flat_view.positions, view.points_of(face)));
       const Vector normal = normalize(precise_area(view.positions, view.points_of(face))).rounded();
+      if (face_normals != nullptr) face_normals->edit<Vector>().set(face, normal);
       view.for_each_side(face, [&](int32_t corner, int32_t /*next*/) {
         if (has_normals) normals.set(corner, normal);
         const Flat place = across(flat_view.positions[view.corner_points[corner]]);

@@ -16,10 +16,6 @@
 namespace scree {
 namespace {
 
-bool is_closed(const Component& mesh) {
-  return std::ranges::all_of(edge_uses(MeshView(mesh)), [](const EdgeUse& use) { return use.net == 0; });
-}
-
 double diagonal_of(const PlainMesh& mesh) {
   const auto [low, high] = bounds_of(mesh);
   return length(Precise(high) - low);
@@ -49,6 +45,10 @@ size_t cover_holes(Component& mesh) {
 
 }  // namespace
 
+bool is_closed(const Component& mesh) {
+  return std::ranges::all_of(edge_uses(MeshView(mesh)), [](const EdgeUse& use) { return use.net == 0; });
+}
+
 Bulk bulk_of(const Component& mesh) {
   const MeshView view(mesh);
   if (view.face_count() == 0) return {};
@@ -64,18 +64,24 @@ Bulk bulk_of(const Component& mesh) {
   return {volume, (volume != 0 ? origin + moment * (1 / volume) : origin).rounded()};
 }
 
+bool mend(Component& mesh) {
+  if (is_closed(mesh)) return true;
+  join_seams(mesh);
+  if (is_closed(mesh)) return true;
+  flip(mesh, misoriented_faces(MeshView(mesh)));
+  return is_closed(mesh);
+}
+
 Component made_solid(Component mesh) {
   require_finite(MeshView(mesh));
-  if (!is_closed(mesh)) join_seams(mesh);
+  const char* way_out = "make a solid of it with mesh_to_sdf, its `thickness`, and sdf_to_mesh";
   size_t holes = 0;
-  if (!is_closed(mesh)) {
-    flip(mesh, misoriented_faces(MeshView(mesh)));
+  if (!mend(mesh)) {
     holes = cover_holes(mesh);
     flip(mesh, misoriented_faces(MeshView(mesh)));
+    if (!is_closed(mesh))
+      throw Error("the mesh is not closed, and covering its holes does not close it", way_out);
   }
-  const char* way_out = "make a solid of it with mesh_to_sdf, its `thickness`, and sdf_to_mesh";
-  if (!is_closed(mesh))
-    throw Error("the mesh is not closed, and covering its holes does not close it", way_out);
   const double volume = bulk_of(mesh).volume;
   if (!(std::abs(volume) > 1e-8 * std::pow(diagonal_of(MeshView(mesh)), 3)))
     throw Error("the mesh has no inside", way_out);

@@ -1,4 +1,4 @@
-// What fracture needs to know and do about a solid as a whole.
+// What must be known and done about a solid as a whole, before it is taken apart.
 #pragma once
 
 #include <vector>
@@ -6,6 +6,9 @@
 #include "core/geometry/geometry.hpp"
 
 namespace scree {
+
+/// Whether each edge is met as often in one direction as in the other.
+bool is_closed(const Component& mesh);
 
 struct Bulk {
   /// Negative if the faces look inwards.
@@ -15,7 +18,10 @@ struct Bulk {
 /// Of a closed mesh.
 Bulk bulk_of(const Component& mesh);
 
-/// Joins the mesh's seams, and turns it to look outwards. If it is not closed then, its holes are covered,
+/// Unless the mesh is closed, joins its seams and turns its faces to agree. Tells whether it is closed then.
+bool mend(Component& mesh);
+
+/// Mends the mesh, and turns it to look outwards. If it is not closed then, its holes are covered,
 /// with a warning. A mesh that has no inside even so is an Error.
 Component made_solid(Component mesh);
 

@@ -1,8 +1,7 @@
 // Cutting a mesh in two by a plane.
 #pragma once
 
-#include "core/mesh/edit.hpp"
-#include "core/mesh/plain_mesh.hpp"
+#include "core/mesh/lean_mesh.hpp"
 
 namespace scree {
 
@@ -21,7 +20,11 @@ struct Cut {
 /// flat counts as its triangles. Parts of a half that only touch on the plane get points of their own. The
 /// positions and the plane must be finite, and the normal not zero.
 Cut cut_mesh(const MeshView& mesh, Vector origin, Vector normal, bool caps);
-/// Only the lower half, with its caps.
-MeshEdit cut_below(const MeshView& mesh, Vector origin, Vector normal);
+
+/// The same cut, for a mesh whose attributes do not matter. Nothing if the mesh lies on one side.
+std::optional<std::array<LeanMesh, 2>> cut_in_two(const LeanMesh& mesh, Vector origin, Vector normal,
+                                                  bool caps);
+/// Only the lower half, with its caps. Nothing if that is the whole mesh.
+std::optional<LeanMesh> cut_below(const LeanMesh& mesh, Vector origin, Vector normal, Lineage& lineage);
 
 }  // namespace scree

@@ -6,6 +6,7 @@
 #include "core/base/hash.hpp"
 #include "core/geometry/footprint.hpp"
 #include "core/mesh/mesh.hpp"
+#include "core/mesh/precise.hpp"
 
 namespace scree {
 namespace {
@@ -22,6 +23,11 @@ uint64_t digest_of(const std::vector<Shape::Part>& parts) {
       for (int p = 0; p < plane_count(array->type()); ++p) {
         for (size_t i = 0; i < array->size(); ++i) digest = hash_combine(digest, array->plane(p)[i]);
       }
+    }
+    if (!part.filling) continue;
+    const auto [volume, center, squares, products] = *part.filling;
+    for (const Words& words : {to_words(volume), to_words(center), to_words(squares), to_words(products)}) {
+      for (const Word word : words) digest = hash_combine(digest, word);
     }
   }
   return digest;
@@ -105,6 +111,14 @@ Surface surface_of(const Shape::Part& part, float plane_size) {
 }
 
 }  // namespace
+
+bool Shape::Filling::is_sound() const {
+  if (!std::isfinite(volume) || !is_finite(center) || !is_finite(squares) || !is_finite(products))
+    return false;
+  const Precise x(squares.x, products.z, products.y), y(products.z, squares.y, products.x),
+      z(products.y, products.x, squares.z);
+  return volume == 0 || (volume > 0 && x.x > 0 && cross(x, y).z > 0 && dot(cross(x, y), z) > 0);
+}
 
 Shape::Shape(std::vector<Part> parts) : parts(std::move(parts)), digest(digest_of(this->parts)) {}
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "core/geometry/geometry.hpp"
@@ -10,6 +11,17 @@ namespace scree {
 
 struct Shape final : Object {
   enum class Kind : uint8_t { Box, Sphere, Capsule, Cylinder, Plane, Hull, Mesh };
+
+  /// Matter of an even density, in a part's own axes.
+  struct Filling {
+    /// Whether some solid, or nothing at all, is filled like this.
+    bool is_sound() const;
+
+    float volume = 0;
+    Vector center;
+    /// Measured from the center: the means of xx, yy and zz, and of yz, zx and xy.
+    Vector squares, products;
+  };
 
   struct Part {
     Kind kind = Kind::Box;
@@ -20,6 +32,8 @@ struct Shape final : Object {
     /// Where the part lies in the shape.
     Vector translation;
     Rotation rotation;
+    /// What it holds in place of its own volume. Of the parts that stand for one mesh, the first holds all.
+    std::optional<Filling> filling;
   };
 
   explicit Shape(std::vector<Part> parts);

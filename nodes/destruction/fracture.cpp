@@ -1,10 +1,12 @@
 #include "core/fracture/fracture.hpp"
 
 #include "core/base/hash.hpp"
+#include "core/base/parallel.hpp"
 #include "core/geometry/basis.hpp"
 #include "core/geometry/instances.hpp"
 #include "core/geometry/material.hpp"
 #include "core/geometry/topology.hpp"
+#include "core/io/mesh_parts.hpp"
 #include "core/mesh/plain_mesh.hpp"
 #include "core/mesh/shading.hpp"
 #include "core/node/elements.hpp"
@@ -22,6 +24,28 @@ struct Whole {
   Attributes owner{1};
   double volume = 0;
 };
+
+/// A mesh without normals is shown smooth across its slight edges. Each piece would be smoothed by itself,
+/// and the cracks would show, so the normals of the whole are stored.
+void fix_shading(Component& mesh) {
+  const auto has_normals = [](const Attributes& elements) {
+    return elements.find(builtin::normal.name) != nullptr;
+  };
+  if (std::ranges::none_of(mesh.domains, has_normals))
+    mesh[Domain::Corner].set(builtin::normal.name, io::creased_normals(mesh));
+}
+
+/// So that the small triangles of a rough face do not show.
+void smooth_inside(Component& piece) {
+  Array* stored = piece[Domain::Corner].find(builtin::normal.name);
+  if (stored == nullptr) return;
+  const Array smooth = io::creased_normals(piece);
+  const auto is_inside = piece[Domain::Face].find(inside_attribute)->ints();
+  const EditView<Vector> normals = stored->edit<Vector>();
+  Topology(piece).for_each_side([&](int32_t face, int32_t corner, int32_t /*next*/) {
+    if (is_inside[face] != 0) normals.set(corner, smooth.view<Vector>()[corner]);
+  });
+}
 
 /// The mesh, and what each piece or body shows.
 std::vector<Whole> wholes_in(const Geometry& geometry) {
@@ -48,6 +72,7 @@ std::vector<Whole> wholes_in(const Geometry& geometry) {
   for (Whole& whole : wholes) {
     move_shading_to_corners(whole.mesh);
     whole.mesh = made_solid(std::move(whole.mesh));
+    fix_shading(whole.mesh);
     whole.volume = bulk_of(whole.mesh).volume;
   }
   return wholes;
@@ -201,7 +226,10 @@ struct FractureNode final : Node {
       const std::string stem = !name.empty()       ? fmt::format("{}_", name)
                                : wholes.size() > 1 ? fmt::format("piece{}_", pieces.size())
                                                    : "piece";
-      pieces.push_back(pieces_of(fracture(whole.mesh, how), whole, stem));
+      std::vector<Shard> shards = fracture(whole.mesh, how);
+      if (how.roughness > 0)
+        parallel_for(shards.size(), 1, [&](size_t i, size_t /*end*/) { smooth_inside(shards[i].mesh); });
+      pieces.push_back(pieces_of(std::move(shards), whole, stem));
     }
     Component all(ComponentKind::Points);
     all.points() = concatenate(pieces);

@@ -55,6 +55,7 @@ Integrals hull_integrals(const Shape::Part& hull, const Vector3d& origin) {
 
 /// A place on the part. About one far from it, the integrals would lose their digits.
 Vector3d origin_of(const Shape::Part& part) {
+  if (part.filling) return precise(part.filling->center);
   return part.kind == Shape::Kind::Hull && part.points.size() > 0 ? precise(part.points.view<Vector>()[0])
                                                                   : Vector3d::Zero();
 }
@@ -64,6 +65,13 @@ Matrix3d turn_of(const Shape::Part& part) {
 }
 
 Integrals integrals_of(const Shape::Part& part) {
+  if (part.filling) {
+    const auto [volume, center, squares, products] = *part.filling;
+    const Matrix3d spread{{squares.x, products.z, products.y},
+                          {products.z, squares.y, products.x},
+                          {products.y, products.x, squares.z}};
+    return {volume, Vector3d::Zero(), spread * volume};
+  }
   const Vector3d size = precise(part.size);
   switch (part.kind) {
     case Shape::Kind::Box: return centered(size.prod(), size.cwiseAbs2() * size.prod() / 12);

@@ -39,7 +39,11 @@ void transfer_shapes(Archive& archive, std::vector<ShapePtr>& shapes) {
     std::vector<Shape::Part> parts =
         archive.reading() ? std::vector<Shape::Part>(part_counts[i]) : shapes[i]->parts;
     for (Shape::Part& part : parts) {
-      archive(part.kind, part.size, part.translation, part.rotation);
+      constexpr unsigned has_filling = 0x80;
+      auto kind = static_cast<uint8_t>(unsigned(part.kind) | (part.filling ? has_filling : 0));
+      archive(kind, part.size, part.translation, part.rotation);
+      part.kind = Shape::Kind(kind & ~has_filling);
+      if ((kind & has_filling) != 0) archive(part.filling ? *part.filling : part.filling.emplace());
       transfer_array<Vector>(archive, part.points);
       transfer_array<int32_t>(archive, part.triangles);
     }

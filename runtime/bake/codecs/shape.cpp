@@ -13,6 +13,13 @@ void write(Encoder& encoder, ByteWriter& out, const Object& object) {
     encoder.add_array(out, part.points);
     encoder.add_array(out, part.triangles);
   }
+  // Without any, a shape has the bytes and the digest that it has always had.
+  if (std::ranges::none_of(shape.parts, [](const Shape::Part& part) { return part.filling.has_value(); }))
+    return;
+  for (const Shape::Part& part : shape.parts) {
+    out.put(part.filling.has_value());
+    if (part.filling) out.put(*part.filling);
+  }
 }
 
 ObjectPtr read(Decoder& decoder, ByteReader& in) {
@@ -27,6 +34,10 @@ ObjectPtr read(Decoder& decoder, ByteReader& in) {
     require(part.triangles.size() == 0 ||
             (part.triangles.type() == Type::Int && part.triangles.size() % 3 == 0));
     require_range(part.triangles.ints(), 0, part.points.size());
+  }
+  const bool goes_on = !in.rest().empty();
+  for (Shape::Part& part : parts) {
+    if (goes_on && in.get<bool>()) require(part.filling.emplace(in.get<Shape::Filling>()).is_sound());
   }
   return std::make_shared<const Shape>(std::move(parts));
 }
