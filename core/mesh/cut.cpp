@@ -8,12 +8,24 @@ namespace {
 
 using namespace cutting;
 
+/// By point: 1 if the half has it, and else 0.
+List<int32_t> points_used_by(const Half& half, const CutPoints& points) {
+  List<int32_t> used(points.count() + half.copied.size(), 0);
+  for (const int32_t point : half.mesh.corner_points) used[point] = 1;
+  for (const auto& edge : half.mesh.loose_edges) used[edge.first] = used[edge.second] = 1;
+  return used;
+}
+
+/// The same for the lower half, where the plane touches no point, without a look at the faces.
+List<int32_t> points_not_above(const CutPoints& points) {
+  List<int32_t> used(points.count());
+  for (int32_t point = 0; point < used.count(); ++point) used[point] = int(points[point] != Above);
+  return used;
+}
+
 /// Gives the half the points that it uses, in their order.
-LeanMesh finish(Half& half, const CutPoints& points) {
+LeanMesh finish(Half& half, const CutPoints& points, const List<int32_t>& numbers) {
   LeanMesh& mesh = half.mesh;
-  const List<int32_t> numbers(points.count() + half.copied.size(), 0);
-  for (const int32_t point : mesh.corner_points) numbers[point] = 1;
-  for (const auto& edge : mesh.loose_edges) numbers[edge.first] = numbers[edge.second] = 1;
   List<int32_t> kept(numbers.size() + 1);
   int32_t count = 0;
   for (int32_t point = 0; point < numbers.count(); ++point) {
@@ -23,15 +35,24 @@ LeanMesh finish(Half& half, const CutPoints& points) {
   kept.resize(count);
   mesh.positions = Array(Type::Vector, count);
   const EditView<Vector> positions = mesh.positions.edit<Vector>();
-  for_each_index(count, [&](int32_t i) {
+  Vector low{INFINITY, INFINITY, INFINITY}, high = -low;
+  for (int32_t i = 0; i < count; ++i) {
     const int32_t point = kept[i] < points.count() ? kept[i] : half.copied[kept[i] - points.count()];
-    positions.set(i, points.position_of(point));
+    const Vector p = points.position_of(point);
     kept[i] = points.source_of(point);
-  });
+    positions.set(i, p);
+    low = {std::min(low.x, p.x), std::min(low.y, p.y), std::min(low.z, p.z)};
+    high = {std::max(high.x, p.x), std::max(high.y, p.y), std::max(high.z, p.z)};
+  }
+  if (count > 0) mesh.bounds = {low, high};
   mesh.point_sources = std::move(kept);
   for (int32_t& point : mesh.corner_points) point = numbers[point];
   for (auto& edge : mesh.loose_edges) edge = {numbers[edge.first], numbers[edge.second], edge.source};
   return std::move(mesh);
+}
+
+LeanMesh finish(Half& half, const CutPoints& points) {
+  return finish(half, points, points_used_by(half, points));
 }
 
 List<LeanMesh::LooseEdge> loose_edges_of(const MeshView& mesh) {
@@ -89,7 +110,8 @@ std::optional<LeanMesh> cut_below(const LeanMesh& mesh, Vector origin, Vector no
   if (points.whole() != Across) return std::nullopt;
   Halves halves = cut_faces(mesh, points, lineage.corners, false);
   add_caps(halves, points, false);
-  return finish(halves[below], points);
+  return points.touches() ? finish(halves[below], points)
+                          : finish(halves[below], points, points_not_above(points));
 }
 
 }  // namespace scree

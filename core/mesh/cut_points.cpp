@@ -13,7 +13,7 @@ CutPoints::CutPoints(const LeanMesh& mesh, Vector origin, Vector normal, Blends&
       old_count_(mesh.point_sources.count()),
       origin_(origin),
       normal_(normalize(Precise(normal))) {
-  const auto [low, high] = bounds_of(mesh.plain());
+  const auto [low, high] = mesh.bounds;
   const double diagonal = length(Precise(high) - Precise(low));
   flatness_ = 2 * float_grain * (diagonal + length(Precise(low)));
   const auto rounding_at = [&](Precise position) {
@@ -27,15 +27,20 @@ CutPoints::CutPoints(const LeanMesh& mesh, Vector origin, Vector normal, Blends&
   places_.resize(old_count_);
   uint8_t* const places = places_.data();
   unsigned whole = On;
-  for_each_index(old_count_, [&, view = positions_, from = origin_, up = normal_](int32_t point) {
+  // Copies, which the stores of bytes cannot be taken to change.
+  const View<Vector> view = positions_;
+  const Precise from = origin_, up = normal_;
+  for (int32_t point = 0, count = old_count_; point < count; ++point) {
     const double height = dot(Precise(view[point]) - from, up);
-    uint8_t place = height < 0 ? Below : Above;
-    if (std::abs(height) <= most_rounding && std::abs(height) <= rounding_at(view[point])) {
-      place = On;
-      touches_ = true;
+    unsigned place = Above - unsigned(height < 0);
+    if (std::abs(height) <= most_rounding) [[unlikely]] {
+      if (std::abs(height) <= rounding_at(view[point])) place = On;
+      touches_ = touches_ || place == On;
     }
-    whole |= places[point] = place;
-  });
+    places[point] = uint8_t(place);
+    whole |= place;
+  }
+  check_canceled();
   whole_ = Place(whole);
   if (whole_ != Across) return;
   buckets_ = List<int32_t>(std::bit_ceil(size_t(old_count_)), -1);

@@ -78,6 +78,7 @@ Sources Blends::sources_of(std::span<const int32_t> elements) const {
 
 LeanMesh::LeanMesh(const MeshView& mesh)
     : positions(Type::Vector, mesh.point_count),
+      bounds(bounds_of(mesh)),
       point_sources(mesh.point_count),
       face_starts(mesh.face_starts.size()),
       corner_points(mesh.corner_count()),

@@ -84,6 +84,8 @@ struct LeanMesh {
   MeshEdit as_edit(const Lineage& lineage) const;
 
   Array positions{Type::Vector, 0};
+  /// As bounds_of gives them.
+  std::array<Vector, 2> bounds;
   List<int32_t> point_sources, face_starts, corner_points;
   List<Corner> corners;
   List<Face> faces;

@@ -35,6 +35,7 @@ inputs:
   upright: {type: bool, default: false, description: "Props start as they stand in their file, turned only about the vertical."}
   max_slope: {type: float, default: 35, min: 0, max: 90, description: "Steeper ground is avoided, in degrees."}
   max_steps: {type: int, default: 600, min: 1, description: It gives up after this many steps.}
+  concave: {type: bool, default: false, description: "Props keep their hollows, so they nest and hook. It takes longer."}
 
 nodes:
   file_up: if($up == 'y', 'y', 'auto')
@@ -88,6 +89,7 @@ nodes:
     rolling_friction: 0.3
     damping: 0.5
     max_steps: $max_steps
+    concave: $concave
 
   # A ground that was read with the wrong axis up is a wall that faces along Y.
   samples: {type: scatter_on_mesh, mesh: $terrain, count: 500}

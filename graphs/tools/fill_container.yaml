@@ -33,6 +33,7 @@ inputs:
     max: 0.9
     description: Each part is larger or smaller by up to this share.
   max_steps: {type: int, default: 1200, min: 1, description: It gives up after this many steps.}
+  concave: {type: bool, default: false, description: "Parts keep their hollows, so they nest and hook. It takes longer."}
 
 nodes:
   file_up: if($up == 'y', 'y', 'auto')
@@ -90,6 +91,7 @@ nodes:
     rolling_friction: 0
     damping: 1.5
     max_steps: $max_steps
+    concave: $concave
 
   unsuitable: not $spread.suitable
   checked:

@@ -1,6 +1,7 @@
 scree: 1
 description: >
-  Finds which objects of a scene intersect, and how deep. Each object counts as its convex hull.
+  Finds which objects of a scene intersect, and how deep. Each object counts as its convex hull, unless
+  concave is set.
 
 inputs:
   scene:
@@ -13,6 +14,7 @@ inputs:
     default: 0.002
     min: 0
     description: An overlap counts if it is deeper than this share of the smaller object's diagonal.
+  concave: {type: bool, default: false, description: "Objects keep their hollows, so a peg in its hole is no overlap."}
 
 nodes:
   pieces:
@@ -23,7 +25,7 @@ nodes:
   # Zoomed until its objects are about a meter across, where an engine's tolerances do no harm.
   sizes: {type: statistic, geometry: $pieces, value: log(f@diagonal), selection: f@diagonal > 0}
   zoom: exp(-$sizes.mean)
-  bodies: {type: rigid_bodies, points: {type: transform_geometry, geometry: $pieces, scale: $zoom}}
+  bodies: {type: rigid_bodies, points: {type: transform_geometry, geometry: $pieces, scale: $zoom}, concave: $concave}
   look: {type: time_step, geometry: {type: physics_world, bodies: $bodies}, delta_time: 0}
 
   named:
@@ -46,7 +48,25 @@ nodes:
   plane2: {type: ./groups/plane.yaml, pieces: $pieces, index: i@body2, rough: normal}
   across1: {type: ./groups/measure.yaml, geometry: $measured, pieces: $pieces, direction: $plane1}
   across2: {type: ./groups/measure.yaml, geometry: $across1, pieces: $pieces, direction: $plane2}
-  overlaps: {type: delete, geometry: $across2, selection: $shallow}
+  deep: {type: delete, geometry: $across2, selection: $shallow}
+
+  # Convex parts reach a little way into a hollow, so with those the meshes themselves have the last word.
+  meshes:
+    type: for_each
+    geometry: $deep
+    values: {first: i@body1, second: i@body2, least: "max($tolerance, 0.00001) * min($size1, $size2)"}
+    nodes:
+      one: {type: realize_instances, geometry: {type: delete, geometry: $objects, selection: index != $first}}
+      two: {type: realize_instances, geometry: {type: delete, geometry: $objects, selection: index != $second}}
+      one_in_two: {type: ./groups/sinks.yaml, mesh: $one, other: $two, depth: $least}
+      two_in_one: {type: ./groups/sinks.yaml, mesh: $two, other: $one, depth: $least}
+    outputs: {meet: $one_in_two or $two_in_one}
+  objects: {type: extract_component, geometry: $pieces, component: points}
+  overlaps:
+    type: switch
+    condition: $concave
+    then: {type: delete, geometry: $deep, selection: not $meshes.meet}
+    else: $deep
   depths: {type: statistic, geometry: $overlaps, value: f@depth}
 
   # An overlap's point takes the id of one of its objects, so that the object can look it up.

@@ -2,9 +2,11 @@
 #include <map>
 
 #include "core/base/execution.hpp"
+#include "core/base/parallel.hpp"
 #include "core/geometry/topology.hpp"
 #include "core/node/elements.hpp"
 #include "core/physics/rigid/bodies.hpp"
+#include "core/physics/rigid/concave.hpp"
 #include "core/physics/rigid/hull.hpp"
 #include "core/shape/anchors.hpp"
 #include "nodes/physics/families.hpp"
@@ -33,6 +35,58 @@ void assign_shapes(Attributes& bodies, const std::vector<ShapePtr>& shapes, cons
   bodies.set(builtin::shape.name, std::move(after));
 }
 
+/// Says whose instance it was that gave no shape.
+Error without_shape(const Attributes& bodies, size_t body, const Error& cause) {
+  return Error(
+      fmt::format("the instance of {} gives no shape: {}", physics::body_label(bodies, body), cause.what()),
+      cause.hint());
+}
+
+/// Gives each body that has an instance and no shape the convex parts of that instance.
+void assign_concave_shapes(Attributes& bodies) {
+  const Array before = read(bodies, builtin::shape), instances = read(bodies, builtin::instance);
+  const auto instance_of = [&](size_t body) { return instances.table()[instances.plane()[body]]; };
+  // The first body with each distinct mesh, and for each row of instances its place among those.
+  std::vector<size_t> firsts;
+  std::vector<std::optional<size_t>> places(instances.table().size());
+  std::map<uint64_t, size_t> by_digest;
+  for (size_t i = 0; i < bodies.size(); ++i) {
+    std::optional<size_t>& place = places[instances.plane()[i]];
+    if (place || before.object(i) != nullptr || !instance_of(i)) continue;
+    place = by_digest.try_emplace(digest_of_instance(instance_of(i)), firsts.size()).first->second;
+    if (place == firsts.size()) firsts.push_back(i);
+  }
+  std::vector<ConcaveShape> made(firsts.size());
+  parallel_for(firsts.size(), 1, [&](size_t i, size_t /*end*/) {
+    try {
+      made[i] = concave_shape_of_instance(instance_of(firsts[i]));
+    } catch (const Error& error) {
+      check_canceled();
+      throw without_shape(bodies, firsts[i], error);
+    }
+  });
+  const auto worst = std::ranges::max_element(made, {}, &ConcaveShape::error);
+  if (const ConcaveLimits limits; worst != made.end() && limits.are_missed_by(*worst)) {
+    warn(fmt::format("the instance of {} needs more than {} convex parts, so its shape is off by {:.1f}% of "
+                     "its diagonal",
+                     physics::body_label(bodies, firsts[worst - made.begin()]), limits.max_parts,
+                     100 * worst->error),
+         worst->has_shells
+             ? "it is open and counts as a thin shell; if it is meant to be solid, close it with fill_holes"
+             : "for a closer fit, give it a concave_shape with a higher `max_parts`");
+  }
+  Array after(Type::Shape, bodies.size());
+  Word* out = after.edit_plane();
+  TableBuilder rows(Type::Shape);
+  for (size_t i = 0; i < bodies.size(); ++i) {
+    const ObjectPtr& own = before.table()[before.plane()[i]];
+    const std::optional<size_t> place = places[instances.plane()[i]];
+    out[i] = rows.row_of(own || !place ? own : made[*place].shape);
+  }
+  after.set_table(rows.table());
+  bodies.set(builtin::shape.name, std::move(after));
+}
+
 /// Gives each body that has no shape the hull of its instance.
 void assign_hulls(Attributes& bodies) {
   const Array before = read(bodies, builtin::shape), instances = read(bodies, builtin::instance);
@@ -49,9 +103,7 @@ void assign_hulls(Attributes& bodies) {
     try {
       if (!shape) shape = hull_of_instance(instance);
     } catch (const Error& error) {
-      throw Error(
-          fmt::format("the instance of {} gives no shape: {}", physics::body_label(bodies, i), error.what()),
-          error.hint());
+      throw without_shape(bodies, i, error);
     }
     out[i] = rows.row_of(shape);
   }
@@ -92,7 +144,8 @@ struct RigidBodies final : Node {
   RigidBodies() : Node("rigid_bodies", "Makes a rigid body of each point.") {
     details =
         "The points' attributes carry over, and a socket that is given replaces the attribute of its name. "
-        "Without `shape`, a point that shows an instance gets the convex hull of that mesh. Either way it "
+        "Without `shape`, a point that shows an instance gets the convex hull of that mesh, or with "
+        "`concave` its convex parts. Either way it "
         "keeps the instance to be seen. The bodies move once they are in a `physics_world`.";
   }
   Input<Geometry> points{this, "points", omissible(), "Where the bodies are. By default one, at the origin."};
@@ -130,6 +183,9 @@ struct RigidBodies final : Node {
                                &builtin::trigger,
                                &builtin::collision_group,
                                &builtin::collision_mask}};
+  Input<bool> concave{
+      this, "concave", "false",
+      "Without `shape`: each instance collides as `concave_shape` makes it, and not as its hull."};
   Output<Geometry> result{this, "geometry", "The bodies."};
 
   void check(Check& check) const override {
@@ -174,6 +230,7 @@ struct RigidBodies final : Node {
     if (call.has(shape)) {
       assign_shapes(bodies, call.get(shape), chosen[0], nullptr);
     } else {
+      if (call.get(concave)) assign_concave_shapes(bodies);
       assign_hulls(bodies);
     }
     if (call.has(density)) assign_masses(bodies, chosen[1]);

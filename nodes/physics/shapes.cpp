@@ -1,6 +1,9 @@
+#include "core/base/execution.hpp"
 #include "core/base/hash.hpp"
 #include "core/geometry/instances.hpp"
 #include "core/geometry/topology.hpp"
+#include "core/mesh/split.hpp"
+#include "core/physics/rigid/concave.hpp"
 #include "core/physics/rigid/hull.hpp"
 #include "nodes/physics/families.hpp"
 
@@ -90,7 +93,7 @@ struct ConvexHullShape final : ShapeNode {
   ConvexHullShape() : ShapeNode("convex_hull_shape", "The smallest convex solid around a geometry.") {
     details =
         "A hull keeps at most 256 corners. A flat one is given a thickness of 0.2% of its length. For a "
-        "concave thing that moves, give `compound_shape` the hulls of its convex parts.";
+        "concave thing that moves, use `concave_shape`.";
   }
   Input<Geometry> geometry{this, "geometry", required(),
                            "A mesh, instances or points, about the body's pivot."};
@@ -120,6 +123,61 @@ struct MeshShape final : ShapeNode {
     const Geometry given = call.get(geometry);
     call.set(result,
              call.memo<Shape>(version_of(given), [&] { return shape_of({mesh_part(surface_of(given))}); }));
+  }
+};
+
+struct ConcaveShapeNode final : ShapeNode {
+  ConcaveShapeNode()
+      : ShapeNode("concave_shape",
+                  "Convex parts that follow a mesh, so that it may be concave and still move.") {
+    details =
+        "No place in a part lies farther outside the mesh than the tolerance, in hollows too. Mass and "
+        "inertia "
+        "are those of the mesh, or of the parts if it is open. An open mesh counts as a thin shell wherever "
+        "its inside can be reached. Equal meshes are worked out once.";
+  }
+  Input<Geometry> geometry{this, "geometry", required(), "A mesh or instances, about the body's pivot."};
+  Input<float> tolerance{this, "tolerance", "0.02",
+                         "As a share of the diagonal of the mesh's bounds. Less than 0.0001 counts as that."};
+  Input<int32_t> max_parts{this, "max_parts", "64",
+                           "It wins over the tolerance, with a warning. From 1 to 4096."};
+  Output<Geometry> parts{this, "parts", "The hulls as pieces, each in a color of its own, to look at."};
+  Output<float> error{this, "error", "The share of the diagonal that was reached."};
+
+  static Geometry pieces_of(const Shape& shape) {
+    Component pieces = split_into_pieces(shape_mesh(shape), std::nullopt);
+    std::vector<Color> colors;
+    for (size_t i = 0; i < pieces.points().size(); ++i) {
+      const auto channel = [&](uint64_t which) {
+        return 0.1F + 0.7F * float(hash_combine(i, which) % 256) / 255;
+      };
+      colors.push_back({channel(0), channel(1), channel(2)});
+    }
+    pieces.points().set(builtin::color.name, Array::of(colors));
+    return Geometry(std::move(pieces));
+  }
+
+  void run(Call& call) const override {
+    if (!(call.get(tolerance) >= 0)) fail("'tolerance' is {}, and must be zero or more", call.get(tolerance));
+    if (call.get(max_parts) < 1 || call.get(max_parts) > 4096)
+      fail("'max_parts' is {}, and must be from 1 to 4096", call.get(max_parts));
+    const ConcaveLimits limits{call.get(tolerance), size_t(call.get(max_parts))};
+    const Geometry given = call.get(geometry);
+    const uint64_t key =
+        hash_combine(hash_combine(version_of(given), to_words(limits.tolerance)[0]), limits.max_parts);
+    const Shared<ConcaveShape> made = call.memo<ConcaveShape>(key, [&] {
+      return std::make_shared<const ConcaveShape>(concave_shape_of(surface_of(given), limits));
+    });
+    if (limits.are_missed_by(*made)) {
+      warn(fmt::format("with {} parts at most, the error is {:.3g}, which is above the tolerance of {}",
+                       limits.max_parts, made->error, limits.tolerance),
+           made->has_shells ? "raise `max_parts` or `tolerance`; the mesh is open and counts as a thin "
+                              "shell, so if it is meant to be solid, close it with fill_holes"
+                            : "raise `max_parts` or `tolerance`");
+    }
+    call.set(result, made->shape);
+    call.set(error, made->error);
+    if (call.wants(parts)) call.set(parts, pieces_of(*made->shape));
   }
 };
 
@@ -173,6 +231,7 @@ void add_shapes(Registry& registry) {
                                             "A cylinder along Z, centered on the body's pivot."));
   registry.add<PlaneShape>();
   registry.add<ConvexHullShape>();
+  registry.add<ConcaveShapeNode>();
   registry.add<MeshShape>();
   registry.add<CompoundShape>();
   registry.add<OffsetShape>();

@@ -14,9 +14,10 @@ core/field/build core/field/field.hpp core/field/field.cpp core/field/op.hpp: co
 core/field/compile: core/field/build
 core/field/run core/field: core/field/compile
 core/spatial: core/field
-core/physics: core/spatial
+core/physics: core/concave
 core/sdf: core/spatial
 core/fracture: core/spatial
+core/concave: core/fracture
 core/io: core/geometry
 core/render: core/io core/spatial
 core/node: core/field

@@ -18,7 +18,6 @@ namespace {
 
 using Points = std::vector<Eigen::Vector3d>;
 
-constexpr int most_corners = 256;
 /// As a share of the hull's length.
 constexpr double least_thickness = 0.002;
 
@@ -68,11 +67,11 @@ void thicken(Points& points) {
 
 /// Leaves the corners of the hull that is reached by always adding the farthest point.
 void keep_corners(Points& points) {
-  const std::string limit = fmt::format(" Q9 TA{}", most_corners - 4);
+  const std::string limit = fmt::format(" Q9 TA{}", most_hull_corners - 4);
   std::vector<int32_t> corners = hull_of(points, "qhull" + limit).corners();
   if (corners.empty()) corners = hull_of(points, "qhull QJ" + limit).corners();
   if (corners.empty()) fail("the hull of these points cannot be built");
-  corners.resize(std::min<size_t>(corners.size(), most_corners));
+  corners.resize(std::min(corners.size(), most_hull_corners));
   for (size_t i = 0; i < corners.size(); ++i) points[i] = points[corners[i]];
   points.resize(corners.size());
 }

@@ -7,7 +7,9 @@
 
 namespace scree {
 
-/// The convex hull, reduced to its 256 most telling corners. Flat or straight points are thickened. No
+inline constexpr size_t most_hull_corners = 256;
+
+/// The convex hull, reduced to its most telling corners. Flat or straight points are thickened. No
 /// points, or all at one place, are an Error.
 Shape::Part hull_part(std::span<const Vector> points);
 Shape::Part hull_part(const Component& component);

@@ -8,6 +8,7 @@ inputs:
   rolling_friction: {type: float}
   damping: {type: float}
   max_steps: {type: int}
+  concave: {type: bool, default: false}
 
 nodes:
   # Where things come to rest does not depend on their size, but an engine's tolerances do. So the scene
@@ -30,6 +31,7 @@ nodes:
   bodies:
     type: rigid_bodies
     points: {type: extract_component, geometry: $zoomed, component: points}
+    concave: $concave
     # True masses would let a large piece press a small one through the mesh.
     mass: max(f@reach * $zoom, 0.01)
     friction: $friction
