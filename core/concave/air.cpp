@@ -56,8 +56,14 @@ void Air::find_pockets(const Component& mesh, float tolerance) {
   std::ranges::stable_sort(pockets_, std::greater(), &Excess::depth);
 }
 
-bool Air::contains(Vector place, const SurfaceHit& nearest) const {
-  if (solid_) return !solid_->contains(place);
+void Air::shut(const PlainMesh& covered, const Component& solids) {
+  outside_ = Outside(covered, outside_->cell());
+  if (solids[Domain::Face].size() > 0) solid_.emplace(solids);
+  std::erase_if(pockets_, [&](const Excess& pocket) { return depth_at(pocket.place) == 0; });
+}
+
+bool Air::is_reached(Vector place, const SurfaceHit& nearest) const {
+  if (!outside_) return true;
   // The cells at the surface do not tell, so it goes away from there. In a narrow gap it counts as air.
   const Vector away = normalize(place - nearest.position);
   for (int step = 0; step < 5; ++step) {
@@ -69,9 +75,9 @@ bool Air::contains(Vector place, const SurfaceHit& nearest) const {
 }
 
 float Air::depth_at(Vector place) const {
-  if (solid_ ? solid_->contains(place) : outside_->at(place) == Outside::Sealed) return 0;
+  if ((outside_ && outside_->at(place) == Outside::Sealed) || is_in_solid(place)) return 0;
   const std::optional<SurfaceHit> nearest = surface_.nearest(place);
-  return nearest && (solid_ || contains(place, *nearest)) ? nearest->distance : 0;
+  return nearest && is_reached(place, *nearest) ? nearest->distance : 0;
 }
 
 /// Halves whichever patch may be deepest. The depth grows no faster than the distance from a probe, and is at
@@ -92,10 +98,13 @@ Excess Air::excess_of(std::span<const Facet> facets, Search search, Excess known
     const Vector probe = (facet[0] + facet[1]) * 0.375F + facet[2] * 0.25F;
     const std::optional<SurfaceHit> nearest = surface_.nearest(probe);
     if (!nearest) break;
-    const float depth =
-        nearest->distance < 1e-5F || contains(probe, *nearest) ? nearest->distance : -nearest->distance;
-    if (depth > known.depth) known = {depth, probe};
     const Facet face = surface_.corners(nearest->triangle);
+    float depth = nearest->distance;
+    // Which side it is on takes time to find, and matters only at some distance.
+    if (depth > search.floor / 4) {
+      if (is_in_solid(probe) || !is_reached(probe, *nearest)) depth = -depth;
+      if (depth > known.depth) known = {depth, probe};
+    }
     for (const Facet& half : halves_of(facet)) {
       const auto farthest = [&](const auto& measure) {
         return std::max({measure(half[0]), measure(half[1]), measure(half[2])});
@@ -113,7 +122,16 @@ Excess Air::excess_of(const Wrap& wrap, Search search) const {
   Excess known{wrap.shortfall, wrap.corners[0]};
   const auto pocket =
       std::ranges::find_if(pockets_, [&](const Excess& one) { return wrap.contains(one.place); });
-  if (pocket != pockets_.end() && pocket->depth > known.depth) known = *pocket;
+  if (pocket != pockets_.end() && pocket->depth > known.depth) {
+    known = *pocket;
+    // It is seldom the deepest place of its hollow, so it tries steps from there.
+    for (int i = 0; i < std::min(search.probes_once_over / 8, 256); ++i) {
+      const Vector step{chance(i, 0) - 0.5F, chance(i, 1) - 0.5F, chance(i, 2) - 0.5F};
+      const Vector place = known.place + step * (known.depth * chance(i, 3));
+      if (const float depth = wrap.contains(place) ? depth_at(place) : 0; depth > known.depth)
+        known = {depth, place};
+    }
+  }
   return excess_of(wrap.facets, search, known);
 }
 

@@ -30,6 +30,10 @@ class Air {
   /// The mesh has only triangles, and a diagonal of 1.
   Air(const Component& mesh, bool is_closed, float tolerance);
 
+  /// For an open mesh: takes out of the air what the covers over its holes shut off. `solids` are those of
+  /// its islands that are closed then.
+  void shut(const PlainMesh& covered, const Component& solids);
+
   /// The distance from the mesh, or 0 for a place that is not in the air.
   float depth_at(Vector place) const;
   /// The facets' corners must not be in the air.
@@ -38,7 +42,8 @@ class Air {
   Excess excess_of(const Wrap& wrap, Search search) const;
 
  private:
-  bool contains(Vector place, const SurfaceHit& nearest) const;
+  bool is_reached(Vector place, const SurfaceHit& nearest) const;
+  bool is_in_solid(Vector place) const { return solid_ && solid_->contains(place); }
   void find_pockets(const Component& mesh, float tolerance);
 
   TriangleScene surface_;

@@ -111,14 +111,15 @@ class Splitter {
     return chunks;
   }
 
-  /// A guess at how many parts the pieces will come to.
+  /// A guess at how many parts the pieces will come to: halving an arc leaves a quarter of its depth. Their
+  /// share of the volume stands for the hollows that are not the deepest.
   double cost_of(const std::vector<Piece>& pieces, const Part& whole) const {
+    const double per_volume =
+        4 * std::sqrt(whole.excess.depth / goal_.depth) / std::max(whole.wrap.volume, 1e-12);
     double cost = 0;
     for (const Piece& piece : pieces) {
       const double over = piece.part.excess.depth / goal_.depth;
-      cost += over > 1 ? knob("B", 1) + std::pow(over, knob("P", 0.5)) : knob("O", 1) + knob("Q", 0.1) * over;
-      cost += knob("V", 2) * piece.part.wrap.volume / std::max(whole.wrap.volume, 1e-12) *
-              std::sqrt(whole.excess.depth / goal_.depth);
+      cost += 1 + (over > 1 ? std::sqrt(over) : over / 10) + per_volume * piece.part.wrap.volume;
     }
     return cost;
   }
@@ -127,18 +128,16 @@ class Splitter {
   std::vector<Chunk> split(const Piece& piece) const {
     std::vector<Chunk> chunks = islands_of(piece.chunk);
     if (!chunks.empty()) return chunks;
-    const size_t tries = std::clamp<size_t>(100'000 / piece.chunk.mesh.faces.size(), 1, size_t(knob("K", 5)));
+    const size_t tries = std::clamp<size_t>(100'000 / piece.chunk.mesh.faces.size(), 1, 3);
     const std::vector<CutPlane> planes =
         promising_planes(piece.chunk, piece.part.wrap, piece.part.excess.place, air_, tries);
     if (planes.size() == 1) return cut(piece.chunk, planes[0]);
     std::vector<std::vector<Piece>> trials(planes.size());
     std::vector<double> costs(planes.size());
     parallel_for(planes.size(), 1, [&](size_t i, size_t /*end*/) {
-      trials[i] =
-          measured(cut(piece.chunk, planes[i]), 8 * goal_.slack, {goal_.depth / 2, int(knob("R", 48))});
-      costs[i] = trials[i].size() < 2
-                     ? INFINITY
-                     : cost_of(trials[i], piece.part) * (1 - knob("C", 0.2) * planes[i].score);
+      trials[i] = measured(cut(piece.chunk, planes[i]), 8 * goal_.slack, {goal_.depth / 2, 48});
+      costs[i] =
+          trials[i].size() < 2 ? INFINITY : cost_of(trials[i], piece.part) * (1 - 0.2 * planes[i].score);
     });
     for (Piece& child : trials[std::ranges::min_element(costs) - costs.begin()])
       chunks.push_back(std::move(child.chunk));
@@ -191,7 +190,7 @@ Decomposition decompose(const Component& given, float tolerance, size_t max_part
 
   tolerance = std::clamp(tolerance, least_tolerance, 1.0F);
   const Goal goal(tolerance);
-  const Air air(mesh, is_closed, tolerance);
+  Air air(mesh, is_closed, tolerance);
   const Splitter splitter(air, goal);
   std::vector<Piece> pieces = splitter.measured(
       solids_and_shells(mesh, is_closed, air, {.floor = goal.depth, .probes_once_over = 0}));

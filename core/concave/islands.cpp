@@ -1,10 +1,9 @@
 #include "core/concave/islands.hpp"
 
-#include <numeric>
-
 #include "core/mesh/cover.hpp"
 #include "core/mesh/faces.hpp"
 #include "core/mesh/measure.hpp"
+#include "core/mesh/mesh.hpp"
 #include "core/mesh/new_faces.hpp"
 
 namespace scree::concave {
@@ -57,7 +56,7 @@ void cover_harmless_holes(Component& mesh, const Air& air, Search search) {
 
 }  // namespace
 
-std::vector<Chunk> solids_and_shells(Component mesh, bool is_closed, const Air& air, Search search) {
+std::vector<Chunk> solids_and_shells(Component mesh, bool is_closed, Air& air, Search search) {
   if (!is_closed) cover_harmless_holes(mesh, air, search);
   const MeshView view(mesh);
   const Islands islands = find_islands(view);
@@ -70,6 +69,12 @@ std::vector<Chunk> solids_and_shells(Component mesh, bool is_closed, const Air& 
                  [&](int32_t point) { owners[point] = is_open[islands.numbers.ints()[point]]; });
   std::vector<Chunk> chunks = split_by(LeanMesh(view), owners, 2, false);
   chunks[0].is_solid = true;
+  if (!is_closed) {
+    const LeanMesh& solids = chunks[0].mesh;
+    const std::vector corners(solids.corner_points.begin(), solids.corner_points.end());
+    air.shut(view,
+             make_mesh(solids.positions, Array::filled(solids.faces.size(), int32_t{3}), Array::of(corners)));
+  }
   std::erase_if(chunks, [](const Chunk& chunk) { return chunk.mesh.faces.empty(); });
   return chunks;
 }

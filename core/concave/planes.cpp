@@ -90,13 +90,13 @@ std::vector<CutPlane> promising_planes(const Chunk& chunk, const Wrap& wrap, Vec
   std::vector<CutPlane> chosen;
   std::vector<std::bitset<2 * most_pairs>> taken;
   for (const CutPlane& plane : planes) {
-    if (chosen.size() == most || plane.score <= knob("S", 0.5F) * planes[0].score) break;
+    if (chosen.size() == most || plane.score <= planes[0].score / 2) break;
     std::bitset<2 * most_pairs> sides;
     for (size_t i = 0; i < pairs.size(); ++i)
       sides.set(2 * i, is_above(plane, pairs[i].a)).set(2 * i + 1, is_above(plane, pairs[i].b));
     const auto is_alike = [&](const auto& other) {
       const size_t moved = (sides ^ other).count();
-      return std::min(moved, 2 * pairs.size() - moved) <= pairs.size() / size_t(knob("A", 5));
+      return std::min(moved, 2 * pairs.size() - moved) <= pairs.size() / 5;
     };
     if (std::ranges::any_of(taken, is_alike)) continue;
     chosen.push_back(plane);

@@ -65,7 +65,13 @@ class Breaker {
     if (const Array* opened = whole[Domain::Face].find(opened_attribute))
       for_each_index(opened->size(),
                      [&](int32_t face) { mesh.faces[face].is_cap = opened->ints()[face] != 0; });
-    share_out(whole, mesh, Lineage(view), sites);
+    Lineage lineage(view);
+    // Otherwise `dress` replaces all that they have.
+    lineage.caps_follow_rims = std::ranges::any_of(whole[Domain::Corner], [](const Attributes::Entry& entry) {
+      return entry.name != builtin::corner_point.name && entry.name != builtin::normal.name &&
+             entry.name != uv_attribute;
+    });
+    share_out(whole, mesh, std::move(lineage), sites);
   }
 
   /// Halves the cells, and cuts away what each half does not reach, so that a cell meets little of the mesh.
@@ -150,8 +156,9 @@ class Breaker {
     for_each_index(view.face_count(), [&](int32_t face) {
       if (opened.ints()[face] == 0) return;
       inside[face] = 1;
-      const Projection across(precise_area(flat_view.positions, view.points_of(face)));
-      const Vector normal = normalize(precise_area(view.positions, view.points_of(face))).rounded();
+      const Precise area = precise_area(view.positions, view.points_of(face));
+      const Projection across(roughness_ ? precise_area(flat_view.positions, view.points_of(face)) : area);
+      const Vector normal = normalize(area).rounded();
       if (face_normals != nullptr) face_normals->edit<Vector>().set(face, normal);
       view.for_each_side(face, [&](int32_t corner, int32_t /*next*/) {
         if (has_normals) normals.set(corner, normal);

@@ -6,9 +6,9 @@
 #include "core/mesh/faces.hpp"
 #include "core/mesh/measure.hpp"
 #include "core/mesh/merge.hpp"
-#include "core/mesh/mesh.hpp"
 #include "core/mesh/new_faces.hpp"
 #include "core/mesh/orient.hpp"
+#include "core/mesh/polygon.hpp"
 #include "core/mesh/precise.hpp"
 #include "core/mesh/shading.hpp"
 #include "core/spatial/solid.hpp"
@@ -55,12 +55,18 @@ Bulk bulk_of(const Component& mesh) {
   const Precise origin = view.positions[view.corner_points[0]];
   double volume = 0;
   Precise moment;
-  for (const Triangle& triangle : triangulate(mesh)) {
-    const auto at = [&](int corner) { return Precise(view.positions[triangle.points[corner]]) - origin; };
-    const double own = dot(at(0), cross(at(1), at(2))) / 6;
-    volume += own;
-    moment = moment + (at(0) + at(1) + at(2)) * (own / 4);
-  }
+  PolygonCutter cutter;
+  for_each_index(view.face_count(), [&](int32_t face) {
+    const auto points = view.points_of(face);
+    const auto at = [&](int corner) { return Precise(view.positions[points[corner]]) - origin; };
+    const auto add = [&](Precise a, Precise b, Precise c) {
+      const double own = dot(a, cross(b, c)) / 6;
+      volume += own;
+      moment = moment + (a + b + c) * (own / 4);
+    };
+    if (points.size() == 3) return add(at(0), at(1), at(2));
+    for (const auto& [a, b, c] : cutter.cut(view.positions, points)) add(at(a), at(b), at(c));
+  });
   return {volume, (volume != 0 ? origin + moment * (1 / volume) : origin).rounded()};
 }
 

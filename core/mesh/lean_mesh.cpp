@@ -119,6 +119,9 @@ MeshEdit LeanMesh::as_edit(const Lineage& lineage) const {
   edit.set(builtin::corner_point, corner_points);
   const List<int32_t> sources(corners.size());
   std::ranges::transform(corners, sources.begin(), &Corner::source);
+  for (int32_t face = 0; face < faces.count() && !lineage.caps_follow_rims; ++face) {
+    if (faces[face].is_cap) std::fill_n(&sources[face_starts[face]], counts[face], 0);
+  }
   edit[Domain::Corner] = lineage.corners.sources_of(sources);
 
   std::ranges::transform(corners, sources.begin(), &Corner::edge);

@@ -38,6 +38,8 @@ struct Lineage {
   explicit Lineage(const PlainMesh& mesh) : points(mesh.point_count), corners(mesh.corner_count()) {}
 
   Blends points, corners;
+  /// Without it, the corners of caps all copy the first corner, which is quicker.
+  bool caps_follow_rims = true;
 };
 
 struct LeanMesh {
