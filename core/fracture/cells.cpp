@@ -35,10 +35,12 @@ class Polytope {
     for (size_t i = 0, kept = corners.size(); i < kept; ++i) {
       for (const Corner& far : gone) {
         const Corner near = corners[i];
-        std::array<int32_t, 3> shared{};
-        if (std::ranges::set_intersection(near.planes, far.planes, shared.begin()).out - shared.begin() != 2)
-          continue;
-        shared[2] = plane_count_;
+        const auto is_shared = [&](int k) {
+          return int(near.planes[k] == far.planes[0]) + int(near.planes[k] == far.planes[1]) +
+                 int(near.planes[k] == far.planes[2]);
+        };
+        if (is_shared(0) + is_shared(1) + is_shared(2) != 2) continue;
+        const std::array shared{near.planes[1 - is_shared(0)], near.planes[1 + is_shared(2)], plane_count_};
         corners.push_back(
             {near.place + (far.place - near.place) * (height(near) / (height(near) - height(far))), shared});
       }

@@ -34,17 +34,13 @@ LeanMesh finish(Half& half, const CutPoints& points, const List<int32_t>& number
   }
   kept.resize(count);
   mesh.positions = Array(Type::Vector, count);
-  // Plane by plane, since a whole vector would go through memory twice.
-  auto* const xs = mesh.positions.edit_plane<float>();
-  auto *const ys = xs + mesh.positions.stride(), *const zs = ys + mesh.positions.stride();
+  const EditView<Vector> positions = mesh.positions.edit<Vector>();
   Vector low{INFINITY, INFINITY, INFINITY}, high = -low;
   for (int32_t i = 0; i < count; ++i) {
     const int32_t point = kept[i] < points.count() ? kept[i] : half.copied[kept[i] - points.count()];
     const Vector p = points.position_of(point);
     kept[i] = points.source_of(point);
-    xs[i] = p.x;
-    ys[i] = p.y;
-    zs[i] = p.z;
+    positions.set(i, p);
     low = {std::min(low.x, p.x), std::min(low.y, p.y), std::min(low.z, p.z)};
     high = {std::max(high.x, p.x), std::max(high.y, p.y), std::max(high.z, p.z)};
   }

@@ -71,7 +71,9 @@ class FaceCutter {
         corners_(corners),
         halves_(halves),
         needs_above_(needs_above),
-        last_faces_(points.old_count(), -1) {}
+        last_faces_(points.old_count(), -1) {
+    ring_.reserve(128);
+  }
 
   /// The face has points on both sides.
   void cut(int32_t face) {
@@ -235,6 +237,7 @@ void Half::end_face(LeanMesh::Face face, const CutPoints& points) {
 Halves cut_faces(const LeanMesh& mesh, CutPoints& points, Blends& corners, bool wants_above) {
   Halves halves;
   for (Half& half : std::span(halves).first(wants_above ? 2 : 1)) {
+    half.at_plane.reserve(128);
     half.mesh.corner_points.reserve(std::bit_ceil(mesh.corners.size()));
     half.mesh.corners.reserve(std::bit_ceil(mesh.corners.size()));
     half.mesh.faces.reserve(std::bit_ceil(mesh.faces.size()));

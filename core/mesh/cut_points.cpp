@@ -44,7 +44,7 @@ CutPoints::CutPoints(const LeanMesh& mesh, Vector origin, Vector normal, Blends&
   whole_ = Place(whole);
   if (whole_ != Across) return;
   buckets_ = List<int32_t>(std::bit_ceil(size_t(old_count_)), -1);
-  crossings_.reserve(64);
+  crossings_.reserve(80);
 }
 
 std::pair<int32_t, float> CutPoints::crossing(int32_t a, int32_t b) {

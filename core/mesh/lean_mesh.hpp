@@ -85,7 +85,7 @@ struct LeanMesh {
   /// What turns the mesh that it was made from into this one.
   MeshEdit as_edit(const Lineage& lineage) const;
 
-  Array positions{Type::Vector, 0};
+  Array positions;
   /// As bounds_of gives them.
   std::array<Vector, 2> bounds;
   List<int32_t> point_sources, face_starts, corner_points;

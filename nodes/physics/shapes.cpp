@@ -141,21 +141,8 @@ struct ConcaveShapeNode final : ShapeNode {
                          "As a share of the diagonal of the mesh's bounds. Less than 0.0001 counts as that."};
   Input<int32_t> max_parts{this, "max_parts", "64",
                            "It wins over the tolerance, with a warning. From 1 to 4096."};
-  Output<Geometry> parts{this, "parts", "The hulls as pieces, each in a color of its own, to look at."};
+  Output<Geometry> parts{this, "parts", "The hulls as pieces, to look at."};
   Output<float> error{this, "error", "The share of the diagonal that was reached."};
-
-  static Geometry pieces_of(const Shape& shape) {
-    Component pieces = split_into_pieces(shape_mesh(shape), std::nullopt);
-    std::vector<Color> colors;
-    for (size_t i = 0; i < pieces.points().size(); ++i) {
-      const auto channel = [&](uint64_t which) {
-        return 0.1F + 0.7F * float(hash_combine(i, which) % 256) / 255;
-      };
-      colors.push_back({channel(0), channel(1), channel(2)});
-    }
-    pieces.points().set(builtin::color.name, Array::of(colors));
-    return Geometry(std::move(pieces));
-  }
 
   void run(Call& call) const override {
     if (!(call.get(tolerance) >= 0)) fail("'tolerance' is {}, and must be zero or more", call.get(tolerance));
@@ -177,7 +164,8 @@ struct ConcaveShapeNode final : ShapeNode {
     }
     call.set(result, made->shape);
     call.set(error, made->error);
-    if (call.wants(parts)) call.set(parts, pieces_of(*made->shape));
+    if (call.wants(parts))
+      call.set(parts, Geometry(split_into_pieces(shape_mesh(*made->shape), std::nullopt)));
   }
 };
 
