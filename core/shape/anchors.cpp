@@ -1,4 +1,5 @@
 #include "core/shape/anchors.hpp"
+#include "core/shape/bonds.hpp"
 
 #include <numbers>
 
@@ -18,6 +19,11 @@ void transform_anchors(Component& physics, const Transform& transform) {
 
   const float growth = std::cbrt(std::abs(transform.scale.x * transform.scale.y * transform.scale.z));
   if (growth == 1 || growth == 0) return;
+  if (Array* areas = constraints.find(bond::area.name); areas != nullptr && areas->type() == Type::Float) {
+    for (size_t i = 0; i < constraints.size(); ++i) {
+      if (kinds.text(i) == bond::kind) areas->edit_plane<float>()[i] *= growth * growth;
+    }
+  }
   for (const Builtin* limit : {&builtin::min_limit, &builtin::max_limit}) {
     Array* stored = constraints.find(limit->name);
     if (stored == nullptr) continue;

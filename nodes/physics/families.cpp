@@ -65,6 +65,7 @@ void add_physics_nodes(Registry& registry) {
   body_nodes::add_shapes(registry);
   body_nodes::add_bodies(registry);
   body_nodes::add_constraints(registry);
+  body_nodes::add_glue(registry);
   body_nodes::add_loads(registry);
   body_nodes::add_worlds(registry);
   body_nodes::add_drawing(registry);

@@ -12,6 +12,7 @@ namespace scree::body_nodes {
 void add_shapes(Registry& registry);
 void add_bodies(Registry& registry);
 void add_constraints(Registry& registry);
+void add_glue(Registry& registry);
 void add_loads(Registry& registry);
 void add_worlds(Registry& registry);
 void add_drawing(Registry& registry);

@@ -254,18 +254,27 @@ void Bodies::note_settings(BodySlot slot) {
   has_resistance_ = has_resistance_ || values.rolling_friction > 0 || values.spinning_friction > 0;
 }
 
+PairFilter::Finish Bodies::finish_of(BodySlot owner) const {
+  // Beyond these the engines' arithmetic overflows, and nothing behaves any differently.
+  constexpr float most_friction = 1e6F, most_restitution = 1e3F;
+  return {std::min(mirror_[owner].friction, most_friction),
+          std::min(mirror_[owner].restitution, most_restitution)};
+}
+
+Pose Bodies::anchor_on(BodySlot slot, const Pose& anchor) const {
+  return inverse(bodies_[slot].frame.pose) * Pose{anchor.position * mirror_[slot].scale, anchor.rotation};
+}
+
 BodySettings Bodies::settings_of(BodySlot slot) const {
   const BodyValues& values = mirror_[slot];
   const Body& body = bodies_[slot];
-  // Beyond these the engines' arithmetic overflows, and nothing behaves any differently.
-  constexpr float most_friction = 1e6F, most_restitution = 1e3F;
   return {.generation = body.generation,
           .collider = forms_[slot].collider,
           .motion = values.motion,
           .mass = is_dynamic(slot) ? values.mass : 1,
           .inertia = is_dynamic(slot) ? body.frame.moments : Vector{1, 1, 1},
-          .friction = std::min(values.friction, most_friction),
-          .restitution = std::min(values.restitution, most_restitution),
+          .friction = finish_of(slot).friction,
+          .restitution = finish_of(slot).restitution,
           .continuous = values.continuous != 0,
           .trigger = values.trigger != 0};
 }
@@ -285,8 +294,13 @@ bool Bodies::allows(BodySlot a, BodySlot b) const {
 
 void Bodies::transfer(Archive& archive) {
   mirror_.transfer(archive);
-  archive(bodies_, had_loads_);
-  Archive::require(bodies_.size() == mirror_.slot_count());
+  archive(bodies_, had_loads_, seating.seats, seating.hubs, seating.parting);
+  Archive::require(bodies_.size() == mirror_.slot_count() && seating.seats.size() <= bodies_.size() &&
+                   seating.hubs.size() == seating.seats.size());
+  for (const Seat& seat : seating.seats)
+    Archive::require(seat.leader == the_world || size_t(seat.leader) < seating.hubs.size());
+  for (const auto [a, b] : seating.parting)
+    Archive::require(size_t(a) < bodies_.size() && size_t(b) < bodies_.size());
 }
 
 void Bodies::find_shapes(const std::unordered_map<uint64_t, ShapePtr>& shapes) {

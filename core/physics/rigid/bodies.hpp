@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "core/physics/rigid/colliders.hpp"
+#include "core/physics/rigid/glue/seating.hpp"
 #include "core/physics/rigid/mirror.hpp"
 #include "core/physics/rigid/wobble.hpp"
 
@@ -94,6 +95,14 @@ class Bodies final : public PairFilter {
   /// Counts the constraints that keep two bodies from colliding.
   void exclude_pair(BodySlot a, BodySlot b, int change);
   bool allows(BodySlot a, BodySlot b) const override;
+  Finish finish_of(BodySlot owner) const override;
+
+  /// The speed that a unit impulse at a place gives the body there, with all that it is glued to.
+  float mobility(BodySlot slot, Vector place, Vector direction) const;
+  /// A constraint's anchor, from the body's own axes before its scale to those that the engine has.
+  Pose anchor_on(BodySlot slot, const Pose& anchor) const;
+  BodyState state_of(BodySlot slot) const;
+  BodySettings settings_of(BodySlot slot) const;
 
   Body& operator[](BodySlot slot) { return bodies_[slot]; }
   const Body& operator[](BodySlot slot) const { return bodies_[slot]; }
@@ -113,7 +122,8 @@ class Bodies final : public PairFilter {
 
   /// About what the records take, and the shapes in an engine.
   size_t bytes() const {
-    return bodies_.size() * (sizeof(Body) + sizeof(BodyValues) + 100) + colliders_.bytes();
+    return bodies_.size() * (sizeof(Body) + sizeof(BodyValues) + 100) + colliders_.bytes() +
+           seating.seats.size() * bytes_per_seat;
   }
 
   void transfer(Archive& archive);
@@ -121,6 +131,9 @@ class Bodies final : public PairFilter {
   void find_shapes(const std::unordered_map<uint64_t, ShapePtr>& shapes);
   /// Gives a new engine all the bodies, and forgets the excluded pairs.
   void populate(Engine& engine);
+
+  /// Clusters keeps it up to date.
+  Seating seating;
 
  private:
   struct SharedForm {
@@ -132,6 +145,8 @@ class Bodies final : public PairFilter {
     Word group, mask;
     int32_t excluded_pairs;
   };
+  /// With its share of the bonds and of their solver.
+  static constexpr size_t bytes_per_seat = 4000;
   enum Mark : uint8_t { Unwritten = 1, Moved = 2, Unsent = 4, Placed = 8 };
 
   void follow_form(BodySlot slot, const Attributes& attributes);
@@ -140,8 +155,6 @@ class Bodies final : public PairFilter {
   void note_settings(BodySlot slot);
   void set_awake(BodySlot slot, bool awake);
   void mark(BodySlot slot, uint8_t marks);
-  BodyState state_of(BodySlot slot) const;
-  BodySettings settings_of(BodySlot slot) const;
 
   Mirror<BodyValues> mirror_;
   std::vector<Body> bodies_;
@@ -168,5 +181,8 @@ inline Pose inverse(const Pose& pose) {
 
 /// The vector, shortened to this length if it is longer.
 Vector limited(Vector vector, float most);
+/// The angular velocity that makes this turn in a second, and the reverse.
+Vector turning_rate(Rotation turn);
+Rotation turn_by(Vector angles);
 
 }  // namespace scree::physics

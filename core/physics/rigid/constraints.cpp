@@ -5,6 +5,7 @@
 
 #include "core/geometry/topology.hpp"
 #include "core/shape/anchors.hpp"
+#include "core/shape/bonds.hpp"
 
 namespace scree::physics {
 namespace {
@@ -52,31 +53,9 @@ bool is_negative(const Builtin& attribute, float value) {
          &attribute != &builtin::max_limit && &attribute != &builtin::motor_speed;
 }
 
-void check_values(const Mirror<ConstraintValues>& mirror, BodySlot slot, const Bodies& bodies) {
-  const ConstraintValues& values = mirror[slot];
-  const auto label = [&] {
-    const std::string second =
-        values.body2 == the_world ? "the world" : fmt::format("body {}", bodies.rows().row(values.body2));
-    return fmt::format("constraint {} (between body {} and {})", mirror.row(slot),
-                       bodies.rows().row(values.body1), second);
-  };
-  if (values.body1 == values.body2) fail("{} joins a body to itself", label());
-  if (values.kind > ConstraintKind::SixDof) fail("{} is of an unknown kind", label());
-  if (const Builtin* bad = mirror.find_float(slot, is_not_finite))
-    fail("the {} of {} is not finite", bad->name, label());
-  if (const Builtin* bad = mirror.find_float(slot, is_negative))
-    fail("the {} of {} is negative", bad->name, label());
-  if (!(length(values.anchor1.position) + length(values.anchor2.position) <= 1e9F))
-    fail("the pivot of {} is not finite, or too far away", label());
-  if (values.min_limit > values.max_limit) fail("the min_limit of {} is above its max_limit", label());
-  if (values.kind == ConstraintKind::Distance && values.max_limit < 0)
-    fail("the max_limit of {} is negative", label());
-  for (int axis = 0; axis < 3; ++axis) {
-    if (values.min_linear_limit[axis] > values.max_linear_limit[axis])
-      fail("the min_linear_limit of {} is above its max_linear_limit", label());
-    if (values.min_angular_limit[axis] > values.max_angular_limit[axis])
-      fail("the min_angular_limit of {} is above its max_angular_limit", label());
-  }
+Array kind_numbers(const Array& texts) {
+  const std::string choices = fmt::format("{} {}", builtin::kind.choices, bond::kind);
+  return choice_numbers({.choices = choices}, texts);
 }
 
 Array slots_of_ends(const Builtin& end, const Array& rows, std::span<const BodySlot> slots) {
@@ -96,6 +75,36 @@ Array slots_of_ends(const Builtin& end, const Array& rows, std::span<const BodyS
 
 Constraints::Constraints() : mirror_(builtin::constraint_handle, columns) {}
 
+std::string Constraints::label_of(BodySlot slot, const Bodies& bodies) const {
+  const ConstraintValues& values = mirror_[slot];
+  const std::string second =
+      values.body2 == the_world ? "the world" : fmt::format("body {}", bodies.rows().row(values.body2));
+  return fmt::format("constraint {} (between body {} and {})", mirror_.row(slot),
+                     bodies.rows().row(values.body1), second);
+}
+
+void Constraints::check_values(BodySlot slot, const Bodies& bodies) const {
+  const ConstraintValues& values = mirror_[slot];
+  const auto label = [&] { return label_of(slot, bodies); };
+  if (values.body1 == values.body2) fail("{} joins a body to itself", label());
+  if (values.kind > ConstraintKind::Glue) fail("{} is of an unknown kind", label());
+  if (const Builtin* bad = mirror_.find_float(slot, is_not_finite))
+    fail("the {} of {} is not finite", bad->name, label());
+  if (const Builtin* bad = mirror_.find_float(slot, is_negative))
+    fail("the {} of {} is negative", bad->name, label());
+  if (!(length(values.anchor1.position) + length(values.anchor2.position) <= 1e9F))
+    fail("the pivot of {} is not finite, or too far away", label());
+  if (values.min_limit > values.max_limit) fail("the min_limit of {} is above its max_limit", label());
+  if (values.kind == ConstraintKind::Distance && values.max_limit < 0)
+    fail("the max_limit of {} is negative", label());
+  for (int axis = 0; axis < 3; ++axis) {
+    if (values.min_linear_limit[axis] > values.max_linear_limit[axis])
+      fail("the min_linear_limit of {} is above its max_linear_limit", label());
+    if (values.min_angular_limit[axis] > values.max_angular_limit[axis])
+      fail("the min_angular_limit of {} is above its max_angular_limit", label());
+  }
+}
+
 void Constraints::JointEdits::send(Engine& engine) const {
   if (!removed.empty()) engine.remove_joints(removed);
   if (!set.empty()) engine.set_joints(set);
@@ -106,13 +115,16 @@ void Constraints::relink(BodySlot slot, Bodies& bodies, JointEdits& edits) {
   const ConstraintValues& values = mirror_[slot];
   const bool holds = mirror_.row(slot) >= 0 && values.enabled != 0;
   if (link.excludes) bodies.exclude_pair(link.body1, link.body2, -1);
+  if (link.is_bond) loosen(slot);
   link.body1 = holds ? values.body1 : the_world;
   link.body2 = holds ? values.body2 : the_world;
-  link.excludes = link.body2 != the_world && values.collide == 0;
+  link.is_bond = holds && values.kind == ConstraintKind::Glue;
+  if (link.is_bond) loosen(slot);
+  link.excludes = link.body2 != the_world && values.collide == 0 && !link.is_bond;
   if (link.excludes) bodies.exclude_pair(link.body1, link.body2, 1);
 
   const size_t before = edits.set.size();
-  if (bodies.is_dynamic(link.body1) || bodies.is_dynamic(link.body2))
+  if (!link.is_bond && (bodies.is_dynamic(link.body1) || bodies.is_dynamic(link.body2)))
     add_joints(slot, values, windings_[slot], bodies, edits.set);
   const auto count = static_cast<uint8_t>(edits.set.size() - before);
   for (int i = count; i < link.joint_count; ++i) edits.removed.push_back(2 * slot + i);
@@ -122,7 +134,7 @@ void Constraints::relink(BodySlot slot, Bodies& bodies, JointEdits& edits) {
 void Constraints::follow(Attributes& attributes, const Changes& of_bodies, Bodies& bodies, Engine& engine) {
   breaks_.clear();
   const auto translate = [&](const Builtin& attribute, const Array& array) {
-    return attribute.type == Type::String ? choice_numbers(attribute, array)
+    return attribute.type == Type::String ? kind_numbers(array)
                                           : slots_of_ends(attribute, array, bodies.rows().slots());
   };
   const Changes changes = mirror_.follow(attributes, translate, of_bodies.rows_moved);
@@ -139,9 +151,10 @@ void Constraints::follow(Attributes& attributes, const Changes& of_bodies, Bodie
   };
   for (const BodySlot slot : changes.removed) disturb_ends(slot);
   for (const auto [slot, bits] : changes.changed) {
-    check_values(mirror_, slot, bodies);
+    check_values(slot, bodies);
     disturb_ends(slot);
     if ((bits & Changes::added) != 0) windings_[slot] = {};
+    if (links_[slot].is_bond) loosen(slot);
     if ((bits & Joints) == 0) continue;
     windings_[slot].follow(mirror_[slot], bodies, 0);
     stale.push_back(slot);
@@ -176,6 +189,10 @@ void Constraints::follow(Attributes& attributes, const Changes& of_bodies, Bodie
     }
   }
   edits.send(engine);
+  if (!bonds_.empty() || (!changes.changed.empty() && bond::is_among(attributes))) {
+    follow_bonds(attributes, changes, bodies);
+    break_parted_bonds(changes, of_bodies, bodies);
+  }
   if (!of_bodies.changed.empty()) follow_turns(0, bodies, engine);
 }
 
@@ -212,42 +229,51 @@ bool Constraints::measure(std::span<const BodyState> awake, float duration, Bodi
       load.force = std::hypot(load.force, impulse->linear / duration);
       load.torque = std::hypot(load.torque, impulse->angular / duration);
     }
-    ConstraintValues& values = mirror_[load.slot];
-    if (!(load.force > values.break_force || load.torque > values.break_torque)) continue;
-    const Body& body = bodies[values.body1];
-    const Pose anchor{values.anchor1.position * bodies.values(values.body1).scale};
-    breaks_.push_back({load, (body.pose * inverse(body.frame.pose) * anchor).position});
-    values.enabled = 0;
-    bodies.wake(values.body1);
-    bodies.wake(values.body2);
-    relink(load.slot, bodies, edits);
-    set_applied({load.slot, 0, 0});
+    const ConstraintValues& values = mirror_[load.slot];
+    if (load.force > values.break_force || load.torque > values.break_torque) break_one(load, bodies, edits);
   }
   edits.send(engine);
   return breaks_.size() > broken_before;
+}
+
+void Constraints::break_one(const Load& load, Bodies& bodies, JointEdits& edits) {
+  ConstraintValues& values = mirror_[load.slot];
+  const Body& body = bodies[values.body1];
+  const Pose anchor{values.anchor1.position * bodies.values(values.body1).scale};
+  breaks_.push_back({load, (body.pose * inverse(body.frame.pose) * anchor).position});
+  values.enabled = 0;
+  bodies.wake(values.body1);
+  bodies.wake(values.body2);
+  relink(load.slot, bodies, edits);
+  set_applied({load.slot, 0, 0});
 }
 
 void Constraints::set_applied(const Load& load) {
   if (!std::exchange(links_[load.slot].unwritten, true)) unwritten_.push_back(load.slot);
   mirror_[load.slot].applied_force = load.force;
   mirror_[load.slot].applied_torque = load.torque;
+  links_[load.slot].stress = load.stress;
+}
+
+void Constraints::count_load(Load load) {
+  const ConstraintValues& values = mirror_[load.slot];
+  if (values.enabled == 0) return;
+  if (links_[load.slot].unwritten) {
+    load.force = std::max(load.force, values.applied_force);
+    load.torque = std::max(load.torque, values.applied_torque);
+    load.stress = std::max(load.stress, links_[load.slot].stress);
+  }
+  set_applied(load);
 }
 
 void Constraints::accept_measurement() {
-  for (Load load : measured_) {
-    const ConstraintValues& values = mirror_[load.slot];
-    if (values.enabled == 0) continue;
-    if (links_[load.slot].unwritten) {
-      load.force = std::max(load.force, values.applied_force);
-      load.torque = std::max(load.torque, values.applied_torque);
-    }
-    set_applied(load);
-  }
+  for (const Load& load : measured_) count_load(load);
 }
 
 void Constraints::write(Attributes& attributes) {
   for (const Builtin* attribute : {&builtin::enabled, &builtin::applied_force, &builtin::applied_torque})
     mirror_.write(attributes, *attribute, unwritten_);
+  if (!bonds_.empty()) write_stresses(attributes);
   for (const BodySlot slot : unwritten_) links_[slot].unwritten = false;
   unwritten_.clear();
 }
@@ -281,12 +307,19 @@ Component Constraints::broken(const Attributes& attributes, const Bodies& bodies
   }
   column("peak_force", [](const Break& one) { return one.load.force; });
   column("peak_torque", [](const Break& one) { return one.load.torque; });
+  if (Array* stresses = result.points().find(bond::stress.name);
+      stresses != nullptr && stresses->type() == Type::Float) {
+    for (size_t i = 0; i < breaks.size(); ++i) {
+      if (mirror_[breaks[i].load.slot].kind == ConstraintKind::Glue)
+        stresses->edit_plane<float>()[i] = breaks[i].load.stress;
+    }
+  }
   return result;
 }
 
 void Constraints::transfer(Archive& archive) {
   mirror_.transfer(archive);
-  archive(windings_);
+  archive(windings_, bonds_);
   Archive::require(windings_.size() == mirror_.slot_count());
 }
 
@@ -300,6 +333,8 @@ void Constraints::populate(Bodies& bodies, Engine& engine) {
   for (const BodySlot slot : mirror_.slots()) {
     Archive::require(exists(mirror_[slot].body1) &&
                      (mirror_[slot].body2 == the_world || exists(mirror_[slot].body2)));
+    Archive::require(mirror_[slot].kind != ConstraintKind::Glue ||
+                     (size_t(slot) < bonds_.size() && mirror_[slot].body2 != the_world));
     relink(slot, bodies, edits);
   }
   edits.send(engine);

@@ -7,8 +7,8 @@
 
 namespace scree::physics {
 
-/// In the order of builtin::kind's choices.
-enum class ConstraintKind : uint32_t { Fixed, Ball, Hinge, Slider, ConeTwist, Distance, SixDof };
+/// In the order of builtin::kind's choices, and last the kind that only `glue` makes.
+enum class ConstraintKind : uint32_t { Fixed, Ball, Hinge, Slider, ConeTwist, Distance, SixDof, Glue };
 
 /// A constraint's attributes. Bools are words.
 struct ConstraintValues {
@@ -22,7 +22,17 @@ struct ConstraintValues {
   Vector min_linear_limit, max_linear_limit, min_angular_limit, max_angular_limit;
   float spring_frequency, spring_damping, motor_speed, motor_force;
 
-  bool motor_runs() const { return motor_force > 0 && motor_speed != 0 && kind != ConstraintKind::Fixed; }
+  bool motor_runs() const {
+    return motor_force > 0 && motor_speed != 0 && kind != ConstraintKind::Fixed &&
+           kind != ConstraintKind::Glue;
+  }
+};
+
+/// What glue has beyond those: see core/shape/bonds.hpp.
+struct BondValues {
+  float strength = 0, area = 0;
+  Vector outline;
+  bool operator==(const BondValues&) const = default;
 };
 
 /// Engines know an angle only within one turn. So for a constraint whose range is near a whole turn or
@@ -44,6 +54,11 @@ void add_joints(BodySlot slot, const ConstraintValues& values, const Winding& wi
 
 class Constraints {
  public:
+  struct Load {
+    BodySlot slot;
+    float force, torque, stress = 0;
+  };
+
   Constraints();
 
   void follow(Attributes& attributes, const Changes& of_bodies, Bodies& bodies, Engine& engine);
@@ -52,6 +67,7 @@ class Constraints {
   bool measure(std::span<const BodyState> awake, float duration, Bodies& bodies, Engine& engine);
   /// Counts the last measurement toward `applied_force` and `applied_torque`.
   void accept_measurement();
+  void count_load(Load load);
   /// After the bodies have moved for this long.
   void follow_turns(float duration, Bodies& bodies, Engine& engine);
   void write(Attributes& attributes);
@@ -60,6 +76,13 @@ class Constraints {
 
   const MirrorBase& rows() const { return mirror_; }
   const ConstraintValues& values(BodySlot slot) const { return mirror_[slot]; }
+
+  const BondValues& bond(BodySlot slot) const { return bonds_[slot]; }
+  /// Whether it is glue that holds a dynamic body.
+  bool is_holding_bond(BodySlot slot, const Bodies& bodies) const;
+  void break_bond(const Load& load, Bodies& bodies);
+  /// The bodies whose bonds have changed since the last call.
+  std::vector<BodySlot> take_loosened() { return std::exchange(loosened_, {}); }
 
   void transfer(Archive& archive);
   /// Gives a new engine all the joints.
@@ -70,11 +93,9 @@ class Constraints {
   struct Link {
     BodySlot body1 = the_world, body2 = the_world;
     uint8_t joint_count = 0;
-    bool excludes = false, unwritten = false;
-  };
-  struct Load {
-    BodySlot slot;
-    float force, torque;
+    bool excludes = false, unwritten = false, is_bond = false;
+    /// Of a bond, until it is written.
+    float stress = 0;
   };
   struct Break {
     Load load;
@@ -89,10 +110,24 @@ class Constraints {
   /// Brings a slot's joints and excluded pair up to date.
   void relink(BodySlot slot, Bodies& bodies, JointEdits& edits);
   void set_applied(const Load& load);
+  void break_one(const Load& load, Bodies& bodies, JointEdits& edits);
+  void check_values(BodySlot slot, const Bodies& bodies) const;
+  std::string label_of(BodySlot slot, const Bodies& bodies) const;
+
+  // In bonds.cpp.
+  void follow_bonds(const Attributes& attributes, const Changes& changes, Bodies& bodies);
+  /// Breaks the bonds whose bodies the graph has put apart.
+  void break_parted_bonds(const Changes& changes, const Changes& of_bodies, Bodies& bodies);
+  void loosen(BodySlot slot);
+  void write_stresses(Attributes& attributes) const;
 
   Mirror<ConstraintValues> mirror_;
   std::vector<Link> links_;
   std::vector<Winding> windings_;
+  /// By slot, once there has been glue.
+  std::vector<BondValues> bonds_;
+  std::array<uint64_t, 3> bond_versions_{};
+  std::vector<BodySlot> loosened_;
   std::vector<Load> measured_;
   std::vector<Break> breaks_;
   std::vector<BodySlot> unwritten_;

@@ -19,22 +19,13 @@ bool is_watched(const BodyValues& a, const BodyValues& b) {
          (b.motion == Motion::Kinematic && a.trigger != 0);
 }
 
-/// The speed that a unit impulse at the touch gives the body there.
-float mobility(BodySlot slot, const Touch& touch, const Bodies& bodies) {
-  if (!bodies.is_dynamic(slot)) return 0;
-  const Body& body = bodies[slot];
-  const Vector lever = cross(touch.position - body.pose.position, touch.normal);
-  return 1 / bodies.values(slot).mass + dot(lever, spin_from(lever, body.pose.rotation, body.frame.moments));
-}
-
 }  // namespace
 
 Contacts::List Contacts::contacts_of(std::span<const Touch> touches, float duration,
                                      const Bodies& bodies) const {
   List list;
   for (Touch touch : touches) {
-    if (touch.first > touch.second)
-      touch = {touch.second, touch.first, touch.position, -touch.normal, touch.depth};
+    if (touch.first > touch.second) touch = reversed(touch);
     const BodyValues &first = bodies.values(touch.first), &second = bodies.values(touch.second);
     const Vector closing =
         bodies[touch.first].velocity_at(touch.position) - bodies[touch.second].velocity_at(touch.position);
@@ -45,7 +36,8 @@ Contacts::List Contacts::contacts_of(std::span<const Touch> touches, float durat
       continue;
     contact.touch.depth = std::max(0.0F, touch.depth);
     if (contact.trigger == 0 && contact.speed > 0) {
-      const float both = mobility(touch.first, touch, bodies) + mobility(touch.second, touch, bodies);
+      const float both = bodies.mobility(touch.first, touch.position, touch.normal) +
+                         bodies.mobility(touch.second, touch.position, touch.normal);
       const float bounce =
           contact.speed > least_bounce_speed ? std::max(first.restitution, second.restitution) : 0;
       if (both > 0) contact.impulse = (1 + bounce) * contact.speed / both;

@@ -23,6 +23,8 @@ namespace scree::physics {
 /// A body's number in the world. The numbers are dense, and used again after their bodies have gone.
 using BodySlot = int32_t;
 inline constexpr BodySlot the_world = -1;
+/// What an engine's body may stand for in place of one slot: nothing that collides, or glued bodies.
+inline constexpr BodySlot nobody = -2, several = -3;
 
 inline constexpr float infinity = std::numeric_limits<float>::infinity();
 inline constexpr float max_speed = 10000, max_angular_speed = 1000;
@@ -84,8 +86,19 @@ struct Collider {
     Pose pose;
   };
 
+  /// Whom a body in this slot stands for as a whole, and with one of its pieces.
+  BodySlot owner(BodySlot slot) const {
+    return owners.empty() ? slot : owners.size() == 1 ? owners[0] : several;
+  }
+  BodySlot owner(BodySlot slot, size_t piece) const {
+    return owners.size() > 1 ? owners[piece] : owner(slot);
+  }
+
   std::vector<Piece> pieces;
-  /// Half the thickness of the thinnest piece.
+  /// None for a body that stands for itself. Otherwise one for all the pieces, or one for each. Filters,
+  /// touches, pushes and hits name the owners.
+  std::vector<BodySlot> owners;
+  /// Half the thickness of the thinnest piece. With several owners, of the thickest owner.
   float inner_radius = 0;
   /// The engine's forms of it. Engines round the edges of a dynamic body for speed, and keep those of other
   /// bodies sharp, since round ones would leave a groove between flush neighbors.
@@ -112,6 +125,8 @@ struct BodySettings {
   Vector inertia;
   float friction, restitution;
   bool continuous, trigger;
+  /// Whether `read_pushes` tells of its contacts.
+  bool feels = false;
 };
 
 /// What an awake body starts a substep with. An engine adds no gyroscopic torque of its own, and leaves what
@@ -149,9 +164,12 @@ struct Joint {
   std::array<Axis, 6> axes;
 };
 
-/// The magnitudes of what a joint applied in the last substep, about its frame.
+/// What a joint gave its body in the last substep, about its frame. The base got the reverse.
 struct JointImpulse {
+  /// The magnitudes.
   float linear, angular;
+  /// In the world's axes.
+  Vector push, turn;
 };
 
 /// A patch where two bodies touch or nearly do. A pair may have several.
@@ -161,6 +179,16 @@ struct Touch {
   Vector position, normal;
   /// Negative across a gap.
   float depth;
+};
+
+inline Touch reversed(const Touch& touch) {
+  return {touch.second, touch.first, touch.position, -touch.normal, touch.depth};
+}
+
+/// One point of a contact, and the impulse that the second body got there.
+struct Push {
+  Touch touch;
+  Vector impulse;
 };
 
 struct BodyRay {
@@ -196,7 +224,18 @@ struct Substep {
 /// Engines ask it from any thread.
 class PairFilter {
  public:
+  struct Finish {
+    float friction, restitution;
+  };
+
   virtual bool allows(BodySlot a, BodySlot b) const = 0;
+  /// For the pieces of a body that has several owners.
+  virtual Finish finish_of(BodySlot owner) const = 0;
+
+  /// For what Collider::owner gives. Where that is `several`, it has to be asked again about each piece.
+  bool allows_owners(BodySlot a, BodySlot b) const {
+    return a != nobody && b != nobody && (a == several || b == several || (a != b && allows(a, b)));
+  }
 
  protected:
   ~PairFilter() = default;
@@ -247,10 +286,12 @@ class Engine {
   virtual bool step(const Substep& substep, std::span<const Drive> drives, std::vector<Touch>* touches) = 0;
   virtual void read_awake(std::vector<BodyState>& states) const = 0;
   virtual void read_joints(std::span<const int32_t> indices, std::span<JointImpulse> impulses) const = 0;
+  /// Appends the last substep's contacts of the bodies that feel them, also those that did not push.
+  virtual void read_pushes(std::vector<Push>& pushes) const = 0;
 
   // The queries append to their lists, and have no effect on later steps.
 
-  /// The bodies whose bounds come within `gap` of those of any of these.
+  /// The bodies whose bounds come within `gap` of those of any of these. It names slots, and no owners.
   virtual void find_near(std::span<const BodySlot> slots, float gap, std::vector<BodySlot>& near) = 0;
   /// What these bodies touch now, across at most `gap`, whatever their motion. With `upward`, only among
   /// the bodies in higher slots.

@@ -21,7 +21,7 @@ Vector unit(int axis) { return {axis == 0 ? 1.0F : 0, axis == 1 ? 1.0F : 0, axis
 Pose frame_on(BodySlot slot, const Pose& anchor, const Bodies& bodies) {
   const Rotation rotation = normalize(anchor.rotation * joint_axes);
   if (slot == the_world) return {anchor.position, rotation};
-  return inverse(bodies[slot].frame.pose) * Pose{anchor.position * bodies.values(slot).scale, rotation};
+  return bodies.anchor_on(slot, {anchor.position, rotation});
 }
 
 /// An angle that is limited on one side only stops at half a turn on the other.
@@ -42,6 +42,7 @@ Axes limits_of(const ConstraintValues& values) {
   axes.fill({0, 0});
   switch (values.kind) {
     case ConstraintKind::Fixed:
+    case ConstraintKind::Glue:
     case ConstraintKind::Distance: break;
     case ConstraintKind::Ball: std::fill(axes.begin() + twist, axes.end(), Joint::Axis{}); break;
     case ConstraintKind::Hinge: axes[twist] = angle_range(values.min_limit, values.max_limit); break;

@@ -23,12 +23,6 @@ bool follow_drift(Vector& drift, Vector velocity, float threshold, float share) 
   return squared < 1;
 }
 
-/// The angular velocity that makes this turn in a second.
-Vector turning_rate(Rotation turn) {
-  const Vector axis = Vector{turn.x, turn.y, turn.z} * (turn.w < 0 ? -1.0F : 1.0F);
-  return normalize(axis) * (2 * std::atan2(length(axis), std::abs(turn.w)));
-}
-
 /// Takes a kinematic body its share of the way to its goal.
 Drive glide(BodySlot slot, Body& body, const Pose& goal, float duration, int remaining) {
   const Pose now = body.pose * inverse(body.frame.pose);
@@ -42,14 +36,18 @@ Drive glide(BodySlot slot, Body& body, const Pose& goal, float duration, int rem
 }
 
 /// Has the slot -1 if only gravity acts on the body.
-Drive push(BodySlot slot, Body& body, const BodyValues& values, float duration) {
-  if (values.linear_damping > 0) body.velocity = body.velocity * std::exp(-values.linear_damping * duration);
-  if (values.angular_damping > 0)
+/// A glued body is damped, and wobbles, with its cluster.
+Drive push(BodySlot slot, Body& body, const BodyValues& values, bool is_glued, float duration) {
+  const bool is_damped = !is_glued && (values.linear_damping > 0 || values.angular_damping > 0);
+  if (is_damped) {
+    body.velocity = body.velocity * std::exp(-values.linear_damping * duration);
     body.angular_velocity = body.angular_velocity * std::exp(-values.angular_damping * duration);
+  }
   const Vector spin =
-      body.wobble.begin(body.angular_velocity, body.pose.rotation, body.frame.moments, duration);
-  if (spin == body.angular_velocity && values.linear_damping == 0 && values.angular_damping == 0 &&
-      body.force == Vector{} && body.torque == Vector{} && body.resistance == Vector{})
+      is_glued ? body.angular_velocity
+               : body.wobble.begin(body.angular_velocity, body.pose.rotation, body.frame.moments, duration);
+  if (spin == body.angular_velocity && !is_damped && body.force == Vector{} && body.torque == Vector{} &&
+      body.resistance == Vector{})
     return {-1};
   // No load needs to be larger than one that reverses the top speed at once.
   const float rate = 1 / duration;
@@ -65,6 +63,27 @@ Vector limited(Vector vector, float most) {
   if (dot(vector, vector) <= most * most && std::isfinite(dot(vector, vector))) return vector;
   const double size = std::hypot(double(vector.x), double(vector.y), double(vector.z));
   return size <= most ? vector : vector * float(most / size);
+}
+
+Vector turning_rate(Rotation turn) {
+  const Vector axis = Vector{turn.x, turn.y, turn.z} * (turn.w < 0 ? -1.0F : 1.0F);
+  return normalize(axis) * (2 * std::atan2(length(axis), std::abs(turn.w)));
+}
+
+Rotation turn_by(Vector angles) {
+  const Vector axis = normalize(angles) * std::sin(length(angles) / 2);
+  return {axis.x, axis.y, axis.z, std::cos(length(angles) / 2)};
+}
+
+float Bodies::mobility(BodySlot slot, Vector place, Vector direction) const {
+  const auto of = [&](const Pose& pose, float mass, Vector moments) {
+    const Vector lever = cross(place - pose.position, direction);
+    return 1 / mass + dot(lever, spin_from(lever, pose.rotation, moments));
+  };
+  if (!is_dynamic(slot)) return 0;
+  if (!seating.is_glued(slot)) return of(bodies_[slot].pose, mirror_[slot].mass, bodies_[slot].frame.moments);
+  const Hub& hub = seating.hubs[seating.leader_of(slot)];
+  return hub.carrier == the_world ? of(hub.pose, hub.mass, hub.moments) : 0;
 }
 
 void Bodies::mark(BodySlot slot, uint8_t marks) {
@@ -161,7 +180,7 @@ void Bodies::make_drives(float duration, int remaining, std::vector<Drive>& driv
       const BodyValues& values = mirror_[awake_[i]];
       drives[i] = values.motion == Motion::Kinematic
                       ? glide(awake_[i], body, values.pivot, duration, remaining)
-                      : push(awake_[i], body, values, duration);
+                      : push(awake_[i], body, values, seating.is_glued(awake_[i]), duration);
     }
   });
   std::erase_if(drives, [](const Drive& drive) { return drive.slot < 0; });

@@ -5,6 +5,7 @@
 #include "core/physics/rigid/constraints.hpp"
 #include "core/physics/rigid/contacts.hpp"
 #include "core/physics/rigid/engines.hpp"
+#include "core/physics/rigid/glue/glue.hpp"
 #include "core/physics/world/solver.hpp"
 
 namespace scree::physics {
@@ -18,7 +19,7 @@ class RigidSolver final : public Solver {
     Bodies bodies;
     Constraints constraints;
     Contacts contacts;
-    float since_sleep_check = 0;
+    float since_sleep_check = 0, since_parting_check = 0;
   };
 
   static SolverKind kind();
@@ -39,7 +40,7 @@ class RigidSolver final : public Solver {
 
   /// For other solvers, which ask where the bodies are.
   const Bodies& bodies() const { return state_.bodies; }
-  const Engine& engine() const { return *engine_; }
+  const Engine& engine() const { return engine_; }
 
  private:
   static std::unique_ptr<Solver> restore(const Geometry& geometry, std::string_view bytes);
@@ -47,12 +48,13 @@ class RigidSolver final : public Solver {
   const EngineInfo& info_;
   State state_;
   Allowance allowance_;
-  std::unique_ptr<Engine> engine_;
+  Clusters engine_;
+  Glue glue_;
 
   // Of the substep in hand.
   Substep substep_{};
   bool is_idle_ = false, checks_sleep_ = false;
-  int breaking_rounds_ = 0;
+  int breaking_rounds_ = 0, crumbling_rounds_ = 0;
   std::vector<Drive> drives_;
   std::vector<BodyState> awake_;
   std::vector<Touch> touches_;

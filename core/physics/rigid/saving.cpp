@@ -53,7 +53,7 @@ void RigidSolver::State::transfer(Archive& archive) {
   bodies.transfer(archive);
   constraints.transfer(archive);
   contacts.transfer(archive, bodies.rows().slot_count());
-  archive(since_sleep_check);
+  archive(since_sleep_check, since_parting_check);
 }
 
 void RigidSolver::save(const Geometry& geometry, std::string& bytes) {
@@ -69,7 +69,7 @@ void RigidSolver::save(const Geometry& geometry, std::string& bytes) {
   Archive archive(bytes);
   transfer_shapes(archive, others);
   state_.transfer(archive);
-  engine_->save(bytes);
+  engine_.save(bytes);
 }
 
 std::unique_ptr<Solver> RigidSolver::restore(const Geometry& geometry, std::string_view bytes) {

@@ -8,7 +8,7 @@ using physics::Archive;
 using physics::SolverKind;
 
 /// Raise it with every change to the records, or to how a world moves.
-constexpr int layout_version = 3;
+constexpr int layout_version = 4;
 
 std::string tag_of(std::span<const SolverKind> kinds) {
   std::string tag;

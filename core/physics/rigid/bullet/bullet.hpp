@@ -32,6 +32,8 @@ class RigidBody final : public btRigidBody {
     return of(static_cast<btCollisionObject*>(proxy->m_clientObject));
   }
   bool is_dynamic() const { return settings.motion == Motion::Dynamic; }
+  BodySlot owner() const { return settings.collider->owner(slot); }
+  BodySlot owner(int piece) const { return settings.collider->owner(slot, piece); }
 
   const BodySlot slot;
   BodySettings settings{.motion = Motion::Static};
@@ -125,24 +127,29 @@ class Solver final : public btSequentialImpulseConstraintSolver {
 };
 
 Touch touch_of(const btPersistentManifold& manifold);
+/// After the solver.
+void add_pushes(const btPersistentManifold& manifold, std::vector<Push>& pushes);
 /// Gives its points their friction and bounce, and adds to the `lift` of its first body. Only joints and
 /// kinematic bodies make turntables, and looking for them takes time.
-void prepare_for_solver(btPersistentManifold& manifold, btScalar duration, bool has_turntables);
+void prepare_for_solver(btPersistentManifold& manifold, const PairFilter& owners, btScalar duration,
+                        bool has_turntables);
 
 /// As Engine::cast_rays and Engine::find_nearest, for one query and one body.
-BodyHit cast_ray(RigidBody& body, const BodyRay& ray);
-BodyHit find_nearest(const RigidBody& body, Vector point, float reach);
+BodyHit cast_ray(RigidBody& body, const BodyRay& ray, BodyFilter counts);
+BodyHit find_nearest(const RigidBody& body, Vector point, float reach, BodyFilter counts);
 
 struct SweepHit {
   btScalar fraction = 1;
   /// On the obstacle, and out of it.
   btVector3 position{0, 0, 0}, normal{0, 0, 0};
+  /// Of the two pieces that meet.
+  BodySlot owner = nobody, obstacle_owner = nobody;
 };
 
 /// Where a body that moves from `from` along the path first meets the obstacle, among the meetings that
 /// would take it more than `ignored_depth` into it. The fraction is 1 if there is none.
 SweepHit sweep(const RigidBody& body, const btTransform& from, const btVector3& path, RigidBody& obstacle,
-               btScalar ignored_depth);
+               const PairFilter& filter, btScalar ignored_depth);
 
 /// How much of the path keeps the middle of a convex body on its own side of an obstacle's triangles. It
 /// is for a body that touches them already, which a sweep may miss.

@@ -25,7 +25,7 @@ btCollisionObjectWrapper wrapper_of(const RigidBody& body) {
 class BulletEngine final : public Engine {
  public:
   BulletEngine(const PairFilter& filter, Limits& limits)
-      : filter_(filter), limits_(limits), solver_(limits) {}
+      : filter_(filter), limits_(limits), solver_(limits), fresh_(filter) {}
   ~BulletEngine() override {
     // Otherwise every body would search all the pairs for its own.
     btBroadphasePairArray& pairs = pair_cache().getOverlappingPairArray();
@@ -138,6 +138,8 @@ class BulletEngine final : public Engine {
     last_duration_ = substep.duration;
     solver_.solveGroup(moving.data(), int(moving.size()), manifolds.data(), int(manifolds.size()),
                        joints.data(), int(joints.size()), info, nullptr, &dispatcher_);
+    pushes_.clear();
+    for (const btPersistentManifold* manifold : manifolds) add_pushes(*manifold, pushes_);
     for (int pass = 0; pass < info.m_numIterations / 2 + 1; ++pass) {
       for (btTypedConstraint* joint : joints) static_cast<JointRows*>(joint)->close_gaps();
     }
@@ -167,6 +169,10 @@ class BulletEngine final : public Engine {
     for (size_t i = 0; i < indices.size(); ++i) impulses[i] = joints_[indices[i]]->impulse();
   }
 
+  void read_pushes(std::vector<Push>& pushes) const override {
+    pushes.insert(pushes.end(), pushes_.begin(), pushes_.end());
+  }
+
   void find_near(std::span<const BodySlot> slots, float gap, std::vector<BodySlot>& near) override {
     for (const BodySlot slot : slots) {
       for (const RigidBody* other : around(bounds_of(*bodies_[slot]).widened(gap - contact_gap / 2)))
@@ -180,11 +186,12 @@ class BulletEngine final : public Engine {
     for (const BodySlot slot : slots) {
       const RigidBody& body = *bodies_[slot];
       for (const RigidBody* other : around(stored_bounds(body))) {
-        if (other == &body || (upward && other->slot < slot) || !filter_.allows(slot, other->slot)) continue;
+        if (other == &body || (upward && other->slot < slot) || !may_collide(body, *other)) continue;
         btBroadphasePair pair(*bodies_[slot]->getBroadphaseHandle(),
                               *bodies_[other->slot]->getBroadphaseHandle());
         for (const btPersistentManifold* manifold : collide(pair)) {
-          if (const Touch touch = touch_of(*manifold); touch.depth >= -gap) touches.push_back(touch);
+          if (const Touch touch = touch_of(*manifold); touch.depth >= -gap && allows(touch))
+            touches.push_back(touch);
         }
         pair_cache().cleanOverlappingPair(pair, &dispatcher_);
       }
@@ -198,10 +205,11 @@ class BulletEngine final : public Engine {
     for (RigidBody* other : around(stored_bounds(body).swept(-to_bullet(path)))) {
       const bool senses =
           other->settings.trigger || (body.settings.trigger && (body.is_dynamic() || other->is_dynamic()));
-      if (other == &body || !senses || !filter_.allows(slot, other->slot)) continue;
-      const SweepHit hit = sweep(body, from, to_bullet(path), *other, 0);
+      if (other == &body || !senses || !may_collide(body, *other)) continue;
+      const SweepHit hit = sweep(body, from, to_bullet(path), *other, filter_, 0);
       if (hit.fraction < 1)
-        touches.push_back({other->slot, slot, from_bullet(hit.position), from_bullet(hit.normal), 0});
+        touches.push_back(
+            {hit.obstacle_owner, hit.owner, from_bullet(hit.position), from_bullet(hit.normal), 0});
     }
   }
 
@@ -209,7 +217,7 @@ class BulletEngine final : public Engine {
     for (size_t i = 0; i < rays.size(); ++i) {
       hits[i] = {};
       for (RigidBody* body : along(rays[i])) {
-        if (counts(body->slot)) hits[i].keep_nearer(cast_ray(*body, rays[i]));
+        if (body->owner() != nobody) hits[i].keep_nearer(cast_ray(*body, rays[i], counts));
       }
     }
   }
@@ -220,7 +228,8 @@ class BulletEngine final : public Engine {
       hits[i] = {};
       for (const RigidBody* body :
            around(Bounds{to_bullet(points[i]), to_bullet(points[i])}.widened(reach))) {
-        if (counts(body->slot)) hits[i].keep_nearer(bullet::find_nearest(*body, points[i], reach));
+        if (body->owner() != nobody)
+          hits[i].keep_nearer(bullet::find_nearest(*body, points[i], reach, counts));
       }
     }
   }
@@ -230,6 +239,11 @@ class BulletEngine final : public Engine {
 
  private:
   btOverlappingPairCache& pair_cache() { return *broadphase_.getOverlappingPairCache(); }
+
+  bool may_collide(const RigidBody& a, const RigidBody& b) const {
+    return filter_.allows_owners(a.owner(), b.owner());
+  }
+  bool allows(const Touch& touch) const { return filter_.allows_owners(touch.first, touch.second); }
 
   void hold() {
     held_pairs_ = pair_cache().getNumOverlappingPairs();
@@ -322,7 +336,7 @@ class BulletEngine final : public Engine {
       const bool watched = a.is_dynamic() || b.is_dynamic() ||
                            (a.isKinematicObject() && b.settings.trigger) ||
                            (b.isKinematicObject() && a.settings.trigger);
-      if (watched && stored_bounds(a).meets(stored_bounds(b)) && filter_.allows(a.slot, b.slot)) {
+      if (watched && stored_bounds(a).meets(stored_bounds(b)) && may_collide(a, b)) {
         sorted.emplace_back(std::minmax(a.slot, b.slot), &pairs[i]);
       } else {
         pair_cache().cleanOverlappingPair(pairs[i], &dispatcher_);
@@ -362,9 +376,11 @@ class BulletEngine final : public Engine {
       };
       const auto take = [&](btPersistentManifold& manifold) {
         RigidBody &a = RigidBody::of(manifold.getBody0()), &b = RigidBody::of(manifold.getBody1());
-        if (touches != nullptr) touches->push_back(touch_of(manifold));
+        if (touches != nullptr) {
+          if (const Touch touch = touch_of(manifold); allows(touch)) touches->push_back(touch);
+        }
         if (a.settings.trigger || b.settings.trigger) return;
-        prepare_for_solver(manifold, duration, has_turntables);
+        prepare_for_solver(manifold, filter_, duration, has_turntables);
         manifolds.push_back(&manifold);
         points_ += manifold.getNumContacts();
         if (manifolds.size() % 256 == 0) hold();
@@ -421,9 +437,9 @@ class BulletEngine final : public Engine {
     const btTransform from(body.getWorldTransform().getBasis(), body.getCenterOfMassPosition() + body.lift);
     btScalar share = 1;
     for (RigidBody* other : around(stored_bounds(body).swept(path))) {
-      if (other == &body || other->settings.trigger || !filter_.allows(body.slot, other->slot)) continue;
+      if (other == &body || other->settings.trigger || !may_collide(body, *other)) continue;
       share = std::min(share, share_before_crossing(body, path, *other));
-      const SweepHit hit = sweep(body, from, path, *other, radius / 4);
+      const SweepHit hit = sweep(body, from, path, *other, filter_, radius / 4);
       const btScalar approach = -path.dot(hit.normal),
                      retreat = -other->getLinearVelocity().dot(hit.normal) * duration;
       if (hit.fraction >= 1 || approach * (1 - hit.fraction) - retreat <= radius / 4) continue;
@@ -470,6 +486,7 @@ class BulletEngine final : public Engine {
   Solver solver_;
   FreshManifolds fresh_;
   btManifoldArray found_;
+  std::vector<Push> pushes_;
   /// What `hold` counts, of the last substep or so far of this one.
   size_t points_ = 0, fresh_manifolds_ = 0, held_pairs_ = 0, placed_ = 0;
   btScalar last_duration_ = 1;

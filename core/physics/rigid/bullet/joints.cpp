@@ -89,7 +89,7 @@ void JointRows::prepare(btScalar duration) {
 JointImpulse JointRows::impulse() const {
   btVector3 linear(0, 0, 0), angular(0, 0, 0);
   for (const Row& row : rows) (row.angular ? angular : linear) += row.direction * impulses[row.key];
-  return {float(linear.length()), float(angular.length())};
+  return {float(linear.length()), float(angular.length()), from_bullet(linear), from_bullet(angular)};
 }
 
 btVector3 JointRows::lever(const Row& row, const btRigidBody& body) const {

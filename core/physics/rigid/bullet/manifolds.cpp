@@ -90,12 +90,13 @@ std::optional<btVector3> clip_to(Face& face, Face& spare, const Face& window, co
 
 bool FreshManifolds::takes(const RigidBody& a, const RigidBody& b) {
   if (a.settings.trigger || b.settings.trigger) return false;
-  return !a.is_dynamic() || !b.is_dynamic() || a.rolls_on_a_line || b.rolls_on_a_line;
+  return !a.is_dynamic() || !b.is_dynamic() || a.rolls_on_a_line || b.rolls_on_a_line ||
+         a.owner() == several || b.owner() == several;
 }
 
 void FreshManifolds::end_substep(FunctionRef<bool(BodySlot)> is_awake) {
   std::erase_if(pairs_, [&](const auto& entry) {
-    return entry.second.substep != substep_ && (is_awake(entry.first.first) || is_awake(entry.first.second));
+    return entry.second.substep != substep_ && (is_awake(entry.first[0]) || is_awake(entry.first[1]));
   });
 }
 
@@ -125,9 +126,10 @@ void FreshManifolds::collide(const RigidBody& body, std::span<RigidBody* const> 
   find_hits(body, others);
   const btScalar gap = gap_of(body);
   for (size_t i = 0; i < hit_count_;) {
-    const RigidBody& other = *hits_[i].other;
+    const Hit& first = hits_[i];
+    const RigidBody& other = *first.other;
     patches_.clear();
-    for (; i < hit_count_ && hits_[i].other == &other; ++i) {
+    for (; i < hit_count_ && hits_[i].other == &other && hits_[i].pieces == first.pieces; ++i) {
       const Hit& hit = hits_[i];
       if (const auto cover = other.is_dynamic() || hit.is_plane ? std::nullopt : seams_.cover_of(i)) {
         if (cover->is_alike)
@@ -138,18 +140,21 @@ void FreshManifolds::collide(const RigidBody& body, std::span<RigidBody* const> 
       if (hit.depth > add_overlap(hit, patch, hit.normal, hit.depth, gap) + Patches::noise)
         patches_.add(patch, from_bullet(hit.point - hit.normal * hit.depth), float(hit.depth));
     }
-    store(body, other, manifolds);
+    store(body, first, manifolds);
   }
 }
 
 void FreshManifolds::add_hit(const RigidBody& body, const Piece& own, const RigidBody& other,
                              const Piece& piece, btScalar gap) {
+  const bool are_parted = body.owner() == several || other.owner() == several;
+  if (are_parted && !filter_.allows_owners(body.owner(own.part), other.owner(piece.part))) return;
   const btPointCollector nearest = nearest_points(own, piece, gap);
   if (!nearest.m_hasResult || !(nearest.m_distance <= gap)) return;
   if (hit_count_ == hits_.size()) hits_.emplace_back();
   Hit& hit = hits_[hit_count_++];
   const btVector3& center = body.getCenterOfMassPosition();
   hit.other = &other;
+  hit.pieces = are_parted ? std::pair(own.part, piece.part) : std::pair(0, 0);
   hit.point = nearest.m_pointInWorld - center;
   hit.normal = nearest.m_normalOnBInWorld;
   hit.depth = -nearest.m_distance;
@@ -188,9 +193,10 @@ btScalar FreshManifolds::add_overlap(const Hit& hit, size_t patch, const btVecto
   return deepest;
 }
 
-void FreshManifolds::store(const RigidBody& body, const RigidBody& other,
+void FreshManifolds::store(const RigidBody& body, const Hit& first,
                            std::vector<btPersistentManifold*>& manifolds) {
-  Pair& pair = pairs_[{body.slot, other.slot}];
+  const RigidBody& other = *first.other;
+  Pair& pair = pairs_[{body.slot, other.slot, first.pieces.first, first.pieces.second}];
   const btVector3& center = body.getCenterOfMassPosition();
   const btScalar size = std::min(body.size, other.size);
   // The solver starts from the last impulses. Each goes to the nearest new point, so that their sum is kept.
@@ -218,6 +224,7 @@ void FreshManifolds::store(const RigidBody& body, const RigidBody& other,
       btManifoldPoint point({0, 0, 0}, {0, 0, 0}, normal, -chosen->depth);
       point.m_positionWorldOnA = center + to_bullet(chosen->place);
       point.m_positionWorldOnB = point.m_positionWorldOnA + normal * chosen->depth;
+      std::tie(point.m_index0, point.m_index1) = first.pieces;
       manifold.addManifoldPoint(point, true);
     }
   });

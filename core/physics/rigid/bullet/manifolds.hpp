@@ -12,6 +12,8 @@ namespace scree::physics::bullet {
 
 class FreshManifolds {
  public:
+  explicit FreshManifolds(const PairFilter& filter) : filter_(filter) {}
+
   /// Whether it is for this pair, which is otherwise left to Bullet.
   static bool takes(const RigidBody& a, const RigidBody& b);
 
@@ -30,6 +32,8 @@ class FreshManifolds {
   /// Of two pieces. Places are measured from the body's center of mass.
   struct Hit {
     const RigidBody* other;
+    /// The two pieces' numbers, if either body has several owners. Such pieces keep their contacts apart.
+    std::pair<int, int> pieces;
     /// On the other, and out of it.
     btVector3 point, normal;
     btScalar depth;
@@ -49,10 +53,12 @@ class FreshManifolds {
   /// Adds the corners of where the two faces overlap, and gives the greatest depth among them.
   btScalar add_overlap(const Hit& hit, size_t patch, const btVector3& normal, btScalar most_depth,
                        btScalar gap);
-  void store(const RigidBody& body, const RigidBody& other, std::vector<btPersistentManifold*>& manifolds);
+  void store(const RigidBody& body, const Hit& first, std::vector<btPersistentManifold*>& manifolds);
 
+  const PairFilter& filter_;
   uint64_t substep_ = 0;
-  std::map<std::pair<BodySlot, BodySlot>, Pair> pairs_;
+  /// By the two slots and the two pieces.
+  std::map<std::array<int, 4>, Pair> pairs_;
   // Kept for their memory.
   std::vector<Hit> hits_;
   size_t hit_count_ = 0;

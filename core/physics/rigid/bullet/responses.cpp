@@ -8,7 +8,6 @@ namespace scree::physics::bullet {
 namespace {
 
 void set_bounce(btManifoldPoint& point, const RigidBody& a, const RigidBody& b, btScalar duration) {
-  point.m_combinedRestitution = std::max(a.settings.restitution, b.settings.restitution);
   if (point.m_combinedRestitution == 0) return;
   const btVector3 arm_a = point.getPositionWorldOnA() - a.getCenterOfMassPosition(),
                   arm_b = point.getPositionWorldOnB() - b.getCenterOfMassPosition();
@@ -44,6 +43,14 @@ void follow_turning(btManifoldPoint& point, const RigidBody& a, const RigidBody&
   point.m_contactPointFlags |= BT_CONTACT_FLAG_LATERAL_FRICTION_INITIALIZED;
 }
 
+/// From the manifold's second body to its first, as Bullet's normals run.
+Touch touch_at(const btPersistentManifold& manifold, const btManifoldPoint& point,
+               const btVector3& position) {
+  return {RigidBody::of(manifold.getBody1()).owner(point.m_index1),
+          RigidBody::of(manifold.getBody0()).owner(point.m_index0), from_bullet(position),
+          from_bullet(point.m_normalWorldOnB), float(-point.getDistance())};
+}
+
 }  // namespace
 
 Touch touch_of(const btPersistentManifold& manifold) {
@@ -61,13 +68,30 @@ Touch touch_of(const btPersistentManifold& manifold) {
     sum += point.getPositionWorldOnA() + point.getPositionWorldOnB();
     weight += 2;
   }
-  return {RigidBody::of(manifold.getBody1()).slot, RigidBody::of(manifold.getBody0()).slot,
-          from_bullet(sum / weight), from_bullet(lowest.m_normalWorldOnB), float(-lowest.getDistance())};
+  return touch_at(manifold, lowest, sum / weight);
 }
 
-void prepare_for_solver(btPersistentManifold& manifold, btScalar duration, bool has_turntables) {
+void add_pushes(const btPersistentManifold& manifold, std::vector<Push>& pushes) {
+  if (!RigidBody::of(manifold.getBody0()).settings.feels &&
+      !RigidBody::of(manifold.getBody1()).settings.feels)
+    return;
+  for (int i = 0; i < manifold.getNumContacts(); ++i) {
+    const btManifoldPoint& point = manifold.getContactPoint(i);
+    pushes.push_back(
+        {touch_at(manifold, point, (point.getPositionWorldOnA() + point.getPositionWorldOnB()) / 2),
+         from_bullet(point.m_normalWorldOnB * point.m_appliedImpulse +
+                     point.m_lateralFrictionDir1 * point.m_appliedImpulseLateral1 +
+                     point.m_lateralFrictionDir2 * point.m_appliedImpulseLateral2)});
+  }
+}
+
+void prepare_for_solver(btPersistentManifold& manifold, const PairFilter& owners, btScalar duration,
+                        bool has_turntables) {
   RigidBody &a = RigidBody::of(manifold.getBody0()), &b = RigidBody::of(manifold.getBody1());
-  const btScalar friction = std::sqrt(a.settings.friction * b.settings.friction);
+  const auto finish_of = [&](const RigidBody& body, int piece) {
+    return body.owner() == several ? owners.finish_of(body.owner(piece))
+                                   : PairFilter::Finish{body.settings.friction, body.settings.restitution};
+  };
   for (int i = 0; i < manifold.getNumContacts(); ++i) {
     btManifoldPoint& point = manifold.getContactPoint(i);
     if (!b.is_dynamic()) {
@@ -75,7 +99,9 @@ void prepare_for_solver(btPersistentManifold& manifold, btScalar duration, bool 
       a.lift +=
           point.m_normalWorldOnB * std::clamp<btScalar>(missing, 0, a.settings.collider->inner_radius / 4);
     }
-    point.m_combinedFriction = friction;
+    const PairFilter::Finish on_a = finish_of(a, point.m_index0), on_b = finish_of(b, point.m_index1);
+    point.m_combinedFriction = std::sqrt(on_a.friction * on_b.friction);
+    point.m_combinedRestitution = std::max(on_a.restitution, on_b.restitution);
     point.m_contactPointFlags &= ~BT_CONTACT_FLAG_LATERAL_FRICTION_INITIALIZED;
     point.m_contactMotion1 = point.m_contactMotion2 = 0;
     if (has_turntables) follow_turning(point, a, b, duration);

@@ -33,7 +33,8 @@ endif()
 # The benchmarks call Jolt directly.
 set_target_properties(Jolt::Jolt PROPERTIES IMPORTED_GLOBAL TRUE)
 
-scree_module(scree_jolt engine.cpp joints.cpp listener.cpp manifolds.cpp probes.cpp queries.cpp shapes.cpp system.cpp)
+scree_module(scree_jolt engine.cpp joints.cpp listener.cpp manifolds.cpp probes.cpp pushes.cpp queries.cpp
+  shapes.cpp system.cpp)
 target_link_libraries(scree_jolt PRIVATE Jolt::Jolt TBB::tbb)
 # Jolt has no type information for the classes that the module derives from.
 target_compile_options(scree_jolt PRIVATE -fno-rtti)

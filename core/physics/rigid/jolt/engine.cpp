@@ -1,7 +1,6 @@
 #include "core/physics/rigid/jolt/jolt.hpp"
 
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
-#include <Jolt/Physics/Collision/GroupFilter.h>
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
@@ -51,18 +50,6 @@ void for_each_index(size_t size, const Visit& visit) {
   end.take();
 }
 
-/// A body's group is its slot.
-class SlotFilter final : public JPH::GroupFilter {
- public:
-  explicit SlotFilter(const PairFilter& filter) : filter_(filter) {}
-  bool CanCollide(const JPH::CollisionGroup& a, const JPH::CollisionGroup& b) const override {
-    return filter_.allows(BodySlot(a.GetGroupID()), BodySlot(b.GetGroupID()));
-  }
-
- private:
-  const PairFilter& filter_;
-};
-
 JPH::EMotionType motion_type(Motion motion) {
   return motion == Motion::Dynamic  ? JPH::EMotionType::Dynamic
          : motion == Motion::Static ? JPH::EMotionType::Static
@@ -87,7 +74,7 @@ class JoltEngine final : public Engine {
  public:
   JoltEngine(const PairFilter& filter, Limits& limits)
       : limits_(limits),
-        filter_(new SlotFilter(filter)),
+        filter_(new OwnerFilter(filter)),
         system_(std::make_unique<System>(System::Capacity{}, limits)) {}
 
   void set_bodies(std::span<const BodyState> states, std::span<const BodySettings> settings) override {
@@ -107,6 +94,7 @@ class JoltEngine final : public Engine {
       if (i % 64 == 0) limits_.check();
       settings_[slot] = settings[i];
       if (settings[i].motion != Motion::Dynamic) ground_pieces_ += pieces_of(*settings[i].collider);
+      has_feelers_ = has_feelers_ || settings[i].feels;
       has_bounce_ = has_bounce_ || settings[i].restitution > 0;
       if (bodies_[slot] == nullptr) {
         added.push_back(create_body(states[i]));
@@ -180,6 +168,7 @@ class JoltEngine final : public Engine {
                      drives[i].angular_velocity + kick.angular_velocity);
       if (keeps_kicks) kicks_[drives[i].slot] = kick;
     });
+    if (has_feelers_) choose_casts(substep.duration);
     Cares cares = cares_of(substep);
     if (keeps_kicks) cares.kicks = kicks_;
     added_since_update_ = 0;
@@ -206,6 +195,8 @@ class JoltEngine final : public Engine {
     for (size_t i = 0; i < indices.size(); ++i)
       impulses[i] = impulse_of(joints_[indices[i]].joint, *joints_[indices[i]].constraint);
   }
+
+  void read_pushes(std::vector<Push>& pushes) const override { system_->read_pushes(pushes); }
 
   void find_near(std::span<const BodySlot> slots, float gap, std::vector<BodySlot>& near) override {
     for (const BodySlot slot : slots) {
@@ -279,8 +270,21 @@ class JoltEngine final : public Engine {
                                                                       to_jolt(drive.torque) * duration))};
   }
 
+  /// Jolt would cast glued bodies whenever they move further than their thinnest splinter is thick.
+  void choose_casts(float duration) {
+    const JPH::BodyID* awake = (*system_)->GetActiveBodiesUnsafe(JPH::EBodyType::RigidBody);
+    for (const JPH::BodyID id : std::span(awake, (*system_)->GetNumActiveBodies(JPH::EBodyType::RigidBody))) {
+      const JPH::Body& body = *bodies_[id.GetIndex()];
+      if (owner_of(body) != several) continue;
+      const BodySettings& settings = settings_[id.GetIndex()];
+      const bool is_fast = body.GetLinearVelocity().Length() * duration > settings.collider->inner_radius / 2;
+      interface().SetMotionQuality(id, settings.continuous && is_fast ? JPH::EMotionQuality::LinearCast
+                                                                      : JPH::EMotionQuality::Discrete);
+    }
+  }
+
   Cares cares_of(const Substep& substep) const {
-    Cares cares{.turntables = joint_count_ > 0};
+    Cares cares{.turntables = joint_count_ > 0, .pushes = has_feelers_};
     const JPH::BodyID* awake = (*system_)->GetActiveBodiesUnsafe(JPH::EBodyType::RigidBody);
     for (const JPH::BodyID id : std::span(awake, (*system_)->GetNumActiveBodies(JPH::EBodyType::RigidBody))) {
       const JPH::Body& body = *bodies_[id.GetIndex()];
@@ -333,7 +337,6 @@ class JoltEngine final : public Engine {
     JPH::BodyCreationSettings creation(shape_of(*settings.collider, settings.motion),
                                        to_jolt(state.pose.position), to_jolt(state.pose.rotation),
                                        motion_type(settings.motion), layer_of(settings.motion));
-    creation.mCollisionGroup = JPH::CollisionGroup(filter_, state.slot, 0);
     creation.mAllowDynamicOrKinematic = true;
     creation.mAllowSleeping = false;
     creation.mLinearDamping = creation.mAngularDamping = 0;
@@ -364,7 +367,10 @@ class JoltEngine final : public Engine {
     body.SetFriction(settings.friction);
     body.SetRestitution(settings.restitution);
     body.SetIsSensor(settings.trigger);
-    body.SetUserData(user_data_of(*settings.collider));
+    body.SetUserData(user_data_of(*settings.collider) | (settings.feels ? feels_pushes : 0));
+    body.SetCollisionGroup(JPH::CollisionGroup(filter_, uint32_t(settings.collider->owner(slot)), 0));
+    // Each owner has contacts of its own.
+    body.SetUseManifoldReduction(owner_of(body) != several);
     if (body.IsDynamic())
       fineness_ = std::clamp(settings.collider->inner_radius / small_radius, 0.1F, fineness_);
     JPH::MotionProperties& motion = *body.GetMotionPropertiesUnchecked();
@@ -434,7 +440,7 @@ class JoltEngine final : public Engine {
   std::vector<HeldJoint> joints_;
   /// All zero between substeps.
   std::vector<Kick> kicks_;
-  bool has_bounce_ = false;
+  bool has_bounce_ = false, has_feelers_ = false;
   /// Of all the bodies that were ever not dynamic. One piece has no seams.
   size_t ground_pieces_ = 0;
   size_t joint_count_ = 0, added_since_update_ = 0;

@@ -127,6 +127,25 @@ JPH::TwoBodyConstraint* make_six_axes(const Joint& joint, JPH::Body& base, JPH::
   return constraint;
 }
 
+/// The angular impulse of a joint that is not locked about all its axes, in the world's axes.
+JPH::Vec3 turn_of(const JPH::SixDOFConstraint& six, JPH::Mat44Arg base, JPH::Mat44Arg body) {
+  JPH::Quat swing, twist;
+  six.GetRotationInConstraintSpace().EnsureWPositive().GetSwingTwist(swing, twist);
+  const JPH::Vec3 angles(twist.GetX(), swing.GetY(), swing.GetZ());
+  JPH::Vec3 limits = six.GetTotalLambdaRotation();
+  // A stop's impulse is never positive, whichever way the joint has turned.
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!six.IsFixedAxis(SixAxis(SixAxis::RotationX + axis)) && angles[axis] < 0)
+      limits.SetComponent(axis, -limits[axis]);
+  }
+  // Two free swings share one stop, which acts against the swing.
+  if (!six.IsFixedAxis(SixAxis::RotationY) && !six.IsFixedAxis(SixAxis::RotationZ)) {
+    const JPH::Vec3 about = JPH::Vec3(0, angles.GetY(), angles.GetZ()).NormalizedOr(JPH::Vec3::sZero());
+    limits = JPH::Vec3(limits.GetX(), 0, 0) - about * std::abs(limits.GetY());
+  }
+  return base.Multiply3x3(swing * limits) + body.Multiply3x3(six.GetTotalLambdaMotorRotation());
+}
+
 /// Whether they have the same rows in the solver.
 bool are_alike(const Joint& a, const Joint& b) {
   const auto rows_of = [](const Joint::Axis& axis) {
@@ -165,13 +184,30 @@ JPH::Ref<JPH::TwoBodyConstraint> make_constraint(const Joint& joint, JPH::Body& 
 }
 
 JointImpulse impulse_of(const Joint& joint, const JPH::Constraint& constraint) {
-  if (is_winch(joint)) return {std::abs(static_cast<const Winch&>(constraint).impulse()), 0};
-  if (joint.form == Joint::Form::Distance)
-    return {std::abs(static_cast<const JPH::DistanceConstraint&>(constraint).GetTotalLambdaPosition()), 0};
+  const auto& between = static_cast<const JPH::TwoBodyConstraint&>(constraint);
+  const JPH::Mat44 base =
+                       between.GetBody1()->GetCenterOfMassTransform() * between.GetConstraintToBody1Matrix(),
+                   body =
+                       between.GetBody2()->GetCenterOfMassTransform() * between.GetConstraintToBody2Matrix();
+  if (joint.form == Joint::Form::Distance) {
+    const float apart =
+        is_winch(joint) ? static_cast<const Winch&>(constraint).impulse()
+                        : static_cast<const JPH::DistanceConstraint&>(constraint).GetTotalLambdaPosition();
+    return {
+        std::abs(apart), 0,
+        from_jolt((body.GetTranslation() - base.GetTranslation()).NormalizedOr(JPH::Vec3::sZero()) * apart)};
+  }
   const auto& six = static_cast<const JPH::SixDOFConstraint&>(constraint);
   // A motor that is on has an axis that is not locked, so both impulses are in the joint's own axes.
-  return {(six.GetTotalLambdaPosition() + six.GetTotalLambdaMotorTranslation()).Length(),
-          (six.GetTotalLambdaRotation() + six.GetTotalLambdaMotorRotation()).Length()};
+  const JPH::Vec3 push = six.GetTotalLambdaPosition() + six.GetTotalLambdaMotorTranslation();
+  const auto are_locked = [&](int first) {
+    return six.IsFixedAxis(SixAxis(first)) && six.IsFixedAxis(SixAxis(first + 1)) &&
+           six.IsFixedAxis(SixAxis(first + 2));
+  };
+  return {
+      push.Length(), (six.GetTotalLambdaRotation() + six.GetTotalLambdaMotorRotation()).Length(),
+      from_jolt(are_locked(SixAxis::TranslationX) ? push : base.Multiply3x3(push)),
+      from_jolt(are_locked(SixAxis::RotationX) ? six.GetTotalLambdaRotation() : turn_of(six, base, body))};
 }
 
 }  // namespace scree::physics::jolt

@@ -4,6 +4,7 @@
 // Jolt's other headers need this one first.
 #include <Jolt/Jolt.h>
 
+#include <Jolt/Physics/Collision/GroupFilter.h>
 #include <Jolt/Physics/Constraints/TwoBodyConstraint.h>
 #include <Jolt/Physics/PhysicsSystem.h>
 
@@ -19,7 +20,31 @@ inline Rotation from_jolt(JPH::QuatArg q) { return {q.GetX(), q.GetY(), q.GetZ()
 inline BodySlot slot_of(const JPH::Body& body) { return static_cast<BodySlot>(body.GetID().GetIndex()); }
 
 /// The bits of a body's user data. The contacts of a plain shape have few points, which Jolt chooses well.
-inline constexpr uint64_t plain_shape = 1, lone_plane = 2;
+inline constexpr uint64_t plain_shape = 1, lone_plane = 2, feels_pushes = 4;
+
+/// A body's group is its owner.
+inline BodySlot owner_of(const JPH::Body& body) { return BodySlot(body.GetCollisionGroup().GetGroupID()); }
+BodySlot owner_of(const JPH::Body& body, const JPH::SubShapeID& piece);
+inline bool has_several_owners(const JPH::Body& a, const JPH::Body& b) {
+  return owner_of(a) == several || owner_of(b) == several;
+}
+
+class OwnerFilter final : public JPH::GroupFilter {
+ public:
+  explicit OwnerFilter(const PairFilter& filter) : filter_(filter) {}
+  static const PairFilter& of(const JPH::Body& body) {
+    return static_cast<const OwnerFilter*>(body.GetCollisionGroup().GetGroupFilter())->filter_;
+  }
+  bool CanCollide(const JPH::CollisionGroup& a, const JPH::CollisionGroup& b) const override {
+    return filter_.allows_owners(BodySlot(a.GetGroupID()), BodySlot(b.GetGroupID()));
+  }
+
+ private:
+  const PairFilter& filter_;
+};
+
+/// Whether the two pieces that met may collide.
+bool allows(const JPH::Body& first, const JPH::Body& second, const JPH::CollideShapeResult& hit);
 
 /// For PhysicsSystem::SetSimCollideBodyVsBody.
 void collide_bodies(const JPH::PhysicsSystem& system, const JPH::Body& first, const JPH::Body& second,
@@ -71,6 +96,8 @@ struct Cares {
   std::span<const Kick> kicks;
   /// Whether a body may be fast enough to be cast, and whether one may be carried round by another.
   bool casts = false, turntables = false;
+  /// Whether any body feels its pushes, as all with several owners do.
+  bool pushes = false;
 };
 
 /// A PhysicsSystem with all that it needs to run. It cannot grow.
@@ -89,6 +116,8 @@ class System {
   JPH::PhysicsSystem* operator->() const { return physics_.get(); }
   /// `fineness` scales the tolerances. False if it dropped contacts for lack of room.
   bool update(const Substep& substep, float fineness, const Cares& cares, std::vector<Touch>* touches);
+  /// Of the last update.
+  void read_pushes(std::vector<Push>& pushes) const;
 
   const Capacity capacity;
 

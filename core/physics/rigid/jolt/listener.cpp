@@ -8,7 +8,8 @@ bool Listener::begin(const Substep& substep, const Cares& cares, bool wants_touc
   substep_ = substep;
   cares_ = cares;
   wants_touches_ = wants_touches;
-  return wants_touches || cares.casts || cares.turntables || !cares.kicks.empty();
+  pushes_.clear();
+  return wants_touches || cares.pushes || cares.casts || cares.turntables || !cares.kicks.empty();
 }
 
 void Listener::move_touches_to(std::vector<Touch>& touches) {
@@ -20,8 +21,11 @@ void Listener::move_touches_to(std::vector<Touch>& touches) {
 
 JPH::ValidateResult Listener::OnContactValidate(const JPH::Body& first, const JPH::Body& second,
                                                 JPH::RVec3Arg, const JPH::CollideShapeResult& hit) {
-  if (!cares_.casts || !first.IsDynamic() || second.IsDynamic())
-    return JPH::ValidateResult::AcceptAllContactsForThisBodyPair;
+  if (!allows(first, second, hit)) return JPH::ValidateResult::RejectContact;
+  if (!cares_.casts || !first.IsDynamic() || second.IsDynamic()) {
+    return has_several_owners(first, second) ? JPH::ValidateResult::AcceptContact
+                                             : JPH::ValidateResult::AcceptAllContactsForThisBodyPair;
+  }
   return is_cast_at_seam(system_, first, second, hit, substep_.duration) ? JPH::ValidateResult::RejectContact
                                                                          : JPH::ValidateResult::AcceptContact;
 }
@@ -29,6 +33,14 @@ JPH::ValidateResult Listener::OnContactValidate(const JPH::Body& first, const JP
 void Listener::OnContactAdded(const JPH::Body& first, const JPH::Body& second,
                               const JPH::ContactManifold& manifold, JPH::ContactSettings& settings) {
   if (wants_touches_) note_touch(first, second, manifold);
+  if (has_several_owners(first, second)) {
+    const PairFilter& owners = OwnerFilter::of(first);
+    const PairFilter::Finish a = owners.finish_of(owner_of(first, manifold.mSubShapeID1)),
+                             b = owners.finish_of(owner_of(second, manifold.mSubShapeID2));
+    settings.mCombinedFriction = std::sqrt(a.friction * b.friction);
+    settings.mCombinedRestitution = std::max(a.restitution, b.restitution);
+  }
+  if (feel_pushes(first, second)) pushes_.note(first, second, manifold, settings);
   if (!cares_.kicks.empty() && settings.mCombinedRestitution > 0)
     settings.mCombinedRestitution *= share_of_bounce(first, second, manifold);
   if (cares_.turntables) {
@@ -82,7 +94,8 @@ void Listener::note_touch(const JPH::Body& first, const JPH::Body& second,
     weight += 2;
   }
   if (weight == 0) return;
-  found_.local().push_back({slot_of(first), slot_of(second), from_jolt(manifold.mBaseOffset + sum / weight),
+  found_.local().push_back({owner_of(first, manifold.mSubShapeID1), owner_of(second, manifold.mSubShapeID2),
+                            from_jolt(manifold.mBaseOffset + sum / weight),
                             from_jolt(manifold.mWorldSpaceNormal), manifold.mPenetrationDepth});
 }
 

@@ -5,6 +5,8 @@
 
 #include <tbb/enumerable_thread_specific.h>
 
+#include "core/physics/rigid/jolt/pushes.hpp"
+
 namespace scree::physics::jolt {
 
 class Listener final : public JPH::ContactListener {
@@ -14,6 +16,7 @@ class Listener final : public JPH::ContactListener {
   /// False if it has nothing to do in this substep.
   bool begin(const Substep& substep, const Cares& cares, bool wants_touches);
   void move_touches_to(std::vector<Touch>& touches);
+  void read_pushes(std::vector<Push>& pushes) { pushes_.read(system_, pushes); }
 
   JPH::ValidateResult OnContactValidate(const JPH::Body& first, const JPH::Body& second, JPH::RVec3Arg,
                                         const JPH::CollideShapeResult& hit) override;
@@ -34,6 +37,7 @@ class Listener final : public JPH::ContactListener {
   Cares cares_;
   bool wants_touches_ = false;
   tbb::enumerable_thread_specific<std::vector<Touch>> found_;
+  Pushes pushes_;
 };
 
 }  // namespace scree::physics::jolt

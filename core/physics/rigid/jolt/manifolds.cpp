@@ -194,8 +194,16 @@ void collide_bodies(const JPH::PhysicsSystem& system, const JPH::Body& first, co
                               !second.IsSensor() && (second.GetUserData() & lone_plane) == 0;
   if (are_plain && !may_have_seams) return collide(collector);
 
+  // Each hit is a contact of its own then, which the owners of its pieces can be told of.
+  const bool are_parted = has_several_owners(first, second);
   auto& [gatherer, seams, hits, is_sending] = workspace();
   gatherer.reset(settings.mMaxSeparationDistance + 0.001F);
+  if (!may_have_seams && are_parted) {
+    Visitor visitor([&](const Hit& hit) {
+      if (allows(first, second, hit)) collector.AddHit(hit);
+    });
+    return collide(visitor);
+  }
   if (!may_have_seams) {
     Visitor visitor([&gatherer = gatherer](const Hit& hit) { gatherer.add(hit); });
     collide(visitor);
@@ -203,7 +211,9 @@ void collide_bodies(const JPH::PhysicsSystem& system, const JPH::Body& first, co
   }
 
   hits.clear();
-  Visitor visitor([&hits = hits](const Hit& hit) { hits.push_back(hit); });
+  Visitor visitor([&, &hits = hits](const Hit& hit) {
+    if (allows(first, second, hit)) hits.push_back(hit);
+  });
   collide(visitor);
   if (hits.empty()) return;
   seams.reset(first.GetShape()->GetInnerRadius());
@@ -216,9 +226,10 @@ void collide_bodies(const JPH::PhysicsSystem& system, const JPH::Body& first, co
   is_sending = true;
   for (size_t i = 0; i < hits.size(); ++i) {
     if (std::optional<Seams::Cover> cover = seams.cover_of(i)) {
+      if (are_parted) continue;
       if (hits[i].mShape2Face.size() == 3) face_triangle(hits[i], *cover, first, first_pose);
       gatherer.add_covered(hits[i], *cover);
-    } else if (are_plain) {
+    } else if (are_plain || are_parted) {
       collector.AddHit(hits[i]);
     } else {
       gatherer.add(hits[i]);

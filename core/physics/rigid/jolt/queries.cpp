@@ -11,7 +11,7 @@ namespace {
 
 Touch touch_of(const JPH::Body& first, const JPH::Body& second, const JPH::CollideShapeResult& hit,
                JPH::Vec3Arg origin) {
-  return {slot_of(first), slot_of(second),
+  return {owner_of(first, hit.mSubShapeID1), owner_of(second, hit.mSubShapeID2),
           from_jolt(origin + (hit.mContactPointOn1 + hit.mContactPointOn2) / 2),
           from_jolt(hit.mPenetrationAxis.NormalizedOr(JPH::Vec3::sAxisZ())), hit.mPenetrationDepth};
 }
@@ -20,6 +20,12 @@ Touch touch_of(const JPH::Body& first, const JPH::Body& second, const JPH::Colli
 
 bool may_collide(const JPH::Body& a, const JPH::Body& b) {
   return &a != &b && a.GetCollisionGroup().CanCollide(b.GetCollisionGroup());
+}
+
+bool allows(const JPH::Body& first, const JPH::Body& second, const JPH::CollideShapeResult& hit) {
+  return !has_several_owners(first, second) ||
+         OwnerFilter::of(first).allows_owners(owner_of(first, hit.mSubShapeID1),
+                                              owner_of(second, hit.mSubShapeID2));
 }
 
 void visit_around(const System& system, JPH::AABox box, float gap,
@@ -46,11 +52,22 @@ void add_touches(const System& system, const JPH::Body& body, bool upward, float
     const JPH::Body &first = size(body) <= size(other) ? body : other,
                     &second = &first == &body ? other : body;
     const JPH::Vec3 origin = first.GetCenterOfMassPosition();
+    const auto collide = [&](JPH::CollideShapeCollector& into) {
+      JPH::CollisionDispatch::sCollideShapeVsShape(
+          first.GetShape(), second.GetShape(), JPH::Vec3::sOne(), JPH::Vec3::sOne(),
+          JPH::Mat44::sRotation(first.GetRotation()),
+          second.GetCenterOfMassTransform().PostTranslated(-origin), {}, {}, settings, into);
+    };
+    if (has_several_owners(first, second)) {
+      JPH::AllHitCollisionCollector<JPH::CollideShapeCollector> all;
+      collide(all);
+      for (const JPH::CollideShapeResult& hit : all.mHits) {
+        if (allows(first, second, hit)) touches.push_back(touch_of(first, second, hit, origin));
+      }
+      return;
+    }
     JPH::ClosestHitCollisionCollector<JPH::CollideShapeCollector> deepest;
-    JPH::CollisionDispatch::sCollideShapeVsShape(
-        first.GetShape(), second.GetShape(), JPH::Vec3::sOne(), JPH::Vec3::sOne(),
-        JPH::Mat44::sRotation(first.GetRotation()), second.GetCenterOfMassTransform().PostTranslated(-origin),
-        {}, {}, settings, deepest);
+    collide(deepest);
     if (deepest.HadHit()) touches.push_back(touch_of(first, second, deepest.mHit, origin));
   });
 }
@@ -70,7 +87,7 @@ void add_crossed_triggers(const System& system, const JPH::Body& body, Vector pa
     JPH::CollisionDispatch::sCastShapeVsShapeWorldSpace(
         cast, {}, other.GetShape(), JPH::Vec3::sOne(), {},
         other.GetCenterOfMassTransform().PostTranslated(-origin), {}, {}, first);
-    if (!first.HadHit()) return;
+    if (!first.HadHit() || !allows(body, other, first.mHit)) return;
     touches.push_back(touch_of(body, other, first.mHit, origin));
     touches.back().depth = std::max(0.0F, touches.back().depth);
   });

@@ -144,14 +144,24 @@ ShapeRef whole_shape(const Collider& collider, bool sharp) {
     return new JPH::RotatedTranslatedShape(only.position, only.rotation, only.shape);
   }
   JPH::StaticCompoundShapeSettings compound;
-  for (const Collider::Piece& piece : collider.pieces) {
-    const Placed part = placed(piece, sharp);
-    compound.AddShape(part.position, part.rotation, part.shape);
+  for (size_t piece = 0; piece < collider.pieces.size(); ++piece) {
+    const Placed part = placed(collider.pieces[piece], sharp);
+    compound.AddShape(part.position, part.rotation, part.shape, uint32_t(collider.owner(0, piece)));
   }
   return created(compound);
 }
 
 }  // namespace
+
+BodySlot owner_of(const JPH::Body& body, const JPH::SubShapeID& piece) {
+  if (owner_of(body) != several) return owner_of(body);
+  const JPH::Shape* shape = body.GetShape();
+  if (shape->GetType() == JPH::EShapeType::Decorated)
+    shape = static_cast<const JPH::DecoratedShape*>(shape)->GetInnerShape();
+  const auto& compound = static_cast<const JPH::CompoundShape&>(*shape);
+  JPH::SubShapeID within;
+  return BodySlot(compound.GetCompoundUserData(compound.GetSubShapeIndexFromID(piece, within)));
+}
 
 const JPH::Shape* shape_of(const Collider& collider, Motion motion) {
   const bool sharp = motion != Motion::Dynamic;

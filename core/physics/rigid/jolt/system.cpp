@@ -149,6 +149,8 @@ bool System::update(const Substep& substep, float fineness, const Cares& cares, 
   return fault == JPH::EPhysicsUpdateError::None;
 }
 
+void System::read_pushes(std::vector<Push>& pushes) const { helpers_->listener.read_pushes(pushes); }
+
 void Recorder::WriteBytes(const void* data, size_t size) {
   if (written_ + size > out_->size()) out_->resize(written_ + size + std::min<size_t>(written_, 1U << 16U));
   char* to = out_->data() + written_;
