@@ -34,9 +34,9 @@ PreviewOptions checked(PreviewOptions options, int default_width) {
 void Footage::add(const Geometry& geometry, int frame) {
   coloring.note_attributes(geometry);
   recording.add(geometry, frame, [&](ComponentKind, Domain, const std::string& name) {
-    constexpr std::string_view shown[] = {"position", "rotation", "scale", "radius", "color",
-                                          "alpha",    "normal",   "id",    "motion", "trigger",
-                                          "enabled",  "point1",   "point2"};
+    constexpr std::string_view shown[] = {"position", "rotation", "scale",  "radius", "color",
+                                          "alpha",    "normal",   "id",     "motion", "trigger",
+                                          "enabled",  "point1",   "point2", "kind"};
     const bool is_uv_set = name.starts_with(uv_attribute) &&
                            name.find_first_not_of("0123456789", uv_attribute.size()) == std::string::npos;
     return is_private(name) || name == coloring.name() || is_uv_set || std::ranges::count(shown, name) > 0;

@@ -6,6 +6,7 @@
 #include "core/geometry/component_type.hpp"
 #include "core/io/mesh_parts.hpp"
 #include "core/shape/anchors.hpp"
+#include "core/shape/bonds.hpp"
 #include "core/spatial/embree.hpp"
 
 namespace scree::io {
@@ -34,6 +35,24 @@ float grid_strength(const Camera& camera, const Plane& plane, const Hit& hit, fl
   return strength * fade;
 }
 
+/// So that the bonds between them can be seen.
+Component with_glued_bodies_shrunk(Component physics) {
+  const Array kinds = read(physics.edges(), builtin::kind), enabled = read(physics.edges(), builtin::enabled),
+              motions = read(physics.points(), builtin::motion),
+              before = read(physics.points(), builtin::scale);
+  const EditView<Vector> scales = materialize(physics.points(), builtin::scale).edit<Vector>();
+  for (const Builtin* end : {&builtin::point1, &builtin::point2}) {
+    const Array bodies = read(physics.edges(), *end);
+    for (size_t edge = 0; edge < bodies.size(); ++edge) {
+      const int32_t body = bodies.ints()[edge];
+      if (body >= 0 && enabled.view<bool>()[edge] && kinds.text(edge) == bond::kind &&
+          motions.text(body) == "dynamic")
+        scales.set(body, before.view<Vector>()[body] * 0.3F);
+    }
+  }
+  return physics;
+}
+
 }  // namespace
 
 const Model& Stage::model_for(uint64_t key, FunctionRef<Model()> make) {
@@ -60,9 +79,9 @@ void Stage::add_instance(const Instance& instance, Vector translation) {
   instances_.push_back({instance.model, turn, scale, instance.fallback, instance.color});
 }
 
-void Stage::add_line(Vector from, Vector to, Color color) {
+void Stage::add_line(Vector from, Vector to, Color color, float boldness) {
   if (!is_finite(from) || !is_finite(to) || from == to) return;
-  const float pixels = std::max(0.55F, float(picture_height_) / 800);
+  const float pixels = boldness * std::max(0.55F, float(picture_height_) / 800);
   for (const Vector end : {from, to})
     lines_.dots.push_back({end, pixels * camera_.pixel_at(end, picture_height_)});
   lines_.colors.push_back(color);
@@ -133,12 +152,17 @@ void Stage::add_edges(const Component& component, std::span<const int32_t> edges
 void Stage::add_constraints(const Component& physics) {
   const Attributes &bodies = physics.points(), &edges = physics.edges();
   const Array positions = read(bodies, builtin::position), rotations = read(bodies, builtin::rotation),
-              scales = read(bodies, builtin::scale);
-  const Array enabled = read(edges, builtin::enabled);
+              scales = read(bodies, builtin::scale), motions = read(bodies, builtin::motion);
+  const Array enabled = read(edges, builtin::enabled), kinds = read(edges, builtin::kind);
+  const std::optional<Array> colors =
+      coloring_.name().empty() ? std::nullopt : coloring_.edge_colors(physics);
   const Array ends[] = {read(edges, builtin::point1), read(edges, builtin::point2)},
               anchors[] = {read(edges, builtin::anchor1), read(edges, builtin::anchor2)};
   for (size_t edge = 0; edge < edges.size(); ++edge) {
-    if (!enabled.view<bool>()[edge]) continue;
+    // Bonds would show as cracks.
+    if (!enabled.view<bool>()[edge] || (!colors && kinds.text(edge) == bond::kind)) continue;
+    const Color color = colors ? colors->view<Color>()[edge] : line_color;
+    const float boldness = colors ? 1.6F : 1;
     Vector pivots[2];
     for (int side = 0; side < 2; ++side) {
       pivots[side] = anchors[side].view<Vector>()[edge];
@@ -147,9 +171,10 @@ void Stage::add_constraints(const Component& physics) {
       const Transform pose{positions.view<Vector>()[body], rotations.view<Rotation>()[body],
                            scales.view<Vector>()[body]};
       pivots[side] = pose * pivots[side];
-      add_line(pose.translation, pivots[side], line_color);
+      if (kinds.text(edge) != bond::kind || motions.text(body) == "dynamic")
+        add_line(pose.translation, pivots[side], color, boldness);
     }
-    add_line(pivots[0], pivots[1], line_color);
+    add_line(pivots[0], pivots[1], color, boldness);
   }
 }
 
@@ -181,7 +206,9 @@ void Stage::set(const Geometry& frame) {
     if (frame.size(kind) == 0 || !type_of_component(kind).posed) continue;
     const Component& component = *frame.find(kind);
     const std::optional<Array> colors = coloring_.point_colors(component);
-    add_placed(component, colors);
+    const bool shows_bonds = kind == ComponentKind::Physics && !colors && !coloring_.name().empty() &&
+                             coloring_.edge_colors(component);
+    add_placed(shows_bonds ? with_glued_bodies_shrunk(component) : component, colors);
     if (kind == ComponentKind::Physics) {
       add_constraints(component);
     } else {

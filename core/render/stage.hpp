@@ -55,7 +55,7 @@ class Stage {
 
   const Model& model_for(uint64_t key, FunctionRef<Model()> make);
   void add_instance(const Instance& instance, Vector translation);
-  void add_line(Vector from, Vector to, Color color);
+  void add_line(Vector from, Vector to, Color color, float boldness = 1);
   void add_mesh(const Component& mesh);
   void add_placed(const Component& component, const std::optional<Array>& colors);
   void add_balls(const Component& component, const std::optional<Array>& colors);

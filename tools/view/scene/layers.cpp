@@ -8,6 +8,7 @@
 #include "core/mesh/topology.hpp"
 #include "core/render/framing.hpp"
 #include "core/shape/anchors.hpp"
+#include "core/shape/bonds.hpp"
 #include "core/shape/shape.hpp"
 
 namespace scree::view {
@@ -171,6 +172,21 @@ void add_lines(Json& json, const Component& component, const LayerWriter& writer
   if (component.kind != ComponentKind::Physics) {
     json["edges"] = std::move(lines);
     return;
+  }
+  if (bond::is_among(edges)) {
+    const Array kinds = read(edges, builtin::kind);
+    std::vector<int32_t> others;
+    for (int32_t edge = 0; edge < int32_t(edges.size()); ++edge) {
+      if (kinds.text(edge) != bond::kind) others.push_back(edge);
+    }
+    // Bonds lie inside the bodies, and would show only as cracks. Colored, they show through.
+    if (colors && !writer.coloring.name().empty()) {
+      lines["through"] = true;
+    } else if (others.empty()) {
+      return;
+    } else {
+      lines["only"] = needs(block_of(Array::of(others)));
+    }
   }
   add_stored(lines, "enabled", edges, builtin::enabled, needs);
   add_stored(lines, "anchor1", edges, builtin::anchor1, needs);

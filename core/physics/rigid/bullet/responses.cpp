@@ -77,11 +77,15 @@ void add_pushes(const btPersistentManifold& manifold, std::vector<Push>& pushes)
     return;
   for (int i = 0; i < manifold.getNumContacts(); ++i) {
     const btManifoldPoint& point = manifold.getContactPoint(i);
+    // Bullet leaves the directions of friction unset where it did not solve.
+    const auto along = [](const btVector3& direction, btScalar impulse) {
+      return impulse != 0 ? from_bullet(direction * impulse) : Vector{};
+    };
     pushes.push_back(
         {touch_at(manifold, point, (point.getPositionWorldOnA() + point.getPositionWorldOnB()) / 2),
-         from_bullet(point.m_normalWorldOnB * point.m_appliedImpulse +
-                     point.m_lateralFrictionDir1 * point.m_appliedImpulseLateral1 +
-                     point.m_lateralFrictionDir2 * point.m_appliedImpulseLateral2)});
+         along(point.m_normalWorldOnB, point.m_appliedImpulse) +
+             along(point.m_lateralFrictionDir1, point.m_appliedImpulseLateral1) +
+             along(point.m_lateralFrictionDir2, point.m_appliedImpulseLateral2)});
   }
 }
 

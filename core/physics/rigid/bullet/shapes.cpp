@@ -34,7 +34,7 @@ std::unique_ptr<btCollisionShape> rounded(std::unique_ptr<btCollisionShape> shap
 }
 
 /// Leaves in `pose` what is not built into the shape.
-std::unique_ptr<btCollisionShape> piece_shape(const Collider::Piece& piece, float inner_radius, bool sharp,
+std::unique_ptr<btCollisionShape> piece_shape(const Collider::Piece& piece, float hull_margin, bool sharp,
                                               btTransform& pose) {
   const btVector3 half = to_bullet(piece.size) / 2;
   switch (piece.kind) {
@@ -46,8 +46,7 @@ std::unique_ptr<btCollisionShape> piece_shape(const Collider::Piece& piece, floa
     case Shape::Kind::Plane: return std::make_unique<btStaticPlaneShape>(btVector3(0, 0, 1), 0);
     case Shape::Kind::Hull:
       return std::make_unique<Hull>(*piece.surface, to_bullet(piece.size),
-                                    std::exchange(pose, btTransform::getIdentity()),
-                                    sharp ? 0 : std::min(0.001F, inner_radius / 20));
+                                    std::exchange(pose, btTransform::getIdentity()), sharp ? 0 : hull_margin);
     case Shape::Kind::Mesh: break;
   }
   const auto& mesh = piece.surface->sharp.get([&] { return std::make_unique<BuiltMesh>(*piece.surface); });
@@ -58,9 +57,11 @@ BuiltCollider build(const Collider& collider, bool sharp) {
   BuiltCollider shapes;
   // Even one child gets a tree: between compounds without one, Bullet does not hand out the contacts.
   auto compound = std::make_unique<btCompoundShape>(true);
+  // A margin makes a hull's faces bulge, and glued pieces must stand on one plane.
+  const float hull_margin = std::min(collider.owners.size() > 1 ? 1e-4F : 0.001F, collider.inner_radius / 20);
   for (const Collider::Piece& piece : collider.pieces) {
     btTransform pose = to_bullet(piece.pose);
-    shapes.push_back(piece_shape(piece, collider.inner_radius, sharp, pose));
+    shapes.push_back(piece_shape(piece, hull_margin, sharp, pose));
     if (collider.pieces.size() == 1 && pose == btTransform::getIdentity()) return shapes;
     compound->addChildShape(pose, shapes.back().get());
   }

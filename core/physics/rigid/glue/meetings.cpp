@@ -125,7 +125,7 @@ std::vector<Meeting> find_meetings(const Attributes& bodies, std::span<const int
           bounds.widened(gap / 2 + float(4 * float_grain) * (length(bounds.middle()) + skins[i].size())));
     }
   }
-  const BoxTree tree(boxes);
+  const OverlapTree tree(boxes);
   constexpr size_t grain = 4;
   std::vector<std::vector<Meeting>> found(range_count(finite.size(), grain));
   std::atomic<size_t> count = 0;

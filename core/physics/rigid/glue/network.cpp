@@ -18,6 +18,12 @@ double dot(std::span<const Screw> a, std::span<const Screw> b) {
   return sum;
 }
 
+double sum_of_forces(std::span<const Screw> loads) {
+  double sum = 0;
+  for (const Screw& load : loads) sum += length(load.linear);
+  return sum;
+}
+
 using Six = std::array<double, 6>;
 Six numbers_of(const Screw& screw) { return std::bit_cast<Six>(screw); }
 Screw screw_of(const double* six) { return {{six[0], six[1], six[2]}, {six[3], six[4], six[5]}}; }
@@ -235,6 +241,8 @@ void SpringNetwork::solve(std::span<const Screw> loads, std::span<Screw> motions
     motions[i] = fit != 0 ? motions[i] * fit : Screw();
     left[i] = fit != 0 ? loads[i] - left[i] * fit : loads[i];
   }
+  // In a slender structure nearly all the work is that of bending, which would hide an error in the forces.
+  const double negligible = 0.02 * sum_of_forces(loads);
   double gained = 0, way_work = 0;
   way.assign(loads.size(), {});
   for (int round = 0; round < most_rounds; ++round) {
@@ -251,7 +259,8 @@ void SpringNetwork::solve(std::span<const Screw> loads, std::span<Screw> motions
       left[i] -= way_loads[i] * step;
     }
     gained += gain;
-    if (gain <= 1e-4 * gained + 1e-7 * fit * fit * held) return;
+    const double small = 1e-4 * gained + 1e-7 * fit * fit * held;
+    if (gain <= small && (gain <= 1e-8 * small || sum_of_forces(left) <= negligible)) return;
   }
 }
 

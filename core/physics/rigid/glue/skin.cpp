@@ -130,7 +130,7 @@ std::vector<Skin> skins_of(const Attributes& bodies, std::span<const int32_t> se
                             });
       if (!is_sound)
         fail("the pose or the size of {} is not finite, or is too large", body_label(bodies, body));
-      skin.tree = BoxTree(boxes);
+      skin.tree = OverlapTree(boxes);
     }
   });
   return skins;

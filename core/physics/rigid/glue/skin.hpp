@@ -3,7 +3,7 @@
 
 #include "core/geometry/geometry.hpp"
 #include "core/mesh/precise.hpp"
-#include "core/spatial/box_tree.hpp"
+#include "core/spatial/overlap_tree.hpp"
 
 namespace scree::physics {
 
@@ -35,7 +35,7 @@ struct Skin {
 
   std::vector<Facet> facets;
   /// Of the facets.
-  BoxTree tree;
+  OverlapTree tree;
   /// Whether it has a mesh shape, which is solid from both sides.
   bool is_two_sided = false;
   std::vector<Convex> solids;

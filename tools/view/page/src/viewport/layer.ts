@@ -78,7 +78,7 @@ export class Layer {
 
     const lines = data?.edges ?? (look.constraints === false ? undefined : data?.constraints);
     const source = JSON.stringify(lines ? [lines, data?.position, data?.rotation, data?.scale, space] : null);
-    this.lines.hidden.visible = look.xray === true;
+    this.lines.hidden.visible = look.xray === true || lines?.through === true;
     if (source === this.linesSource) return;
     this.linesSource = source;
     if (!lines) return this.lines.update(0);

@@ -83,6 +83,8 @@ export interface LinesData {
   color?: Key;
   /** The indices of those that show. */
   only?: Key;
+  /** Whether they show through what hides them. */
+  through?: boolean;
   enabled?: Key;
   anchor1?: Key;
   anchor2?: Key;

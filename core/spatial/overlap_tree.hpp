@@ -28,11 +28,11 @@ struct Box {
   Vector low{INFINITY, INFINITY, INFINITY}, high{-INFINITY, -INFINITY, -INFINITY};
 };
 
-class BoxTree {
+class OverlapTree {
  public:
-  BoxTree() = default;
+  OverlapTree() = default;
   /// The boxes must be finite.
-  explicit BoxTree(std::span<const Box> boxes);
+  explicit OverlapTree(std::span<const Box> boxes);
 
   Box bounds() const { return nodes_.empty() ? Box() : nodes_[0].box; }
 

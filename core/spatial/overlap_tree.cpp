@@ -1,4 +1,4 @@
-#include "core/spatial/box_tree.hpp"
+#include "core/spatial/overlap_tree.hpp"
 
 #include <numeric>
 
@@ -6,7 +6,7 @@
 
 namespace scree {
 
-BoxTree::BoxTree(std::span<const Box> boxes) {
+OverlapTree::OverlapTree(std::span<const Box> boxes) {
   if (boxes.empty()) return;
   std::vector<int32_t> items(boxes.size());
   std::iota(items.begin(), items.end(), 0);
@@ -14,7 +14,7 @@ BoxTree::BoxTree(std::span<const Box> boxes) {
   build(boxes, items);
 }
 
-void BoxTree::build(std::span<const Box> boxes, std::span<int32_t> items) {
+void OverlapTree::build(std::span<const Box> boxes, std::span<int32_t> items) {
   const size_t at = nodes_.size();
   nodes_.push_back({boxes[items[0]], items[0], uint32_t(at + 1)});
   if (items.size() == 1) return;
