@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "core/base/error.hpp"
+#include "core/base/execution.hpp"
 #include "core/base/files.hpp"
 #include "core/base/parallel.hpp"
 #include "core/geometry/builtin.hpp"
@@ -64,7 +65,8 @@ void convert(Component& component, bool y_up, double scale) {
   }
 }
 
-void recenter(Geometry& geometry) {
+/// Gives the center that it moved to the origin.
+Vector recenter(Geometry& geometry) {
   Bounds bounds;
   for (const ComponentKind kind : all_components) {
     if (const Component* found = geometry.find(kind)) {
@@ -75,6 +77,7 @@ void recenter(Geometry& geometry) {
   for (const ComponentKind kind : all_components) {
     if (geometry.find(kind) != nullptr) move_by(geometry.edit(kind), -bounds.center());
   }
+  return bounds.center();
 }
 
 /// For formats without pivots. A lone object was modeled about the origin; one of several was not.
@@ -100,19 +103,13 @@ Geometry cut_into_pieces(const Component& mesh, const std::string& path) {
   return Geometry(std::move(pieces));
 }
 
-/// The distance from each pivot to the farthest point of its piece.
 void measure_pieces(Attributes& pieces) {
   const Array instances = read(pieces, builtin::instance), scales = read(pieces, builtin::scale);
   Array radii(Type::Float, pieces.size());
   auto* out = radii.edit_plane<float>();
   parallel_for(pieces.size(), 16, [&](size_t begin, size_t end) {
-    for (size_t i = begin; i < end; ++i) {
-      const Array places = read(instances.object<Prototype>(i)->mesh.points(), builtin::position);
-      out[i] = 0;
-      for (size_t p = 0; p < places.size(); ++p) {
-        out[i] = std::max(out[i], length(places.view<Vector>()[p] * scales.view<Vector>()[i]));
-      }
-    }
+    for (size_t i = begin; i < end; ++i)
+      out[i] = bounding_radius(instances.object<Prototype>(i)->mesh, scales.view<Vector>()[i]);
   });
   pieces.set(builtin::radius.name, std::move(radii));
 }
@@ -139,7 +136,9 @@ void warn_of_holes(const Geometry& geometry, const Source& source) {
               "the tool clean_points removes them, as does delete with `selection: position * 0 != 0`");
 }
 
-Geometry parse(const Format& format, const std::string& path, const ReadOptions& options) {
+/// Gives the file to `read`, and names it in the errors.
+void parse(const std::string& path, const ReadOptions& options, Animation::Warnings* kept_warnings,
+           FunctionRef<void(const Source&)> read) {
   const FileContents contents = read_file(path);
   try {
     if (contents.view().empty()) fail("it is empty");
@@ -149,18 +148,13 @@ Geometry parse(const Format& format, const std::string& path, const ReadOptions&
     if (contents.view().starts_with("\x1F\x8B") || contents.view().starts_with("PK\3\4")) {
       throw Error("it is a compressed archive or a workbook", "unpack it, or export it as plain text");
     }
-    const Source source{path, contents.view(), options};
-    Geometry geometry = format.read(source);
-    if (!options.exact && !source.has_finite_positions) warn_of_holes(geometry, source);
-    return geometry;
+    read({path, contents.view(), options, kept_warnings});
   } catch (const Error& error) {
     throw Error(fmt::format("cannot read '{}': {}", path, error.what()), error.hint());
   }
 }
 
-}  // namespace
-
-Geometry read_geometry(const std::string& path, const ReadOptions& options) {
+const Format& checked_format(const std::string& path, const ReadOptions& options) {
   const Format* format = find_format(path);
   if (format == nullptr) {
     std::vector<std::string> known;
@@ -172,19 +166,80 @@ Geometry read_geometry(const std::string& path, const ReadOptions& options) {
     throw Error(fmt::format("the scale must be above zero and finite, not {}", options.scale),
                 "to mirror or flatten geometry, use transform_geometry");
   }
-  Geometry geometry = parse(*format, path, options);
-  if (options.recenter) recenter(geometry);
+  return *format;
+}
+
+/// From the file's objects, axes and units to those that are asked for.
+Conversion conform(Geometry& geometry, const Format& format, const std::string& path,
+                   const ReadOptions& options) {
+  const Vector center = options.recenter ? recenter(geometry) : Vector{};
   if (const Component* mesh = geometry.find(ComponentKind::Mesh); mesh != nullptr && options.pieces) {
     geometry = cut_into_pieces(*mesh, path);
   }
-  const bool y_up = (options.up == Up::Auto ? format->up : options.up) == Up::Y;
+  const bool y_up = (options.up == Up::Auto ? format.up : options.up) == Up::Y;
   for (const ComponentKind kind : all_components) {
     if (geometry.find(kind) == nullptr) continue;
     Component& component = geometry.edit(kind);
     convert(component, y_up, options.scale);
     if (has_instances(component)) measure_pieces(component.points());
   }
+  return {center, y_up, options.scale};
+}
+
+Geometry read_at_rest(const std::string& path, const ReadOptions& options,
+                      Animation::Warnings* kept_warnings) {
+  const Format& format = checked_format(path, options);
+  Geometry geometry;
+  parse(path, options, kept_warnings, [&](const Source& source) {
+    geometry = format.read(source);
+    if (!options.exact && !source.has_finite_positions) warn_of_holes(geometry, source);
+  });
+  conform(geometry, format, path, options);
   return geometry;
+}
+
+class Still final : public Animation {
+ public:
+  Still(const std::string& path, const ReadOptions& options)
+      : geometry_(read_at_rest(path, options, &warnings)) {}
+
+ private:
+  Geometry pose(float /*time*/, bool /*loops*/) const override { return geometry_; }
+
+  Geometry geometry_;
+};
+
+}  // namespace
+
+Geometry read_geometry(const std::string& path, const ReadOptions& options) {
+  return read_at_rest(path, options, nullptr);
+}
+
+Geometry Animation::at(float time, bool loops) const {
+  if (!std::isfinite(time)) fail("'at' is {}, and must be a finite number of seconds", time);
+  for (const auto& [message, hint] : warnings) warn(message, hint);
+  return pose(time, loops);
+}
+
+std::shared_ptr<const Animation> read_animation(const std::string& path, const std::string& clip,
+                                                const ReadOptions& options) {
+  if (clip == no_clip) return std::make_shared<const Still>(path, options);
+  const Format& format = checked_format(path, options);
+  if (format.read != read_gltf) {
+    throw Error(fmt::format("cannot read '{}': it has no clip '{}', as only glTF and GLB files have clips",
+                            path, clip),
+                "leave `animation` out; for a file per frame, use `sequence: true`");
+  }
+  Animation::Warnings warnings;
+  std::unique_ptr<Animation> animation;
+  parse(path, options, &warnings, [&](const Source& source) {
+    animation = read_gltf_animation(source, clip, [&](Geometry& geometry) {
+      warn_of_holes(geometry, source);
+      return conform(geometry, format, path, options);
+    });
+  });
+  animation->warnings = std::move(warnings);
+  return animation;
 }
 
 bool can_read(const std::string& path) { return find_format(path) != nullptr; }

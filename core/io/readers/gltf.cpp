@@ -7,61 +7,14 @@
 #include "core/geometry/topology.hpp"
 #include "core/geometry/transform.hpp"
 #include "core/io/readers/gltf_attributes.hpp"
-#include "core/io/readers/gltf_mesh.hpp"
-#include "core/io/readers/gltf_pose.hpp"
+#include "core/io/readers/gltf_rigging.hpp"
 
 namespace scree::io {
 namespace {
 
-using Matrix = Eigen::Matrix3d;
-
 /// The attributes that a node gives by itself.
 constexpr std::array of_nodes{builtin::position.name, builtin::rotation.name, builtin::scale.name,
                               builtin::name.name};
-
-/// Nothing if the map shears or flattens, which no rotation and scale can express.
-std::optional<Transform> decompose(const Matrix& linear) {
-  Matrix axes = linear;
-  float scale[3];
-  const bool mirrors = linear.determinant() < 0;
-  int most_reversed = 0;
-  for (int axis = 0; axis < 3; ++axis) {
-    scale[axis] = float(linear.col(axis).norm());
-    axes.col(axis) /= linear.col(axis).norm();
-    if (axes(axis, axis) < axes(most_reversed, most_reversed)) most_reversed = axis;
-  }
-  if (mirrors) {
-    scale[most_reversed] *= -1;
-    axes.col(most_reversed) *= -1;
-  }
-  for (int axis = 0; axis < 3; ++axis) {
-    if (!(std::abs(axes.col(axis).dot(axes.col((axis + 1) % 3))) < 1e-5)) return std::nullopt;
-  }
-  const Eigen::Quaterniond turn = Eigen::Quaterniond(axes).normalized();
-  return Transform{{},
-                   {float(turn.x()), float(turn.y()), float(turn.z()), float(turn.w())},
-                   {scale[0], scale[1], scale[2]}};
-}
-
-Component sheared(Component mesh, const Matrix& linear) {
-  const bool mirrors = linear.determinant() < 0;
-  // Mirroring turns the faces round; the map that is left to apply then does not mirror.
-  if (mirrors) transform_component(mesh, {.scale = {-1, 1, 1}});
-  const Vector x = from_eigen(linear.col(0).cast<float>()) * (mirrors ? -1.0F : 1.0F),
-               y = from_eigen(linear.col(1).cast<float>()), z = from_eigen(linear.col(2).cast<float>());
-  for (const Builtin* attribute : {&builtin::position, &builtin::normal}) {
-    Array* stored = mesh.points().find(attribute->name);
-    if (stored == nullptr) continue;
-    const auto values = stored->edit<Vector>();
-    for (size_t i = 0; i < stored->size(); ++i) {
-      const Vector v = values[i];
-      values.set(i, attribute == &builtin::position
-                        ? x * v.x + y * v.y + z * v.z
-                        : normalize(cross(y, z) * v.x + cross(z, x) * v.y + cross(x, y) * v.z));
-    }
-  }
-  return mesh;
-}
 
 /// Unlike realize_instances, this keeps the points' own ids and names.
 Geometry as_particles(const Attributes& pieces) {
@@ -91,7 +44,16 @@ size_t realized_bytes(const Component& pieces) {
 
 class SceneReader {
  public:
-  explicit SceneReader(const Source& source) : file_(source), options_(source.options) {}
+  explicit SceneReader(GltfFile& file, const GltfClip* clip = nullptr)
+      : file_(file), options_(file.source.options), posing_(file, clip) {
+    if (clip != nullptr) rigging_.emplace(file, posing_, *clip);
+  }
+
+  GltfPuppet read_puppet() {
+    rigging_->puppet.opening = read();
+    if (!placed_.empty()) rigging_->puppet.origin = {origin().x(), origin().y(), origin().z()};
+    return std::move(rigging_->puppet);
+  }
 
   Geometry read() {
     walk();
@@ -126,6 +88,8 @@ class SceneReader {
     std::vector<GltfPose> poses;
     /// A row for each pose.
     Attributes custom;
+    /// Whether a clip changes it.
+    bool moves = false;
   };
 
   static std::vector<size_t> indices_in(const JsonValue& list) {
@@ -186,16 +150,20 @@ class SceneReader {
     if (is_new) {
       entry->second =
           read_gltf_mesh(file_, materials_, mesh, [&](const JsonValue& primitive, GltfVertices& vertices) {
+            if (rigging_) rigging_->add_primitive(deformation, primitive, vertices);
             return posing_.deform(deformation, primitive, vertices);
           });
     }
     placed_.push_back({node, &entry->second, mesh.name(), {pose}, Attributes(1)});
     const JsonValue instances = file_.node(node).extension("EXT_mesh_gpu_instancing").member("attributes");
-    if (!instances.keys().empty()) repeat(placed_.back(), instances);
-    if (placed_.back().poses.empty()) placed_.pop_back();
+    const auto within =
+        instances.keys().empty() ? std::vector<GltfPose>() : repeat(placed_.back(), instances);
+    if (placed_.back().poses.empty()) return placed_.pop_back();
+    if (rigging_) placed_.back().moves = rigging_->add_node(node, deformation, entry->second, within);
   }
 
-  void repeat(Placed& placed, const JsonValue& accessors) {
+  /// Gives the instances' poses within their node.
+  std::vector<GltfPose> repeat(Placed& placed, const JsonValue& accessors) {
     const size_t count =
         file_.accessor(accessors.member(accessors.keys()[0]).whole()).member("count").whole();
     const auto column = [&](const std::string& name, size_t least_width, size_t most_width) {
@@ -216,10 +184,13 @@ class SceneReader {
     }
     const GltfPose outer = placed.poses[0];
     placed.poses.clear();
+    std::vector<GltfPose> within;
     for (size_t i = 0; i < count; ++i) {
       const auto row = [&](const GltfValues& values) { return values.count > 0 ? values.row(i) : nullptr; };
-      placed.poses.push_back(outer * GltfPose::of(row(translations), row(rotations), row(scales)));
+      within.push_back(GltfPose::of(row(translations), row(rotations), row(scales)));
+      placed.poses.push_back(outer * within.back());
     }
+    return within;
   }
 
   /// Far from the file's origin, this keeps the digits that recentering is asked to keep.
@@ -286,8 +257,10 @@ class SceneReader {
         check_canceled();
         names.push_back(name);
         const std::optional<Transform> transform = decompose(pose.linear);
+        // A piece that moves is sheared anew on each frame.
+        const bool is_plain = transform || (each.moves && options_.pieces && part == &GltfMesh::surface);
         rows.push_back(table.row_of(
-            transform ? prototype : std::make_shared<const Prototype>(name, sheared(mesh, pose.linear))));
+            is_plain ? prototype : std::make_shared<const Prototype>(name, sheared(mesh, pose.linear))));
         positions.push_back(from_eigen((pose.offset - origin()).cast<float>()));
         rotations.push_back(transform.value_or(Transform()).rotation);
         scales.push_back(transform.value_or(Transform()).scale);
@@ -303,10 +276,11 @@ class SceneReader {
     return result;
   }
 
-  GltfFile file_;
+  GltfFile& file_;
   const ReadOptions& options_;
   GltfMaterials materials_{file_};
-  GltfPosing posing_{file_};
+  GltfPosing posing_;
+  std::optional<GltfRigging> rigging_;
   std::map<GltfPosing::Deformation, GltfMesh> meshes_;
   std::vector<Placed> placed_;
   size_t instance_count_ = 0;
@@ -314,6 +288,15 @@ class SceneReader {
 
 }  // namespace
 
-Geometry read_gltf(const Source& source) { return SceneReader(source).read(); }
+Geometry read_gltf(const Source& source) {
+  GltfFile file(source);
+  return SceneReader(file).read();
+}
+
+GltfPuppet read_gltf_puppet(const Source& source, const std::string& name) {
+  GltfFile file(source);
+  const GltfClip clip(file, name);
+  return SceneReader(file, &clip).read_puppet();
+}
 
 }  // namespace scree::io

@@ -185,6 +185,10 @@ void add_triangles(std::vector<int32_t>& corners, const PointPool::Drawn& drawn)
 
 }  // namespace
 
+bool draws_triangles(const JsonValue& primitive) {
+  return primitive.member("mode").index().value_or(size_t(Mode::Triangles)) >= size_t(Mode::Triangles);
+}
+
 void complete_alphas(std::span<Attributes* const> parts) {
   const auto has_alpha = [](const Attributes* points) {
     return points->find(builtin::color.name) != nullptr &&
@@ -210,7 +214,7 @@ GltfMesh read_gltf_mesh(GltfFile& file, GltfMaterials& materials, const JsonValu
     const size_t number = primitive.member("mode").index().value_or(size_t(Mode::Triangles));
     if (number > size_t(Mode::TriangleFan)) fail("the primitive mode {} is unknown", number);
     PointPool::Drawn drawn =
-        (Mode(number) >= Mode::Triangles ? surface_points : loose_points).add(primitive, Mode(number));
+        (draws_triangles(primitive) ? surface_points : loose_points).add(primitive, Mode(number));
     auto& [mode, indices, is_mirrored] = drawn;
     if (indices.size() % (mode == Mode::Triangles ? 3 : mode == Mode::Lines ? 2 : 1) != 0)
       file.warn(primitive.place() + " ends with an incomplete triangle or line, which is left out");
@@ -243,8 +247,10 @@ GltfMesh read_gltf_mesh(GltfFile& file, GltfMaterials& materials, const JsonValu
     // Indices may pick only some of the points.
     std::ranges::sort(shown);
     shown.erase(std::unique(shown.begin(), shown.end()), shown.end());
-    if (shown.size() < result.loose.points().size())
+    if (shown.size() < result.loose.points().size()) {
       result.loose.points() = gather(result.loose.points(), shown);
+      result.picked = std::move(shown);
+    }
   } else {
     result.loose.edges() = Attributes(starts.size());
     result.loose.edges().set(builtin::point1.name, Array::of(starts));

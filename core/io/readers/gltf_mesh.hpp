@@ -9,7 +9,11 @@ namespace scree::io {
 struct GltfMesh {
   Component surface{ComponentKind::Mesh};
   Component loose{ComponentKind::Mesh};
+  /// Which of their primitives' vertices the loose points are, where they are not all of them.
+  std::vector<int32_t> picked;
 };
+
+bool draws_triangles(const JsonValue& primitive);
 
 /// Moves a primitive's vertices, and says whether that mirrored them.
 using GltfDeform = FunctionRef<bool(const JsonValue& primitive, GltfVertices& vertices)>;

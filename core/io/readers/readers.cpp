@@ -5,6 +5,7 @@
 
 #include "core/base/execution.hpp"
 #include "core/base/files.hpp"
+#include "core/geometry/builtin.hpp"
 
 namespace scree::io {
 namespace {
@@ -33,7 +34,17 @@ bool may_not_be_finite(const Word* plane, size_t begin, size_t end) {
 }
 
 void Source::warn(const std::string& message, const std::string& hint) const {
-  scree::warn(fmt::format("'{}': {}", path, message), hint);
+  const std::string text = fmt::format("'{}': {}", path, message);
+  if (kept_warnings == nullptr) return scree::warn(text, hint);
+  kept_warnings->emplace_back(text, hint);
+}
+
+float bounding_radius(const Component& mesh, Vector scale) {
+  const Array places = read(mesh.points(), builtin::position);
+  float radius = 0;
+  for (size_t i = 0; i < places.size(); ++i)
+    radius = std::max(radius, length(places.view<Vector>()[i] * scale));
+  return radius;
 }
 
 Array round_places(std::span<const Place> places, const ReadOptions& options) {

@@ -19,6 +19,8 @@ struct Source {
   const std::string& path;
   std::string_view bytes;
   const ReadOptions& options;
+  /// If it is not null, warnings go here instead.
+  Animation::Warnings* kept_warnings = nullptr;
   /// A reader that knows this spares the positions another pass.
   mutable bool has_finite_positions = false;
 };
@@ -33,6 +35,20 @@ Geometry read_ply(const Source& source);
 Geometry read_stl(const Source& source);
 /// CSV, TSV and XYZ.
 Geometry read_table(const Source& source);
+
+/// What was done to a file's places, in this order.
+struct Conversion {
+  /// Was moved to the origin.
+  Vector center;
+  bool y_up;
+  double scale;
+};
+/// `conform` applies the options to the scene in one pose, and all other poses follow it.
+std::unique_ptr<Animation> read_gltf_animation(const Source& source, const std::string& clip,
+                                               FunctionRef<Conversion(Geometry&)> conform);
+
+/// The distance from a piece's pivot to its farthest point.
+float bounding_radius(const Component& mesh, Vector scale);
 
 using Place = std::array<double, 3>;
 
