@@ -1,12 +1,13 @@
-// The nodes that ask where points meet a mesh.
+// The nodes that ask where points meet a mesh, and the one that bounces them off it or off bodies.
 #include "core/base/execution.hpp"
 #include "core/field/build/inputs.hpp"
 #include "core/field/build/kernel.hpp"
 #include "core/field/build/math.hpp"
 #include "core/field/run/evaluate.hpp"
-#include "core/spatial/bounce.hpp"
+#include "core/spatial/body_bounce.hpp"
 #include "core/spatial/solid.hpp"
 #include "core/spatial/surface.hpp"
+#include "nodes/body_memo.hpp"
 #include "nodes/particles/particles.hpp"
 
 namespace scree::particles {
@@ -154,14 +155,52 @@ struct NearestSurface final : SurfaceQuery {
   }
 };
 
+template <class Obstacles>
+void bounce_one(const Obstacles& obstacles, const field::Chunk& chunk, size_t i) {
+  Particle particle{vector_in(chunk, 0, i), vector_in(chunk, 3, i)};
+  const bool hit = bounce(obstacles, particle, chunk.in(6)[i], std::max(0.0F, chunk.in(7)[i]),
+                          std::max(0.0F, chunk.in(8)[i]));
+  vector_out(chunk, 0, i, particle.position);
+  vector_out(chunk, 3, i, particle.velocity);
+  chunk.out<Word>(6)[i] = hit ? 1 : 0;
+}
+
+class BodyBounceKernel final : public field::Kernel {
+ public:
+  explicit BodyBounceKernel(Shared<BodyScene> scene) : scene_(std::move(scene)) {}
+
+  void run(const field::Chunk& chunk) const override {
+    for (size_t i = 0; i < chunk.size; ++i) bounce_one(*scene_, chunk, i);
+  }
+
+ private:
+  Shared<BodyScene> scene_;
+};
+
+/// The largest finite value on any particle, and at least 0.
+float longest_step(const Field<float>& delta_time, const Geometry& geometry) {
+  if (const std::optional<float> same = delta_time.constant()) return *same;
+  if (geometry.size(ComponentKind::Points) == 0) return 0;
+  const Array steps = field::evaluate(*geometry.find(ComponentKind::Points), Domain::Point, delta_time);
+  float longest = 0;
+  for (const float step : std::span(steps.plane<float>(), steps.size())) {
+    if (std::isfinite(step)) longest = std::max(longest, step);
+  }
+  return longest;
+}
+
 struct ParticleBounce final : Node {
-  ParticleBounce() : Node("particle_bounce", "After a step, bounces the particles whose path met a mesh.") {
+  ParticleBounce()
+      : Node("particle_bounce", "After a step, bounces the particles whose path met a mesh or a body.") {
     details =
         "The path is the straight line that `particle_step` took: velocity·`delta_time`, ending at the "
-        "position. A particle counts as a point, and the mesh as still during the step. Sets `b@hit`.";
+        "position. A particle counts as a point, and the mesh as still during the step. Bodies came to their "
+        "poses at their `velocity` and `angular_velocity`, and are not pushed back. Sets `b@hit`.";
   }
   Input<Geometry> geometry{this, "geometry", required(), "The particles, straight after their step."};
-  Input<Geometry> mesh{this, "mesh", required(), "What they bounce off. Both sides of its faces count."};
+  Input<Geometry> mesh{this, "mesh", omissible(), "What they bounce off. Both sides of its faces count."};
+  Input<Geometry> bodies{this, "bodies", omissible(),
+                         "Bodies to bounce off, as they are after the same step."};
   Input<Field<float>> restitution{this, "restitution", "0.3",
                                   "The share of the closing speed that comes back."};
   Input<Field<float>> friction{
@@ -171,13 +210,22 @@ struct ParticleBounce final : Node {
   Input<Field<bool>> selection{this, "selection", "true", "The particles that may bounce."};
   Output<Geometry> result{this, "geometry", "The particles, with `b@hit` true on those that bounced."};
 
-  static void ask(const Surface& surface, const field::Chunk& chunk, size_t i) {
-    Particle particle{vector_in(chunk, 0, i), vector_in(chunk, 3, i)};
-    const bool hit = bounce(surface.scene, particle, chunk.in(6)[i], std::max(0.0F, chunk.in(7)[i]),
-                            std::max(0.0F, chunk.in(8)[i]));
-    vector_out(chunk, 0, i, particle.position);
-    vector_out(chunk, 3, i, particle.velocity);
-    chunk.out<Word>(6)[i] = hit ? 1 : 0;
+  void check(Check& check) const override {
+    if (!check.given(mesh) && !check.given(bodies))
+      check.error(nullptr, "particle_bounce needs 'mesh' or 'bodies'",
+                  "give it what the particles bounce off");
+  }
+
+  std::shared_ptr<const field::Kernel> kernel(const Call& call) const {
+    if (!call.has(bodies)) {
+      return kernel_for(call, mesh, [](const Surface& surface, const field::Chunk& chunk, size_t i) {
+        bounce_one(surface.scene, chunk, i);
+      });
+    }
+    const Geometry moving = call.get(bodies), still = call.find(mesh).value_or(Geometry());
+    return std::make_shared<BodyBounceKernel>(remembered_scene(
+        call,
+        {find_bodies(moving), find_faces(still), longest_step(call.get(delta_time), call.get(geometry))}));
   }
 
   void run(Call& call) const override {
@@ -186,10 +234,9 @@ struct ParticleBounce final : Node {
     }
     const auto position = field::attribute<Vector>(builtin::position);
     const auto velocity = field::attribute<Vector>(builtin::velocity);
-    const std::vector<AnyField> after =
-        field::call(kernel_for(call, mesh, ask),
-                    {position, velocity, call.get(delta_time), call.get(restitution), call.get(friction)},
-                    {Type::Vector, Type::Vector, Type::Bool});
+    const std::vector<AnyField> after = field::call(
+        kernel(call), {position, velocity, call.get(delta_time), call.get(restitution), call.get(friction)},
+        {Type::Vector, Type::Vector, Type::Bool});
     Geometry bounced = call.take(geometry);
     if (bounced.find(ComponentKind::Points) == nullptr && bounced.size(ComponentKind::Physics) > 0) {
       warn("the geometry has bodies but no particles",

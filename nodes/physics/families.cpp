@@ -66,6 +66,7 @@ void add_physics_nodes(Registry& registry) {
   body_nodes::add_bodies(registry);
   body_nodes::add_constraints(registry);
   body_nodes::add_loads(registry);
+  body_nodes::add_rays(registry);
   body_nodes::add_worlds(registry);
   body_nodes::add_drawing(registry);
 }

@@ -13,6 +13,7 @@ void add_shapes(Registry& registry);
 void add_bodies(Registry& registry);
 void add_constraints(Registry& registry);
 void add_loads(Registry& registry);
+void add_rays(Registry& registry);
 void add_worlds(Registry& registry);
 void add_drawing(Registry& registry);
 

@@ -174,6 +174,7 @@ TEST_P(EveryNode, IsDocumentedAndGivesAResultOrADiagnostic) {
     const bool wants_faces = input.name == "mesh" || input.name == "instances" ||
                              node.name.ends_with("_shape") || node.category == "Modeling";
     if (node.name == "fracture" && input.name == "count") ordinary[input.name] = "5";
+    if (node.name == "particle_bounce" && input.name == "mesh") ordinary[input.name] = "$box";
     if (input.name == "corners") ordinary[input.name] = "[0, 1, 2]";
     if (node.name == "sample_image" && input.name == "path")
       ordinary[input.name] = "tests/interop/data/sign.png";
