@@ -11,19 +11,19 @@ namespace {
 /// Around everywhere that the body has been in the last seconds.
 AlignedBox swept_bounds(const BodyScene::Body& body, Vector scale, double seconds) {
   const AlignedBox& own = *body.shape->bounds();
+  // The rows are the body's axes, each over its scale.
+  const auto in_world = [&, s = Precise(scale)](Precise p) {
+    return body.axes.origin + body.axes.slope({p.x * s.x * s.x, p.y * s.y * s.y, p.z * s.z * s.z});
+  };
+  const auto ball = [](Precise center, double radius) { return AlignedBox{center, center}.grown(radius); };
   AlignedBox box;
-  double radius = 0;
-  for (int i = 0; i < 8; ++i) {
-    // The rows are the body's axes, each over its scale.
-    const Precise p = own.corner(i), s = scale;
-    const Precise corner =
-        body.axes.origin + body.axes.slope({p.x * s.x * s.x, p.y * s.y * s.y, p.z * s.z * s.z});
-    box.add(corner);
-    radius = std::max(radius, length(corner - body.center));
-  }
+  for (int i = 0; i < 8; ++i) box.add(in_world(own.corner(i)));
+  const Precise middle = in_world(own.middle());
+  const double radius = body.shape->radius() * largest_coordinate(scale);
+  box = box.within(ball(middle, radius));
   if (seconds == 0) return box;
-  const double angle = length(body.spin) * seconds;
-  box = angle < 1 ? box.grown(angle * radius) : AlignedBox{body.center, body.center}.grown(radius);
+  const double lever = radius + length(middle - body.center);
+  box = box.grown(length(body.spin) * seconds * lever).within(ball(body.center, lever));
   for (const Precise end : {box.low, box.high}) box.add(end - body.velocity * seconds);
   return box.grown(4 * body.error_at({box.farthest(), 0, 0}));
 }
@@ -135,7 +135,7 @@ std::optional<BodyScene::Hit> BodyScene::cast(const Ray& ray, double reach, Word
   std::optional<Hit> best;
   // A place that was found on a surface, and then rounded, is still on it.
   const double slack = float_grain * largest_coordinate(ray.origin);
-  along(ray, reach, [&](const Body& body) {
+  const auto consider = [&](const Body& body) {
     if ((body.groups & mask) == 0) return;
     const std::optional<ShapeHit> hit = body.shape->cast(body.axes, ray, reach, slack);
     if (!hit || (best && std::pair(hit->distance, body.index) > std::pair(best->distance, best->body)))
@@ -146,7 +146,9 @@ std::optional<BodyScene::Hit> BodyScene::cast(const Ray& ray, double reach, Word
     }
     best = {body.index, hit->distance, hit->normal};
     reach = hit->distance;
-  });
+  };
+  std::ranges::for_each(unbounded_, consider);
+  tree_.roughly_along(ray, reach, [&](size_t index) { consider(bounded_[index]); });
   return best;
 }
 

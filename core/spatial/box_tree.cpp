@@ -11,8 +11,6 @@ AlignedBox widened(const AlignedBox& box) {
 
 struct Walk {
   RTCIntersectContext context;
-  const AlignedBox* boxes;
-  const Ray* ray;
   const double* reach;
   /// How far along the ray Embree's own one starts.
   double start;
@@ -31,7 +29,6 @@ void bound(const RTCBoundsFunctionArguments* arguments) {
 
 void meet(const RTCIntersectFunctionNArguments* arguments) {
   const auto& walk = *reinterpret_cast<const Walk*>(arguments->context);
-  if (!walk.boxes[arguments->primID].entry(*walk.ray, *walk.reach)) return;
   (*walk.visit)(arguments->primID);
   reinterpret_cast<RTCRayHit*>(arguments->rayhit)->ray.tfar = walk.far();
 }
@@ -41,6 +38,11 @@ void meet(const RTCIntersectFunctionNArguments* arguments) {
 void AlignedBox::add(Precise p) {
   low = {std::min(low.x, p.x), std::min(low.y, p.y), std::min(low.z, p.z)};
   high = {std::max(high.x, p.x), std::max(high.y, p.y), std::max(high.z, p.z)};
+}
+
+AlignedBox AlignedBox::within(const AlignedBox& other) const {
+  return {{std::max(low.x, other.low.x), std::max(low.y, other.low.y), std::max(low.z, other.low.z)},
+          {std::min(high.x, other.high.x), std::min(high.y, other.high.y), std::min(high.z, other.high.z)}};
 }
 
 std::optional<double> AlignedBox::entry(const Ray& ray, double reach) const {
@@ -77,6 +79,12 @@ BoxTree::BoxTree(std::vector<AlignedBox> boxes) : boxes_(std::move(boxes)) {
 }
 
 void BoxTree::along(const Ray& ray, const double& reach, FunctionRef<void(size_t)> visit) const {
+  roughly_along(ray, reach, [&](size_t box) {
+    if (!scene_ || boxes_[box].entry(ray, reach)) visit(box);
+  });
+}
+
+void BoxTree::roughly_along(const Ray& ray, const double& reach, FunctionRef<void(size_t)> visit) const {
   if (!scene_) {
     for (size_t i = 0; i < boxes_.size(); ++i) {
       if (boxes_[i].entry(ray, reach)) visit(i);
@@ -88,7 +96,7 @@ void BoxTree::along(const Ray& ray, const double& reach, FunctionRef<void(size_t
   if (!start) return;
   const Vector origin = ray.at(*start).rounded(), direction = ray.direction.rounded();
   if (!embree::in_reach(origin) || !embree::in_reach(direction)) return;
-  Walk walk{{}, boxes_.data(), &ray, &reach, *start, &visit};
+  Walk walk{{}, &reach, *start, &visit};
   rtcInitIntersectContext(&walk.context);
   RTCRayHit query{.ray = {origin.x, origin.y, origin.z, 0, direction.x, direction.y, direction.z, 0,
                           walk.far(), ~0U, 0, 0},

@@ -34,6 +34,8 @@ struct AlignedBox {
     return {(index & 1) != 0 ? high.x : low.x, (index & 2) != 0 ? high.y : low.y,
             (index & 4) != 0 ? high.z : low.z};
   }
+  Precise middle() const { return (low + high) * 0.5; }
+  AlignedBox within(const AlignedBox& other) const;
   double farthest() const { return std::max(largest_coordinate(low), largest_coordinate(high)); }
   /// Where the ray is first within the box, up to `reach`.
   std::optional<double> entry(const Ray& ray, double reach) const;
@@ -54,6 +56,8 @@ class BoxTree {
   /// Visits the boxes that the ray meets within `reach`, which a visit may lower. With a reach of 0 it finds
   /// those around a point. A visit must not throw.
   void along(const Ray& ray, const double& reach, FunctionRef<void(size_t box)> visit) const;
+  /// Quicker, and may also visit boxes that the ray just misses, which ones depending on the tree.
+  void roughly_along(const Ray& ray, const double& reach, FunctionRef<void(size_t box)> visit) const;
 
  private:
   std::vector<AlignedBox> boxes_;

@@ -22,6 +22,19 @@ AlignedBox bounds_of(const Shape::Part& part) {
   return box;
 }
 
+/// No point of the part is further than this from the place.
+double farthest_from(Precise place, const Shape::Part& part) {
+  const Precise local = LocalAxes(part.translation, part.rotation).point(place),
+                half = Precise(part.size) * 0.5;
+  if (part.kind == Kind::Box) return length(local) + length(half);
+  if (is_round(part.kind))
+    return length(local) + std::hypot(half.z, part.kind == Kind::Cylinder ? half.x : 0);
+  double farthest = 0;
+  for (size_t i = 0; i < part.points.size(); ++i)
+    farthest = std::max(farthest, length(Precise(part.points.view<Vector>()[i]) - local));
+  return farthest;
+}
+
 TriangleScene faces_of(const Shape::Part& mesh) {
   std::vector<TriangleScene::Indices> triangles;
   const std::span<const int32_t> corners = mesh.triangles.ints();
@@ -71,7 +84,9 @@ ShapeIndex::ShapeIndex(const Shape& shape, bool uneven) {
     tree_ = BoxTree(std::move(boxes));
   }
   parts_.insert(parts_.end(), planes.begin(), planes.end());
-  if (planes.empty()) bounds_ = all;
+  if (!planes.empty()) return;
+  bounds_ = all;
+  for (const Shape::Part& part : shape.parts) radius_ = std::max(radius_, farthest_from(all.middle(), part));
 }
 
 ShapeIndex::ShapeIndex(const Component& mesh) : meshes_{{LocalAxes(), TriangleScene(mesh)}} {}

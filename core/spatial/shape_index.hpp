@@ -27,6 +27,8 @@ class ShapeIndex {
 
   /// Nothing if it has no end.
   const std::optional<AlignedBox>& bounds() const { return bounds_; }
+  /// Of a ball around it all, about the middle of the bounds.
+  double radius() const { return radius_; }
   bool has_faces() const { return !meshes_.empty(); }
   bool is_compound() const { return parts_.size() + meshes_.size() > 1; }
 
@@ -67,6 +69,7 @@ class ShapeIndex {
   BoxTree tree_;
   std::vector<MeshPart> meshes_;
   std::optional<AlignedBox> bounds_;
+  double radius_ = 0;
 };
 
 }  // namespace scree

@@ -32,6 +32,8 @@ void Instance::set_input_from(int frame, std::string_view name, const Value& val
   }
   // Naming a file again is how a host says that it has changed.
   const bool names_file = admitted.type() == Type::Path;
+  // A node that keeps what it has read tells by the value whether the file was named again.
+  if (names_file) admitted = Path{admitted.text()};
   const bool changes_the_past = frame_ >= frame;
   bool is_same = false;
   if (changes_the_past) {
