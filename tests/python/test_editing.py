@@ -279,6 +279,21 @@ def test_a_restored_instance_follows_defaults_and_starts_afresh():
 
 
 @pytest.mark.parametrize("budget", [0, MIB])
+def test_a_clip_that_is_named_again_is_read_again(budget, tmp_path):
+    writer = scree.Program(text="scree: 1\ninputs: {x: {type: float}}\noutputs:\n"
+                                "  g: {type: transform_geometry, geometry: {type: box_mesh},\n"
+                                "    translation: 'vec($x + frame, 0, 0)'}")
+    text = ("scree: 1\ninputs: {file: {type: path}}\nnodes:\n"
+            "  read: {type: read_geometry, path: $file, animation: first}\n"
+            "  all: {type: statistic, geometry: $read, value: position.x}\noutputs: {x: $all.mean}")
+    instance = scree.Instance(scree.Program(text=text), cache_budget=budget)
+    for x, frame in enumerate([1, 1, 2, 2, 3]):
+        scree.Instance(writer, {"x": 10 * x}).write(tmp_path / "a.glb", frames=range(1, 4))
+        instance.set("file", tmp_path / "a.glb")
+        assert instance.evaluate(frame)["x"] == pytest.approx(10 * x + frame)
+
+
+@pytest.mark.parametrize("budget", [0, MIB])
 def test_a_file_that_is_named_again_is_read_again(budget, tmp_path):
     text = ("scree: 1\ninputs: {scan: {type: geometry, default: empty}}\n"
             "nodes: {all: {type: statistic, geometry: $scan, value: position.x}}\noutputs: {x: $all.max}")
