@@ -84,7 +84,7 @@ TEST_F(Bodies, RaysAgreeWithEveryTriangleOfTheFacetedShapes) {
     };
     for (int first = 0; const int count : counts.ints()) {
       for (int k = 2; k < count; ++k)
-        triangles.push_back({body, {at(first), at(first + k - 1), at(first + k)}});
+        triangles.push_back({int32_t(body), {at(first), at(first + k - 1), at(first + k)}});
       first += count;
     }
   }
