@@ -14,6 +14,7 @@ void add_bodies(Registry& registry);
 void add_constraints(Registry& registry);
 void add_glue(Registry& registry);
 void add_loads(Registry& registry);
+void add_rays(Registry& registry);
 void add_worlds(Registry& registry);
 void add_drawing(Registry& registry);
 
