@@ -5,7 +5,6 @@
 // plane of rows in a table of objects, so gathering and joining treat all types alike.
 #pragma once
 
-#include <bit>
 #include <memory>
 #include <span>
 #include <string>
@@ -34,27 +33,13 @@ class Planes {
   Planes(W* first, size_t stride) : first_(first), stride_(stride) {}
 
   T operator[](size_t i) const {
-    // Vectors are spelled out. From the loop, GCC passes them through memory, and reading that back stalls.
-    if constexpr (std::is_same_v<T, Vector>) {
-      return {std::bit_cast<float>(first_[i]), std::bit_cast<float>(first_[stride_ + i]),
-              std::bit_cast<float>(first_[2 * stride_ + i])};
-    } else {
-      Words words{};
-      for (int p = 0; p < plane_count(type_of<T>); ++p) words[p] = first_[p * stride_ + i];
-      return from_words<T>(words);
-    }
+    Words words{};
+    for (int p = 0; p < plane_count(type_of<T>); ++p) words[p] = first_[p * stride_ + i];
+    return from_words<T>(words);
   }
   void set(size_t i, T value) const {
-    if constexpr (std::is_same_v<T, Vector>) {
-      const size_t stride = stride_;
-      W* const first = first_ + i;
-      first[0] = std::bit_cast<Word>(value.x);
-      first[stride] = std::bit_cast<Word>(value.y);
-      first[2 * stride] = std::bit_cast<Word>(value.z);
-    } else {
-      const Words words = to_words(value);
-      for (int p = 0; p < plane_count(type_of<T>); ++p) first_[p * stride_ + i] = words[p];
-    }
+    const Words words = to_words(value);
+    for (int p = 0; p < plane_count(type_of<T>); ++p) first_[p * stride_ + i] = words[p];
   }
 
  private:

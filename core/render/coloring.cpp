@@ -177,10 +177,14 @@ void Coloring::draw_legend(Picture& picture) const {
       picture.at(left + x, y) = {to_byte(to_srgb(color.r)), to_byte(to_srgb(color.g)),
                                  to_byte(to_srgb(color.b))};
   }
-  std::string title = name_.substr(0, 60), high = fmt::format("{:.4g}", range_.high);
+  // With an exponent, four digits would make the two labels meet.
+  const auto label = [](float value) {
+    return fmt::format("{:.{}g}", value, std::abs(value) < 1e4F ? 4 : 2);
+  };
+  std::string title = name_.substr(0, 60), high = label(range_.high);
   std::ranges::replace_if(title, [](char c) { return c < ' ' || c > '~'; }, '?');
   draw_text(picture, left, top - 11 * zoom, zoom, title);
-  draw_text(picture, left, top + 8 * zoom, zoom, fmt::format("{:.4g}", range_.low));
+  draw_text(picture, left, top + 8 * zoom, zoom, label(range_.low));
   draw_text(picture, left + width - zoom * stb_easy_font_width(high.data()), top + 8 * zoom, zoom, high);
 }
 

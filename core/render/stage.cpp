@@ -206,8 +206,8 @@ void Stage::set(const Geometry& frame) {
     if (frame.size(kind) == 0 || !type_of_component(kind).posed) continue;
     const Component& component = *frame.find(kind);
     const std::optional<Array> colors = coloring_.point_colors(component);
-    const bool shows_bonds = kind == ComponentKind::Physics && !colors && !coloring_.name().empty() &&
-                             coloring_.edge_colors(component);
+    const bool shows_bonds = kind == ComponentKind::Physics && !coloring_.values_on(component) &&
+                             !coloring_.name().empty() && coloring_.edge_colors(component);
     add_placed(shows_bonds ? with_glued_bodies_shrunk(component) : component, colors);
     if (kind == ComponentKind::Physics) {
       add_constraints(component);

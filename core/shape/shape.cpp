@@ -24,6 +24,7 @@ uint64_t digest_of(const std::vector<Shape::Part>& parts) {
         for (size_t i = 0; i < array->size(); ++i) digest = hash_combine(digest, array->plane(p)[i]);
       }
     }
+    for (const int32_t place : part.places.ints()) digest = hash_combine(digest, place);
     if (!part.filling) continue;
     const auto [volume, center, squares, products] = *part.filling;
     for (const Words& words : {to_words(volume), to_words(center), to_words(squares), to_words(products)}) {
@@ -126,6 +127,7 @@ size_t Shape::add_to(Footprint& footprint) const {
   for (const Part& part : parts) {
     footprint.add(part.points);
     footprint.add(part.triangles);
+    footprint.add(part.places);
   }
   return sizeof(*this) + parts.size() * sizeof(Part);
 }

@@ -34,6 +34,8 @@ struct Shape final : Object {
     Rotation rotation;
     /// What it holds in place of its own volume. Of the parts that stand for one mesh, the first holds all.
     std::optional<Filling> filling;
+    /// Of a mesh: for each point of the geometry that it was made from, which of `points` that became.
+    Array places;
   };
 
   explicit Shape(std::vector<Part> parts);

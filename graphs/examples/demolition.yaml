@@ -7,7 +7,7 @@ frames: {end: 110}
 inputs:
   floors: {type: int, default: 5, min: 1, description: How many floors it has}
   pieces: {type: int, default: 50, min: 1, description: How many pieces each slab has}
-  strength: {type: float, default: 2.5e6, min: 0, description: "What the concrete holds in tension, in pascals"}
+  strength: {type: float, default: 4e6, min: 0, description: "What the concrete holds in tension, in pascals"}
 
 nodes:
   storey: 3.0

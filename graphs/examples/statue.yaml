@@ -6,8 +6,8 @@ frames: {end: 60}
 
 inputs:
   pieces: {type: int, default: 260, min: 2, description: How many pieces the horse has}
-  strength: {type: float, default: 3e6, min: 0, description: "What the stone holds in tension, in pascals"}
-  speed: {type: float, default: 16, description: "The ball's speed, in m/s"}
+  strength: {type: float, default: 1e6, min: 0, description: "What the stone holds in tension, in pascals"}
+  speed: {type: float, default: 24, description: "The ball's speed, in m/s"}
 
 nodes:
   # The horse is a row of balls along each of its bones. Each bone has two ends, and a radius at each.
@@ -60,9 +60,9 @@ nodes:
     type: rigid_bodies
     shape: {type: sphere_shape, radius: 0.2}
     color: [0.03, 0.03, 0.035]
-    position: [0.3, 0.35 * $speed, 1.9]
+    position: [0.1, 0.35 * $speed, 1.9]
     velocity: [0, -$speed, 1.7]
-    mass: 120
+    mass: 200
     rolling_friction: 0.6
 
   sim:

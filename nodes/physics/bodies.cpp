@@ -9,6 +9,7 @@
 #include "core/physics/rigid/concave.hpp"
 #include "core/physics/rigid/hull.hpp"
 #include "core/shape/anchors.hpp"
+#include "core/shape/deforming.hpp"
 #include "nodes/physics/families.hpp"
 
 namespace scree::body_nodes {
@@ -246,6 +247,27 @@ struct RigidBodies final : Node {
   }
 };
 
+void mark_deforming(Attributes& bodies, const Array& old_shapes, std::span<const int32_t> selected,
+                    bool deforms) {
+  const Array shapes = read(bodies, builtin::shape), motions = read(bodies, builtin::motion);
+  const EditView<bool> marks = materialize(bodies, builtin::deforms).edit<bool>();
+  for (const int32_t body : selected) {
+    marks.set(body, deforms);
+    if (!deforms) continue;
+    if (motions.text(body) != "kinematic") {
+      throw Error(
+          fmt::format("{} cannot deform, as it is {}", physics::body_label(bodies, body), motions.text(body)),
+          "give it `motion: kinematic`, or leave it out with `selection`");
+    }
+    const auto* old = old_shapes.object<Shape>(body);
+    if (const auto obstacle = old != nullptr ? obstacle_to_deforming(*old, *shapes.object<Shape>(body))
+                                             : "it has no shape yet") {
+      throw Error(fmt::format("{} cannot deform: {}", physics::body_label(bodies, body), *obstacle),
+                  "both shapes must be a mesh_shape, of meshes that differ only in where their points are");
+    }
+  }
+}
+
 struct SetShape final : Node {
   SetShape() : Node("set_shape", "Changes the collision shape of bodies, also in a running world.") {
     details =
@@ -256,6 +278,10 @@ struct SetShape final : Node {
   Input<std::vector<ShapePtr>> shape{this, "shape", required(), "The new shape, or several to pick from."};
   Input<Field<int32_t>> pick{this, "pick", "0", pick_description};
   Input<Field<bool>> selection{this, "selection", "true", "The bodies to change."};
+  Input<bool> deform{
+      this, "deform", "false",
+      "For kinematic bodies whose `mesh_shape` is replaced by another form of the same mesh: the next step "
+      "takes each there gradually, and its surface pushes with its own speed."};
   Output<Geometry> result{this, "geometry", "The same, with the new shapes."};
 
   void run(Call& call) const override {
@@ -266,7 +292,10 @@ struct SetShape final : Node {
                           std::array<AnyField, 2>{call.get(pick), call.get(selection)});
       if (indices_where(chosen[1], true).size() > 0) {
         Attributes& bodies = edited.edit(ComponentKind::Physics).points();
+        const Array before = read(bodies, builtin::shape);
         assign_shapes(bodies, call.get(shape), chosen[0], &chosen[1]);
+        if (call.get(deform) || bodies.find(builtin::deforms.name) != nullptr)
+          mark_deforming(bodies, before, indices_where(chosen[1], true), call.get(deform));
         physics::update_inertia(bodies);
       }
     }

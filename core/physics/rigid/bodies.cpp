@@ -7,6 +7,7 @@
 #include "core/base/execution.hpp"
 #include "core/physics/rigid/pile_up.hpp"
 #include "core/shape/anchors.hpp"
+#include "core/shape/deforming.hpp"
 
 namespace scree::physics {
 namespace {
@@ -118,6 +119,8 @@ Changes Bodies::follow(Attributes& attributes, Engine& engine, bool timed) {
   std::vector<BodySettings> settings;
   std::vector<BodySlot> weighed;
   size_t added = 0;
+  const std::vector<BodySlot> were_shapeless = std::exchange(shapeless_, {});
+  deforming_.clear();
   for (const auto [slot, bits] : changes.changed) {
     check_values(mirror_, slot, attributes);
     const BodyValues& values = mirror_[slot];
@@ -126,7 +129,9 @@ Changes Bodies::follow(Attributes& attributes, Engine& engine, bool timed) {
       bodies_[slot] = {.generation = bodies_[slot].generation + 1};
       if (++added % 1024 == 0) check_canceled();
     }
-    const bool glides = timed && values.motion == Motion::Kinematic && (bits & ~(Placement | Velocity)) == 0;
+    const bool deforms = timed && !is_new && (bits & Form) != 0 && starts_deforming(slot, attributes);
+    const bool glides = timed && values.motion == Motion::Kinematic &&
+                        (bits & ~(Placement | Velocity | (deforms ? Form : 0U))) == 0;
     if (!glides && (values.trigger == 0 || (bits & Presence) != 0) && (bits & ~(Velocity | Sleep)) != 0) {
       if (!is_new && !(is_dynamic(slot) && is_awake(slot))) leaving.push_back(slot);
       if (!is_dynamic(slot) && values.trigger == 0) arriving.push_back(slot);
@@ -135,7 +140,7 @@ Changes Bodies::follow(Attributes& attributes, Engine& engine, bool timed) {
       follow_form(slot, attributes);
       weighed.push_back(slot);
     }
-    follow_state(slot, bits, timed);
+    follow_state(slot, bits, timed, deforms);
     if ((bits & (Surfacing | Presence | Mass | Form)) != 0) {
       note_settings(slot);
       rebuilt.push_back(state_of(slot));
@@ -145,10 +150,12 @@ Changes Bodies::follow(Attributes& attributes, Engine& engine, bool timed) {
     }
   }
 
+  attributes.remove(builtin::deforms.name);
   check_for_pile_up(changes, *this, attributes);
   if (!leaving.empty()) engine.find_near(leaving, holding_gap, near);
   if (!rebuilt.empty()) engine.set_bodies(rebuilt, settings);
   if (!states.empty()) engine.set_states(states);
+  give_shapes_back(were_shapeless, engine);
   if (!arriving.empty() && added < mirror_.slots().size()) engine.find_near(arriving, holding_gap, near);
   for (const BodySlot slot : near) disturb(slot);
   if (timed) stop_idle_kinematics(changes);
@@ -157,6 +164,25 @@ Changes Bodies::follow(Attributes& attributes, Engine& engine, bool timed) {
     mirror_.write(attributes, *derived, weighed);
   Execution::current().counters.bodies_built += added;
   return changes;
+}
+
+bool Bodies::starts_deforming(BodySlot slot, const Attributes& attributes) {
+  const Array *asked = attributes.find(builtin::deforms.name), *shapes = attributes.find(builtin::shape.name);
+  if (asked == nullptr || shapes == nullptr || mirror_[slot].motion != Motion::Kinematic) return false;
+  const size_t row = mirror_.row(slot);
+  const auto* next = shapes->object<Shape>(row);
+  // The graph may have given it another mesh on the way.
+  if (asked->plane()[row] == 0 || next == nullptr || obstacle_to_deforming(*shape(slot), *next)) return false;
+  deforming_.push_back({slot, shape(slot), forms_[slot].collider, bodies_[slot].pose});
+  shapeless_.insert(std::ranges::lower_bound(shapeless_, slot), slot);
+  return true;
+}
+
+void Bodies::give_shapes_back(std::span<const BodySlot> slots, Engine& engine) {
+  for (const BodySlot slot : slots) {
+    if (mirror_.row(slot) >= 0 && !std::ranges::binary_search(shapeless_, slot))
+      engine.set_bodies(std::array{state_of(slot)}, std::array{settings_of(slot)});
+  }
 }
 
 void Bodies::follow_form(BodySlot slot, const Attributes& attributes) {
@@ -196,7 +222,7 @@ void Bodies::follow_form(BodySlot slot, const Attributes& attributes) {
   }
 }
 
-void Bodies::follow_state(BodySlot slot, uint32_t bits, bool timed) {
+void Bodies::follow_state(BodySlot slot, uint32_t bits, bool timed, bool deforms) {
   const BodyValues& values = mirror_[slot];
   Body& body = bodies_[slot];
   const bool is_new = (bits & Changes::added) != 0;
@@ -207,7 +233,7 @@ void Bodies::follow_state(BodySlot slot, uint32_t bits, bool timed) {
   body.resistance = {};
   if ((bits & (Placement | Velocity | Mass | Form)) != 0) body.wobble = {};
 
-  bool awake = glides;
+  bool awake = glides || deforms;
   if (is_dynamic(slot)) {
     body.velocity = limited(values.velocity, max_speed);
     body.angular_velocity = limited(values.angular_velocity, max_angular_speed);
@@ -269,7 +295,7 @@ BodySettings Bodies::settings_of(BodySlot slot) const {
   const BodyValues& values = mirror_[slot];
   const Body& body = bodies_[slot];
   return {.generation = body.generation,
-          .collider = forms_[slot].collider,
+          .collider = std::ranges::binary_search(shapeless_, slot) ? no_shape_ : forms_[slot].collider,
           .motion = values.motion,
           .mass = is_dynamic(slot) ? values.mass : 1,
           .inertia = is_dynamic(slot) ? body.frame.moments : Vector{1, 1, 1},
@@ -294,9 +320,10 @@ bool Bodies::allows(BodySlot a, BodySlot b) const {
 
 void Bodies::transfer(Archive& archive) {
   mirror_.transfer(archive);
-  archive(bodies_, had_loads_, seating.seats, seating.hubs, seating.parting);
+  archive(bodies_, had_loads_, shapeless_, seating.seats, seating.hubs, seating.parting);
   Archive::require(bodies_.size() == mirror_.slot_count() && seating.seats.size() <= bodies_.size() &&
                    seating.hubs.size() == seating.seats.size());
+  for (const BodySlot slot : shapeless_) Archive::require(size_t(slot) < bodies_.size());
   for (const Seat& seat : seating.seats)
     Archive::require(seat.leader == the_world || size_t(seat.leader) < seating.hubs.size());
   for (const auto [a, b] : seating.parting)

@@ -67,6 +67,14 @@ class Bodies final : public PairFilter {
     Form = 64,
   };
 
+  /// What a body that deforms was at the start of the step.
+  struct FormerForm {
+    BodySlot slot;
+    ShapePtr shape;
+    std::shared_ptr<const Collider> collider;
+    Pose pose;
+  };
+
   Bodies();
 
   /// Tells the engine what changed, but leaves the removed bodies in it for their joints to go first. In a
@@ -116,6 +124,8 @@ class Bodies final : public PairFilter {
   bool is_awake(BodySlot slot) const { return slot != the_world && bodies_[slot].awake != 0; }
   /// In no fixed order.
   std::span<const BodySlot> awake() const { return awake_; }
+  /// In this step. The engine has them with no shape, and Deformation gives it their surfaces.
+  std::span<const FormerForm> deforming() const { return deforming_; }
   /// Whether any body has ever been a trigger, or had rolling or spinning friction.
   bool has_triggers() const { return has_triggers_; }
   bool has_resistance() const { return has_resistance_; }
@@ -150,7 +160,10 @@ class Bodies final : public PairFilter {
   enum Mark : uint8_t { Unwritten = 1, Moved = 2, Unsent = 4, Placed = 8 };
 
   void follow_form(BodySlot slot, const Attributes& attributes);
-  void follow_state(BodySlot slot, uint32_t bits, bool timed);
+  /// Whether the body is to deform, which it notes. Before `follow_form`.
+  bool starts_deforming(BodySlot slot, const Attributes& attributes);
+  void follow_state(BodySlot slot, uint32_t bits, bool timed, bool deforms);
+  void give_shapes_back(std::span<const BodySlot> slots, Engine& engine);
   void stop_idle_kinematics(const Changes& changes);
   void note_settings(BodySlot slot);
   void set_awake(BodySlot slot, bool awake);
@@ -162,6 +175,11 @@ class Bodies final : public PairFilter {
   std::vector<Filter> filters_;
   std::unordered_map<uint64_t, int> excluded_;
   Colliders colliders_;
+  std::vector<FormerForm> deforming_;
+  /// Their slots, sorted, and what the engine has in their place.
+  std::vector<BodySlot> shapeless_;
+  std::shared_ptr<const Collider> no_shape_ = std::make_shared<const Collider>(Collider{
+      .pieces = {{Shape::Kind::Sphere, {0.1F, 0.1F, 0.1F}}}, .owners = {nobody}, .inner_radius = 0.05F});
   std::vector<BodySlot> awake_, marked_, unsent_;
   std::vector<uint8_t> marks_;
   /// Whether `awake_` may list bodies that are not.

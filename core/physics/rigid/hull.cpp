@@ -142,7 +142,10 @@ Shape::Part mesh_part(const Component& mesh) {
     throw Error("a mesh shape needs faces with an area, and the geometry has none",
                 "for points alone, use convex_hull_shape");
   }
-  return {.kind = Shape::Kind::Mesh, .points = Array::of(points), .triangles = Array::of(corners)};
+  return {.kind = Shape::Kind::Mesh,
+          .points = Array::of(points),
+          .triangles = Array::of(corners),
+          .places = Array::of(merged)};
 }
 
 ShapePtr hull_of_instance(const ObjectPtr& prototype) {

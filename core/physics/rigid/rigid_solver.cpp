@@ -52,7 +52,7 @@ std::unique_ptr<Solver> RigidSolver::copy() const {
 }
 
 void RigidSolver::follow(Geometry& geometry, const Step& step) {
-  auto& [bodies, constraints, contacts, since_sleep_check, since_parting_check] = state_;
+  auto& [bodies, constraints, contacts, since_sleep_check, since_parting_check, steps] = state_;
   Component& physics = geometry.edit(ComponentKind::Physics);
   const bool timed = step.substeps > 0;
   allowance_.follow_current_run();
@@ -70,6 +70,7 @@ void RigidSolver::follow(Geometry& geometry, const Step& step) {
   physics.points().remove(builtin::torque.name);
   bodies.flush(engine_);
   contacts.follow(changes, timed, bodies, engine_);
+  deformation_.begin(bodies, ++steps, engine_);
 }
 
 bool RigidSolver::attempt(const Step& step) {
@@ -85,8 +86,10 @@ bool RigidSolver::attempt(const Step& step) {
   }
   const bool needs_touches = step.options.wants_contacts || checks_sleep_ || bodies.has_resistance();
   touches_.clear();
+  deformation_.drive(step.substeps - step.remaining, step.substeps, step.duration, drives_, engine_);
   const bool had_room = engine_.step(substep_, drives_, needs_touches ? &touches_ : nullptr);
   engine_.read_awake(awake_);
+  deformation_.leave_out(awake_);
   if (!had_room) return false;
   // First, while the joints that it reads are still there.
   const bool crumbles = glue_.measure(substep_) && ++crumbling_rounds_ <= most_crumbling_rounds;
@@ -131,6 +134,7 @@ void RigidSolver::accept(const Geometry& geometry, const Step& step) {
 void RigidSolver::write(Geometry& geometry, const Step& step, StepResult& result) {
   Bodies& bodies = state_.bodies;
   Component& physics = geometry.edit(ComponentKind::Physics);
+  deformation_.end(engine_);
   bodies.write(physics.points());
   state_.constraints.write(physics.edges());
   if (step.options.wants_contacts) result.contacts = Geometry(state_.contacts.report(bodies));

@@ -4,6 +4,7 @@
 #include "core/physics/rigid/allowance.hpp"
 #include "core/physics/rigid/constraints.hpp"
 #include "core/physics/rigid/contacts.hpp"
+#include "core/physics/rigid/deformation.hpp"
 #include "core/physics/rigid/engines.hpp"
 #include "core/physics/rigid/glue/glue.hpp"
 #include "core/physics/world/solver.hpp"
@@ -20,6 +21,7 @@ class RigidSolver final : public Solver {
     Constraints constraints;
     Contacts contacts;
     float since_sleep_check = 0, since_parting_check = 0;
+    uint32_t steps = 0;
   };
 
   static SolverKind kind();
@@ -50,6 +52,7 @@ class RigidSolver final : public Solver {
   Allowance allowance_;
   Clusters engine_;
   Glue glue_;
+  Deformation deformation_;
 
   // Of the substep in hand.
   Substep substep_{};

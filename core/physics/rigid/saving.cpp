@@ -46,6 +46,7 @@ void transfer_shapes(Archive& archive, std::vector<ShapePtr>& shapes) {
       if ((kind & has_filling) != 0) archive(part.filling ? *part.filling : part.filling.emplace());
       transfer_array<Vector>(archive, part.points);
       transfer_array<int32_t>(archive, part.triangles);
+      transfer_array<int32_t>(archive, part.places);
     }
     if (archive.reading()) shapes.push_back(std::make_shared<const Shape>(std::move(parts)));
   }
@@ -57,7 +58,7 @@ void RigidSolver::State::transfer(Archive& archive) {
   bodies.transfer(archive);
   constraints.transfer(archive);
   contacts.transfer(archive, bodies.rows().slot_count());
-  archive(since_sleep_check, since_parting_check);
+  archive(since_sleep_check, since_parting_check, steps);
 }
 
 void RigidSolver::save(const Geometry& geometry, std::string& bytes) {

@@ -13,12 +13,13 @@ void write(Encoder& encoder, ByteWriter& out, const Object& object) {
     encoder.add_array(out, part.points);
     encoder.add_array(out, part.triangles);
   }
-  // Without any, a shape has the bytes and the digest that it has always had.
-  if (std::ranges::none_of(shape.parts, [](const Shape::Part& part) { return part.filling.has_value(); }))
+  if (std::ranges::none_of(shape.parts,
+                           [](const Shape::Part& part) { return part.filling || part.places.size() > 0; }))
     return;
   for (const Shape::Part& part : shape.parts) {
     out.put(part.filling.has_value());
     if (part.filling) out.put(*part.filling);
+    encoder.add_array(out, part.places);
   }
 }
 
@@ -35,9 +36,11 @@ ObjectPtr read(Decoder& decoder, ByteReader& in) {
             (part.triangles.type() == Type::Int && part.triangles.size() % 3 == 0));
     require_range(part.triangles.ints(), 0, part.points.size());
   }
-  const bool goes_on = !in.rest().empty();
-  for (Shape::Part& part : parts) {
-    if (goes_on && in.get<bool>()) require(part.filling.emplace(in.get<Shape::Filling>()).is_sound());
+  for (Shape::Part& part : in.rest().empty() ? std::span<Shape::Part>() : std::span(parts)) {
+    if (in.get<bool>()) require(part.filling.emplace(in.get<Shape::Filling>()).is_sound());
+    part.places = decoder.read_array(in);
+    require(part.places.size() == 0 || part.places.type() == Type::Int);
+    require_range(part.places.ints(), 0, part.points.size());
   }
   return std::make_shared<const Shape>(std::move(parts));
 }

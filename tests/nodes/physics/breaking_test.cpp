@@ -197,5 +197,42 @@ TEST_P(Glued, ACollapseHasTheSameBitsOnAnyThreadsAndInAFork) {
   EXPECT_EQ(edges("stress", "later"), stresses);
 }
 
+TEST_P(Glued, RandomEditsLeaveTheBondsWholeAndForksAlike) {
+  const auto edited = [&](int seed, const char* world) {
+    play(fmt::format(R"(
+      chance(tag): random(0, 1, 1000 * {} + $tag)
+      end:
+        type: repeat
+        iterations: 25
+        state: {{world: {{type: physics_world, bodies: [{}, {}]}}}}
+        nodes:
+          roll: $chance(iteration)
+          gone: {{type: delete, geometry: {}, selection: index > 0 and $roll < 0.01}}
+          struck: {{type: apply_impulse, geometry: $gone, selection: $roll > 0.98, impulse: [9, 40, 9]}}
+          held: {{type: set_attributes, geometry: $struck, selection: $roll > 0.5 and $roll < 0.503, values: {{motion: kinematic}}}}
+          grown: {{type: set_attributes, geometry: $held, selection: $roll > 0.6 and $roll < 0.62, values: {{mass: 2 * mass, friction: 0.1}}}}
+          moved: {{type: set_attributes, geometry: $grown, selection: index > 0 and $roll > 0.7 and $roll < 0.705, values: {{position: position + 1}}}}
+          tied: {{type: create_constraints, geometry: $moved, kind: ball, to: index - 1, selection: index > 1 and $roll > 0.8 and $roll < 0.805}}
+          again: {{type: glue, geometry: $tied, strength: 1e5, selection: iteration % 10 == 9}}
+        next: {{world: {{type: time_step, geometry: $again, delta_time: 'if(iteration % 7 == 6, 0, 0.02)'}}}}
+      measured: {{type: measure_constraints, geometry: $end}})",
+                     seed, glued("$floor, " + bricks(), "1e5"), shot(3, 30), world),
+         "measured");
+    for (size_t i = 0; i < edges("travel", "measured").size(); ++i) {
+      if (!edges<bool>("enabled", "measured")[i] || edges<std::string>("kind", "measured")[i] != "glue")
+        continue;
+      EXPECT_NEAR(edges("travel", "measured")[i], 0, 0.012);
+      EXPECT_LE(edges("stress", "measured")[i], 1e5);
+    }
+    return result.attribute<Vector>("measured", "position");
+  };
+  for (int seed = 0; seed < 4; ++seed) {
+    const std::vector<Vector> plain = edited(seed, "$world");
+    if (is_exact()) {
+      EXPECT_EQ(edited(seed, "{type: fork_world, geometry: $world}"), plain) << seed;
+    }
+  }
+}
+
 }  // namespace
 }  // namespace scree::test

@@ -53,7 +53,7 @@ void share_out(std::span<Thrust> thrusts, std::span<const Spring> masses) {
     // A bed cannot pull. The places that the engine chose stay, since they are known to be enough.
     for (size_t i = 0; i < bed.size() && round < 5; ++i) {
       const Thrust& thrust = thrusts[i];
-      if (bed[i].stiffness == 0 || dot(thrust.load.linear, thrust.direction) > 0 ||
+      if (bed[i].stiffness == 0 || dot(thrust.load.linear, thrust.load.linear) > 0 ||
           dot(sinking.shift_at(thrust.place), thrust.direction) >= 0)
         continue;
       bed[i] = {};
