@@ -204,6 +204,11 @@ Decomposition decompose(const Component& given, float tolerance, size_t max_part
   }
 
   result.error = best.error;
+  // A lone speck would be too small for an engine.
+  const auto is_speck = [](const Part& part) {
+    return length(part.wrap.high - part.wrap.low) < least_tolerance;
+  };
+  if (!std::ranges::all_of(best.parts, is_speck)) std::erase_if(best.parts, is_speck);
   for (Part& part : best.parts) {
     for (Vector& corner : part.wrap.corners) corner = (Precise(corner) * diagonal + middle).rounded();
     result.parts.push_back(std::move(part.wrap.corners));
