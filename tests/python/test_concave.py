@@ -99,14 +99,16 @@ def places_on(triangles, count, random):
 @pytest.mark.parametrize("seed, tolerance", [(0, 0.02), (1, 0.05)])
 def test_parts_cover_the_mesh_and_keep_out_of_its_hollows(name, seed, tolerance):
     random = np.random.default_rng(seed)
-    pose = f"rotation: {(seed * random.uniform(0, 90, 3)).tolist()}, translation: {30 * seed}, scale: {1 + 6 * seed}"
+    angles = seed * random.uniform(0, 90, 3)
+    pose = f"rotation: {angles.tolist()}, translation: {30 * seed}, scale: {1 + 6 * seed}"
     mesh = made(moved(f"{{type: triangulate, geometry: {(CLOSED | OPEN)[name]}}}", pose))
     hulls, error, warnings = decomposed(mesh, f"tolerance: {tolerance}")
     assert not warnings and 1 < len(hulls) <= 64 and error <= tolerance
 
     surface = triangles_of(mesh)
     diagonal = np.linalg.norm(np.ptp(surface.reshape(-1, 3), axis=0))
-    places = np.concatenate([places_on(np.concatenate(hulls), 500, random), [hull.mean((0, 1)) for hull in hulls]])
+    places = np.concatenate([places_on(np.concatenate(hulls), 500, random),
+                             [hull.mean((0, 1)) for hull in hulls]])
     if name in CLOSED:
         places = places[~is_within(surface, places)]
     # A flat part is given a thickness of 0.2% of its length.
@@ -180,11 +182,12 @@ def test_mass_and_inertia_are_the_meshs_through_offsets_compounds_and_scales():
     outer, inner, scale = np.array([2, 3, 4]), np.array([1, 2, 3]), np.array([1, 2, -0.5])
     body = made(f"{{type: rigid_bodies, shape: {SHELL}, density: 1, scale: {scale.tolist()}}}")
     assert_allclose(body["mass"], [18], rtol=1e-5)
-    assert_allclose(body["inertia"][0], box_inertia(outer * abs(scale)) - box_inertia(inner * abs(scale)), rtol=1e-5)
+    assert_allclose(body["inertia"][0], box_inertia(outer * abs(scale)) - box_inertia(inner * abs(scale)),
+                    rtol=1e-5)
 
     placed = f"{{type: offset_shape, shape: {SHELL}, rotation: [0, 0, 90], translation: [19, 0, 0]}}"
-    body = made(f"{{type: rigid_bodies, shape: {{type: compound_shape, shapes: [{{type: box_shape}}, {placed}]}}, "
-                "density: 1}")
+    both = f"{{type: compound_shape, shapes: [{{type: box_shape}}, {placed}]}}"
+    body = made(f"{{type: rigid_bodies, shape: {both}, density: 1}}")
     own = (box_inertia(outer) - box_inertia(inner))[[1, 0, 2]] + 1 / 6
     assert_allclose(body["mass"], [19], rtol=1e-5)
     assert_allclose(body["center_of_mass"][0], [18, 0, 0], atol=1e-4)
@@ -193,7 +196,9 @@ def test_mass_and_inertia_are_the_meshs_through_offsets_compounds_and_scales():
 
 def test_a_slanted_mesh_has_the_inertia_of_one_that_is_turned_into_place():
     slanted = moved(hollow_box([2, 3, 4], [1, 2, 3]), "rotation: [20, 0, 0]")
-    shape = f"{{type: offset_shape, shape: {{type: concave_shape, geometry: {slanted}}}, rotation: [-20, 0, 0]}}"
+    shape = (
+        f"{{type: offset_shape, shape: {{type: concave_shape, geometry: {slanted}}}, rotation: [-20, 0, 0]}}"
+    )
     assert_allclose(made(f"{{type: rigid_bodies, shape: {shape}, density: 1}}")["inertia"][0],
                     box_inertia(np.array([2, 3, 4])) - box_inertia(np.array([1, 2, 3])), rtol=1e-4)
 
@@ -227,18 +232,23 @@ outputs: {{world: $sim.world, weighed: {{type: rigid_bodies, points: $sim.world,
 
 
 def test_pieces_of_a_fracture_weigh_what_their_flat_meshes_hold():
-    pieces = made(f"{{type: fracture, mesh: {{type: triangulate, geometry: {RING}}}, count: 4, roughness: 1}}")
-    parts, hulls = (made(f"{{type: rigid_bodies, points: $p, density: 1, concave: {concave}}}", p=pieces)["mass"]
+    pieces = (
+        made(f"{{type: fracture, mesh: {{type: triangulate, geometry: {RING}}}, count: 4, roughness: 1}}")
+    )
+    parts, hulls = (made(f"{{type: rigid_bodies, points: $p, density: 1, concave: {concave}}}",
+                         p=pieces)["mass"]
                     for concave in ("true", "false"))
     assert_allclose(parts, pieces["volume"], rtol=1e-3)
     assert hulls.sum() > 1.1 * parts.sum()
 
 
 def test_an_instance_that_needs_too_many_parts_is_named():
-    cubes = ("{type: realize_instances, geometry: {type: instance_on_points, instances: {type: box_mesh, size: 0.1}, "
+    cubes = ("{type: realize_instances, geometry: {type: instance_on_points, "
+             "instances: {type: box_mesh, size: 0.1}, "
              "points: {type: grid_points, counts: [5, 5, 5], spacing: 1}}}")
     cloud = f"{{type: instance_on_points, points: {{type: points}}, instances: {cubes}}}"
-    assert "('dust') needs more than 64" in warnings_of(f"{{type: rigid_bodies, points: {cloud}, name: dust, concave: true}}")
+    warning = warnings_of(f"{{type: rigid_bodies, points: {cloud}, name: dust, concave: true}}")
+    assert "('dust') needs more than 64" in warning
 
 
 @ENGINES
@@ -256,11 +266,13 @@ def test_bowls_nest(engine, bowl):
 
 
 def tool(name, engine, **inputs):
-    return scree.Instance(scree.Program(scree.GRAPHS / f"tools/{name}.yaml"), inputs, **options_for(engine)).evaluate()
+    return scree.Instance(scree.Program(scree.GRAPHS / f"tools/{name}.yaml"), inputs,
+                          **options_for(engine)).evaluate()
 
 
 @ENGINES
-@pytest.mark.parametrize("name, what, where", [("drop_props", "props", "ground"), ("fill_container", "parts", "container")])
+@pytest.mark.parametrize("name, what, where",
+                         [("drop_props", "props", "ground"), ("fill_container", "parts", "container")])
 def test_jacks_hook_into_each_other_and_make_a_lower_heap(engine, name, what, where):
     jack = joined(*(f"{{type: box_mesh, size: {size.tolist()}}}" for size in 0.15 + 1.85 * np.eye(3)))
     well = moved(without("{type: box_mesh, size: [3, 3, 12]}", "position.z > 5"), "translation: [0, 0, 6]")
@@ -271,9 +283,11 @@ def test_jacks_hook_into_each_other_and_make_a_lower_heap(engine, name, what, wh
 
 
 @ENGINES
-@pytest.mark.parametrize("radius, shift, overlaps", [(0.2, 0, 0), (0.15, 0.04, 0), (0.22, 0, 1), (0.15, 0.1, 1), (0.05, 0.6, 1)])
+@pytest.mark.parametrize("radius, shift, overlaps",
+                         [(0.2, 0, 0), (0.15, 0.04, 0), (0.22, 0, 1), (0.15, 0.1, 1), (0.05, 0.6, 1)])
 def test_a_peg_in_its_hole_is_no_overlap(engine, radius, shift, overlaps):
-    peg = moved(f"{{type: cylinder_mesh, radius: {radius}, height: 2, segments: 24}}", f"translation: [{shift}, 0, 0]")
+    peg = moved(f"{{type: cylinder_mesh, radius: {radius}, height: 2, segments: 24}}",
+                f"translation: [{shift}, 0, 0]")
     scene = made(f"{{type: split_pieces, geometry: {joined(tube(1, 0.2, 0.5), peg)}}}")
     assert tool("find_overlaps", engine, scene=scene)["count"] == 1
     assert tool("find_overlaps", engine, scene=scene, concave=True)["count"] == overlaps
@@ -282,6 +296,7 @@ def test_a_peg_in_its_hole_is_no_overlap(engine, radius, shift, overlaps):
 @ENGINES
 def test_nested_bowls_are_no_overlap_but_a_double_and_a_buried_one_are(engine):
     small = moved(BOWL, "scale: 0.9")
-    for meshes, overlaps in [((BOWL, small), 0), ((BOWL, BOWL), 1), ((BALL, small), 1), ((OPEN["dish"], small), 0)]:
+    for meshes, overlaps in [((BOWL, small), 0), ((BOWL, BOWL), 1), ((BALL, small), 1),
+                             ((OPEN["dish"], small), 0)]:
         scene = made(f"{{type: split_pieces, geometry: {joined(*meshes)}}}")
         assert tool("find_overlaps", engine, scene=scene, concave=True)["count"] == overlaps

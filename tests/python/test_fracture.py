@@ -89,19 +89,22 @@ def test_roughness_bends_both_sides_alike_and_leaves_the_outside_and_the_bodies_
 
 def test_attributes_follow_through_many_cuts_of_a_large_mesh():
     mesh = made("{type: triangulate, geometry: {type: torus_mesh, segments: 64, rings: 32}}")
-    mesh = made("{type: set_attributes, geometry: $m, domain: corner, values: {v@at_corner: position}}", m=mesh)
+    mesh = made("{type: set_attributes, geometry: $m, domain: corner, values: {v@at_corner: position}}",
+                m=mesh)
     mesh["linear"] = mesh["position"] @ [1, 2, 3]
     pieces = made("{type: fracture, mesh: $m, count: 600}", m=mesh)
     whole = made("{type: realize_instances, geometry: $p}", p=pieces)
     assert pieces["volume"].sum() == pytest.approx(volume_of(mesh), rel=1e-5)
     assert_allclose(whole["linear"], whole["position"] @ [1, 2, 3], atol=1e-4)
-    assert_allclose(whole.attributes("mesh", "corner")["at_corner"], whole["position"][whole.faces()[0]], atol=1e-4)
+    assert_allclose(whole.attributes("mesh", "corner")["at_corner"], whole["position"][whole.faces()[0]],
+                    atol=1e-4)
     assert area_of(whole, "not b@inside") == pytest.approx(area_of(mesh, "true"), rel=1e-4)
 
 
 @pytest.mark.parametrize("roughness", [0, 1])
 def test_a_mesh_without_normals_is_shaded_smoothly_across_its_cracks(roughness):
-    node = f"{{type: fracture, mesh: {{type: ico_sphere_mesh, radius: 1, levels: 2}}, count: 20, roughness: {roughness}}}"
+    ball = "{type: ico_sphere_mesh, radius: 1, levels: 2}"
+    node = f"{{type: fracture, mesh: {ball}, count: 20, roughness: {roughness}}}"
     whole = made(f"{{type: realize_instances, geometry: {node}}}")
     corners, counts = whole.faces()
     is_outer = np.repeat(~whole.attributes("mesh", "face")["inside"].astype(bool), counts)

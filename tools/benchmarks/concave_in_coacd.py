@@ -1,7 +1,7 @@
 """Times CoACD at its defaults, for concave.cpp: python3 THIS FILE
 
-The file has a mesh as two lines, of coordinates and of corners. It prints the seconds, and then each part: its
-numbers of points and of triangles, its coordinates and its corners.
+The file has a mesh as two lines, of coordinates and of corners. It prints the seconds, and then each part:
+its numbers of points and of triangles, its coordinates and its corners.
 """
 import ctypes
 import sys
@@ -41,4 +41,5 @@ start = time.perf_counter()
 parts = library.CoACD_run(ctypes.byref(mesh), *defaults.values())
 print(time.perf_counter() - start)
 for part in parts.all[:parts.count]:
-    print(part.points, part.triangles, *part.coordinates[:3 * part.points], *part.corners[:3 * part.triangles])
+    print(part.points, part.triangles, *part.coordinates[:3 * part.points],
+          *part.corners[:3 * part.triangles])
