@@ -78,7 +78,7 @@ ConcaveShape decomposed(const Component& mesh, ConcaveLimits limits) {
   parallel_for(parts.size(), 1, [&](size_t i, size_t /*end*/) { parts[i] = hull_part(found.parts[i]); });
   if (const auto filling =
           found.solid ? filling_of(*found.solid, physics::Solid(Shape(parts)).volume) : std::nullopt) {
-    for (Shape::Part& part : parts) part.filling.emplace();
+    for (Shape::Part& part : parts) part.filling = Shape::Filling();
     parts[0].filling = filling;
   }
   return {std::make_shared<const Shape>(std::move(parts)), found.error, found.has_shells};

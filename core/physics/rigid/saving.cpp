@@ -43,7 +43,7 @@ void transfer_shapes(Archive& archive, std::vector<ShapePtr>& shapes) {
       auto kind = static_cast<uint8_t>(unsigned(part.kind) | (part.filling ? has_filling : 0));
       archive(kind, part.size, part.translation, part.rotation);
       part.kind = Shape::Kind(kind & ~has_filling);
-      if ((kind & has_filling) != 0) archive(part.filling ? *part.filling : part.filling.emplace());
+      if ((kind & has_filling) != 0) archive(part.filling.emplace(part.filling.value_or(Shape::Filling())));
       transfer_array<Vector>(archive, part.points);
       transfer_array<int32_t>(archive, part.triangles);
     }
