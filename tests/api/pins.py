@@ -92,9 +92,24 @@ def pinned(name):
     return set((HERE / f"pinned_{name}.txt").read_text(encoding="utf-8").splitlines())
 
 
+def lost(promised, facts):
+    """The promises that no longer hold. A node may come to need fewer sockets, but no other."""
+    def needs(line):
+        found = re.fullmatch(r"node (\w+): needs \[(.*)\]", line)
+        return found and (found[1], set(re.findall(r"\w+", found[2])))
+
+    needed = dict(filter(None, map(needs, facts)))
+
+    def needs_less(line):
+        name, sockets = needs(line) or ("", set())
+        return name in needed and needed[name] <= sockets
+
+    return sorted(line for line in promised - facts if not needs_less(line))
+
+
 if __name__ == "__main__":
     for name, facts in PINS.items():
         old, now = pinned(name), facts()
         lines = "".join(line + "\n" for line in sorted(old | now))
         (HERE / f"pinned_{name}.txt").write_text(lines, encoding="utf-8")
-        print(f"pinned_{name}.txt: {len(now - old)} added", *sorted(old - now), sep="\n  no longer true: ")
+        print(f"pinned_{name}.txt: {len(now - old)} added", *lost(old, now), sep="\n  no longer true: ")

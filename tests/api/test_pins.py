@@ -10,7 +10,7 @@ import pins
 @pytest.mark.parametrize("name", pins.PINS)
 def test_nothing_that_was_promised_has_gone_or_changed(name):
     assert len(pins.pinned(name)) > 100
-    assert sorted(pins.pinned(name) - pins.PINS[name]()) == []
+    assert pins.lost(pins.pinned(name), pins.PINS[name]()) == []
 
 
 def test_the_library_exports_what_the_header_declares_and_nothing_else():
@@ -30,7 +30,7 @@ def catalog():
 def lost_by(edit, catalog):
     edited = copy.deepcopy(catalog)
     edit(next(node for node in edited["nodes"] if node["name"] == "particle_collision"))
-    return set(pins.catalog_facts(catalog)) - set(pins.catalog_facts(edited))
+    return pins.lost(set(pins.catalog_facts(catalog)), set(pins.catalog_facts(edited)))
 
 
 def socket(node, name):
@@ -53,6 +53,7 @@ def test_a_change_that_breaks_graphs_loses_a_fact(edit, catalog):
 
 @pytest.mark.parametrize("edit", [
     lambda node: node["inputs"].insert(0, {**socket(node, "sort"), "name": "new"}),
+    lambda node: socket(node, "radius").update(required=False, default="1"),
     lambda node: node["outputs"].append({**node["outputs"][0], "name": "new"}),
     lambda node: socket(node, "sort").update(field=True, description="Reworded."),
 ])

@@ -16,6 +16,7 @@ nodes:
   level: index // 200
   place: index % 200
   in_slab: $place >= 100
+  gust: vec(sin(9 * time + position.z), 0, 0)
   blocks:
     type: rigid_bodies
     points:
@@ -37,19 +38,8 @@ nodes:
     type: simulation
     state: {{world: {{type: physics_world, bodies: ${joined}}}}}
     nodes:
-      blown: {{type: apply_force_field, geometry: $world, mode: acceleration, force: "vec(sin(9 * time + position.z), 0, 0)"
-}
-}
-next : {
-  {
-  world: {
-    {
-    type:
-      time_step, geometry : $ { stepped }
-    }
-  }
-  }
-}
+      blown: {{type: apply_force_field, geometry: $world, mode: acceleration, force: $gust}}
+    next: {{world: {{type: time_step, geometry: ${stepped}}}}}
 outputs: {{out: $sim.world}}
 )";
 
