@@ -6,6 +6,7 @@
 #include "core/curves/curves_component.hpp"
 #include "core/geometry/points_component.hpp"
 #include "core/geometry/topology.hpp"
+#include "core/matter/matter.hpp"
 #include "core/mesh/mesh_component.hpp"
 #include "core/shape/physics_component.hpp"
 
@@ -14,10 +15,7 @@ namespace {
 
 /// In the order of their kinds' numbers.
 constinit std::array<const ComponentType*, max_component_kinds> table{
-    &points_component,
-    &mesh_component,
-    &physics_component,
-    &curves_component,
+    &points_component, &mesh_component, &physics_component, &curves_component, &matter_component,
 };
 
 constexpr auto kinds = [] {
@@ -70,7 +68,9 @@ Geometry drawn_plainly(const Component& component) {
 }
 
 Geometry drawable(Geometry geometry) {
-  for (const ComponentKind kind : all_components) {
+  // From the last, since a kind may be drawn as an earlier one that is drawn in its turn.
+  for (size_t number = all_components.size(); number-- > 0;) {
+    const ComponentKind kind = kinds[number];
     const auto drawn = type_of_component(kind).drawn;
     if (drawn == nullptr || geometry.find(kind) == nullptr) continue;
     const Geometry shown = drawn(*geometry.find(kind));

@@ -1,4 +1,6 @@
 #include "core/io/write.hpp"
+#include "core/geometry/topology.hpp"
+#include "core/matter/matter.hpp"
 
 #include <algorithm>
 
@@ -79,8 +81,13 @@ class DrawingWriter final : public Writer {
       : writer_(std::move(writer)), holds_curves_(holds_curves) {}
 
   void write(const Geometry& geometry, int frame) override {
-    const Component* curves = holds_curves_ ? geometry.find(ComponentKind::Curves) : nullptr;
     Geometry shown = geometry;
+    if (const Component* matter = geometry.find(matter_kind)) {
+      shown.remove(matter_kind);
+      shown = join(std::array{shown, matter_to_geometry(*matter)});
+    }
+    const Geometry whole = shown;
+    const Component* curves = holds_curves_ ? whole.find(ComponentKind::Curves) : nullptr;
     if (curves != nullptr) shown.remove(ComponentKind::Curves);
     shown = drawable(std::move(shown));
     if (curves != nullptr) shown.set(*curves);

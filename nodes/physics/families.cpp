@@ -70,6 +70,9 @@ void add_physics_nodes(Registry& registry) {
   body_nodes::add_rays(registry);
   body_nodes::add_worlds(registry);
   body_nodes::add_drawing(registry);
+  registry.begin_category("Cloth, rope and soft bodies");
+  body_nodes::add_matter(registry);
+  body_nodes::add_matter_edits(registry);
 }
 
 }  // namespace scree

@@ -17,6 +17,8 @@ void add_loads(Registry& registry);
 void add_rays(Registry& registry);
 void add_worlds(Registry& registry);
 void add_drawing(Registry& registry);
+void add_matter(Registry& registry);
+void add_matter_edits(Registry& registry);
 
 /// A member of a node: a socket for each of these attributes, under its name. One that the graph leaves
 /// out leaves its attribute as it is.

@@ -1,4 +1,5 @@
 #include "core/geometry/topology.hpp"
+#include "core/matter/matter.hpp"
 #include "core/physics/world/world.hpp"
 #include "nodes/physics/families.hpp"
 
@@ -7,20 +8,24 @@ namespace {
 
 struct PhysicsWorld final : Node {
   PhysicsWorld()
-      : Node("physics_world", "Puts bodies into a new physics world, which `time_step` can advance.") {
-    details = "Bodies can be edited, deleted and joined with the ordinary nodes while the world runs.";
+      : Node("physics_world",
+             "Puts bodies and matter into a new physics world, which `time_step` can advance.") {
+    details = "They can be edited, deleted and joined with the ordinary nodes while the world runs.";
     world_role = WorldRole::Creates;
   }
   Input<std::vector<Geometry>> bodies{this, "bodies", omissible(),
-                                      "Bodies and their constraints, taken as snapshots."};
+                                      "Bodies, their constraints and matter, taken as snapshots."};
   Input<Vector> gravity{this, "gravity", "[0, 0, -9.81]", "In m/s²."};
   Output<Geometry> result{this, "geometry", "The bodies, joined in order, with the world."};
 
   void run(Call& call) const override {
     const std::vector<Geometry> parts = call.get(bodies);
-    for (const Geometry& part : parts) has_bodies(part);
+    for (const Geometry& part : parts) {
+      if (part.find(matter_kind) == nullptr) has_bodies(part);
+    }
     Geometry world = join(parts);
     world.edit(ComponentKind::Physics);
+    if (world.size(matter_kind) > 0) matter::place(world.edit(matter_kind).points());
     create_world(world, call.get(gravity));
     call.set(result, std::move(world));
   }
@@ -41,7 +46,7 @@ struct TimeStep final : Node {
   Input<float> delta_time{this, "delta_time", "delta_time",
                           "In seconds. With 0, nothing moves and the step only finds contacts."};
   Input<int32_t> substeps{this, "substeps", omissible(),
-                          "By default, enough to keep each at 1/120 s or less."};
+                          "By default, enough to keep each at 1/120 s or less. Matter divides them further."};
   Input<int32_t> solver_iterations{
       this, "solver_iterations", omissible(),
       "More make tall stacks and long chains stiffer. By default 12 on Jolt and 20 on Bullet."};
@@ -50,7 +55,9 @@ struct TimeStep final : Node {
   Output<Geometry> contacts{this, "contacts",
                             "A point for each pair of bodies that touch, or have just parted."};
   Output<Geometry> broken{this, "broken", "A point for each constraint that broke in this step."};
-  Output<bool> asleep{this, "asleep", "Whether no dynamic body is awake."};
+  Output<bool> asleep{
+      this, "asleep",
+      "Whether no dynamic body is awake, and all matter has been below 0.03 m/s for half a second."};
 
   void run(Call& call) const override {
     Geometry world = call.take(geometry);

@@ -9,7 +9,7 @@ ROOT = Path(__file__).resolve().parents[2]
 LAYERS = """
 core/platform:
 core/base: core/platform
-core/geometry core/curves core/mesh core/shape: core/base
+core/geometry core/curves core/matter core/mesh core/shape: core/base
 core/field/build core/field/field.hpp core/field/field.cpp core/field/op.hpp: core/geometry
 core/field/compile: core/field/build
 core/field/run core/field: core/field/compile

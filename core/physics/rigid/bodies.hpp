@@ -40,6 +40,8 @@ struct Body {
   Vector drift, angular_drift;
   /// While it sleeps, those that it fell asleep under.
   Vector force, torque;
+  /// What matter does to it. While it sleeps, what matter did when it fell asleep.
+  Vector borne_force, borne_torque;
   /// The angular impulse that rolling and spinning friction give it in the next substep.
   Vector resistance;
   Wobble wobble;
@@ -86,15 +88,18 @@ class Bodies final : public PairFilter {
   /// Stores what has happened since `follow`.
   void write(Attributes& attributes);
 
-  // These three reach the engine with the next `flush`.
+  // These four reach the engine with the next `flush`.
   void wake(BodySlot slot);
   /// Wakes it unless the graph has just added it or put it to sleep.
   void disturb(BodySlot slot);
   void put_to_sleep(BodySlot slot);
+  void move_to(BodySlot slot, const Pose& pose);
   void flush(Engine& engine);
 
   /// What damping, loads and kinematic motion do in the first of the remaining substeps.
   void make_drives(float duration, int remaining, std::vector<Drive>& drives);
+  /// Where a kinematic body is after the first of them.
+  Pose next_pose(BodySlot slot, int remaining) const;
   /// Takes over the engine's states after a substep. Returns the slot of one that is not finite, or -1.
   BodySlot advance(std::span<const BodyState> states, float duration);
   /// Puts these bodies back in the engine as they were before the substep.
@@ -117,6 +122,9 @@ class Bodies final : public PairFilter {
   const BodyValues& values(BodySlot slot) const { return mirror_[slot]; }
   const MirrorBase& rows() const { return mirror_; }
   const Collider& collider(BodySlot slot) const { return *forms_[slot].collider; }
+  const std::shared_ptr<const Collider>& shared_collider(BodySlot slot) const {
+    return forms_[slot].collider;
+  }
   const ShapePtr& shape(BodySlot slot) const { return forms_[slot].shape->shape; }
   bool is_dynamic(BodySlot slot) const {
     return slot != the_world && mirror_[slot].motion == Motion::Dynamic;

@@ -23,13 +23,7 @@ bool follow_drift(Vector& drift, Vector velocity, float threshold, float share) 
   return squared < 1;
 }
 
-/// Takes a kinematic body its share of the way to its goal.
-Drive glide(BodySlot slot, Body& body, const Pose& goal, float duration, int remaining) {
-  const Pose now = body.pose * inverse(body.frame.pose);
-  const float share = 1.0F / float(remaining);
-  const Pose next = Pose{now.position + (goal.position - now.position) * share,
-                         slerp(now.rotation, normalize(goal.rotation), share)} *
-                    body.frame.pose;
+Drive glide(BodySlot slot, Body& body, const Pose& next, float duration) {
   body.velocity = (next.position - body.pose.position) / duration;
   body.angular_velocity = turning_rate(next.rotation * inverse(body.pose.rotation)) / duration;
   return {slot, body.velocity, body.angular_velocity};
@@ -46,14 +40,15 @@ Drive push(BodySlot slot, Body& body, const BodyValues& values, bool is_glued, f
   const Vector spin =
       is_glued ? body.angular_velocity
                : body.wobble.begin(body.angular_velocity, body.pose.rotation, body.frame.moments, duration);
-  if (spin == body.angular_velocity && !is_damped && body.force == Vector{} && body.torque == Vector{} &&
+  const Vector force = body.force + body.borne_force, torque = body.torque + body.borne_torque;
+  if (spin == body.angular_velocity && !is_damped && force == Vector{} && torque == Vector{} &&
       body.resistance == Vector{})
     return {-1};
   // No load needs to be larger than one that reverses the top speed at once.
   const float rate = 1 / duration;
   const Vector moments = body.frame.moments;
-  return {slot, body.velocity, spin, limited(body.force, 2 * max_speed * values.mass * rate),
-          limited(body.torque + std::exchange(body.resistance, {}) * rate,
+  return {slot, body.velocity, spin, limited(force, 2 * max_speed * values.mass * rate),
+          limited(torque + std::exchange(body.resistance, {}) * rate,
                   2 * max_angular_speed * std::max({moments.x, moments.y, moments.z}) * rate)};
 }
 
@@ -118,6 +113,11 @@ void Bodies::put_to_sleep(BodySlot slot) {
   mark(slot, Unwritten | Unsent);
 }
 
+void Bodies::move_to(BodySlot slot, const Pose& pose) {
+  bodies_[slot].pose = pose;
+  mark(slot, Unwritten | Moved | Unsent);
+}
+
 BodyState Bodies::state_of(BodySlot slot) const {
   const Body& body = bodies_[slot];
   return {slot, body.pose, body.velocity, body.angular_velocity, body.awake != 0};
@@ -172,6 +172,15 @@ void Bodies::take_loads(const Attributes& attributes) {
   }
 }
 
+Pose Bodies::next_pose(BodySlot slot, int remaining) const {
+  const Body& body = bodies_[slot];
+  const Pose now = body.pose * inverse(body.frame.pose), goal = mirror_[slot].pivot;
+  const float share = 1.0F / float(remaining);
+  return Pose{now.position + (goal.position - now.position) * share,
+              slerp(now.rotation, normalize(goal.rotation), share)} *
+         body.frame.pose;
+}
+
 void Bodies::make_drives(float duration, int remaining, std::vector<Drive>& drives) {
   drives.resize(awake_.size());
   parallel_for(drives.size(), bodies_per_task, [&](size_t begin, size_t end) {
@@ -179,7 +188,7 @@ void Bodies::make_drives(float duration, int remaining, std::vector<Drive>& driv
       Body& body = bodies_[awake_[i]];
       const BodyValues& values = mirror_[awake_[i]];
       drives[i] = values.motion == Motion::Kinematic
-                      ? glide(awake_[i], body, values.pivot, duration, remaining)
+                      ? glide(awake_[i], body, next_pose(awake_[i], remaining), duration)
                       : push(awake_[i], body, values, seating.is_glued(awake_[i]), duration);
     }
   });

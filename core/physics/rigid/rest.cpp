@@ -112,7 +112,7 @@ void resist_rolling(std::span<const Touch> touches, std::span<const BodyState> s
     // Not every engine tells its contact impulses, but their sum shows in the body's momentum.
     const Vector pushed =
         (now[slot]->velocity - body.velocity - substep.gravity * substep.duration) * values.mass -
-        body.force * substep.duration;
+        (body.force + body.borne_force) * substep.duration;
     float total = 0;
     for (const Touch& side : own) total += std::max(0.0F, -dot(pushed, side.normal));
     body.resistance = {};
@@ -166,6 +166,7 @@ void put_islands_to_sleep(std::span<const Touch> touches, Vector gravity, const 
     const Body& body = bodies[slots[i]];
     if (gravity + body.force / bodies.values(slots[i]).mass != Vector{} || body.torque != Vector{})
       islands.traits(i) |= Islands::Pushed;
+    if (body.borne_force != Vector{}) islands.traits(i) |= Islands::Supported;
   }
   for (size_t i = 0; i < slots.size(); ++i) {
     const uint8_t traits = islands.traits(i);

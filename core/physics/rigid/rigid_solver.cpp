@@ -62,6 +62,7 @@ void RigidSolver::follow(Geometry& geometry, const Step& step) {
   constraints.follow(physics.edges(), changes, bodies, engine_);
   bodies.remove(changes.removed, engine_);
   glue_.follow(changes);
+  coupling_.follow(changes, timed);
   if (step.gravity_changed) {
     for (const BodySlot slot : bodies.rows().slots()) bodies.disturb(slot);
   }

@@ -4,7 +4,7 @@
 #include "core/physics/rigid/allowance.hpp"
 #include "core/physics/rigid/constraints.hpp"
 #include "core/physics/rigid/contacts.hpp"
-#include "core/physics/rigid/deformation.hpp"
+#include "core/physics/rigid/coupling.hpp"
 #include "core/physics/rigid/engines.hpp"
 #include "core/physics/rigid/glue/glue.hpp"
 #include "core/physics/world/solver.hpp"
@@ -43,6 +43,7 @@ class RigidSolver final : public Solver {
   /// For other solvers, which ask where the bodies are.
   const Bodies& bodies() const { return state_.bodies; }
   const Engine& engine() const { return engine_; }
+  Coupling& coupling() { return coupling_; }
 
  private:
   static std::unique_ptr<Solver> restore(const Geometry& geometry, std::string_view bytes);
@@ -53,6 +54,7 @@ class RigidSolver final : public Solver {
   Clusters engine_;
   Glue glue_;
   Deformation deformation_;
+  Coupling coupling_{state_.bodies, engine_, deformation_};
 
   // Of the substep in hand.
   Substep substep_{};

@@ -2,9 +2,9 @@
 // component, whose attributes are the truth.
 //
 // A step calls `follow` on each solver, then takes its substeps, then calls `write` on each. In a substep
-// every solver gets `attempt`. If any refuses, all get `rewind`, and all attempt it again. Then all get
-// `accept`. The solvers are called one after the other, in the order of their table, and each may use all
-// threads.
+// every solver gets `prepare`, and then every solver `attempt`. If any refuses, all get `rewind`, and all
+// attempt it again. Then all get `accept`. The solvers are called one after the other, in the order of their
+// table, and each may use all threads.
 #pragma once
 
 #include <memory>
@@ -49,6 +49,8 @@ class Solver {
   virtual void follow(Geometry& geometry, const Step& step) = 0;
   /// Whether a substep would move nothing. Once all solvers say so, the step ends after one more.
   virtual bool is_at_rest() const = 0;
+  /// Once in each substep, while all solvers are still at its start. Here one may load another's elements.
+  virtual void prepare(const Step& /*step*/) {}
   /// Returns false if the substep must be taken again. It may do so only a bounded number of times.
   virtual bool attempt(const Step& step) = 0;
   /// Goes back to before the attempt.

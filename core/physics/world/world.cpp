@@ -40,6 +40,7 @@ int count_substeps(const StepOptions& options) {
 }
 
 void take_substep(const Geometry& geometry, Step& step) {
+  for (const auto& solver : step.solvers) solver->prepare(step);
   for (step.refusals = 0;; ++step.refusals) {
     check_canceled();
     bool stands = true;

@@ -172,9 +172,10 @@ class Loader {
   Screw steady_load_of(size_t piece) const {
     const Body& body = bodies_[cluster_.members[piece]];
     const Spring& mass = masses_[piece];
-    const Precise force = gravity_ * mass.stiffness + local(body.force) -
+    const Precise force = gravity_ * mass.stiffness + local(body.force + body.borne_force) -
                           cross(spin_, cross(spin_, mass.center)) * mass.stiffness;
-    return Screw::load_at(mass.center, force, local(body.torque) - cross(spin_, mass.turning * spin_));
+    return Screw::load_at(mass.center, force,
+                          local(body.torque + body.borne_torque) - cross(spin_, mass.turning * spin_));
   }
 
   Cluster& cluster_;

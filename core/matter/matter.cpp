@@ -1,0 +1,78 @@
+#include "core/matter/matter.hpp"
+
+#include "core/base/error.hpp"
+#include "core/geometry/transform.hpp"
+
+namespace scree {
+namespace matter {
+
+Array column(const Attributes& attributes, const Builtin& attribute) {
+  const Array* found = attributes.find(attribute.name);
+  if (found == nullptr) return Array::filled(attribute.type, attributes.size(), attribute.default_words);
+  if (found->type() != attribute.type)
+    fail("attribute '{}' of the matter is a {}, and must be a {}", attribute.name, name_of(found->type()),
+         name_of(attribute.type));
+  return *found;
+}
+
+Array& stored(Attributes& attributes, const Builtin& attribute) {
+  const Array* found = attributes.find(attribute.name);
+  if (found == nullptr || found->type() != attribute.type)
+    attributes.set(attribute.name, column(attributes, attribute));
+  return *attributes.find(attribute.name);
+}
+
+std::string point_label(const Attributes& points, size_t row) {
+  const Array* names = points.find(builtin::name.name);
+  const bool is_named = names != nullptr && names->type() == Type::String && !names->text(row).empty();
+  return is_named ? fmt::format("point {} of the matter ('{}')", row, names->text(row))
+                  : fmt::format("point {} of the matter", row);
+}
+
+void place(Attributes& points) {
+  points.set(last_position.name, read(points, builtin::position));
+  points.set(is_placed.name, Array::filled(points.size(), true));
+}
+
+}  // namespace matter
+
+namespace {
+
+constexpr Domain domains[] = {Domain::Point, Domain::Edge, Domain::Face, Domain::Corner};
+constexpr Reference references[] = {{&builtin::point1},
+                                    {&builtin::point2},
+                                    {&builtin::corner_point},
+                                    {&matter::body, true, ComponentKind::Physics},
+                                    {&matter::ignored, true, ComponentKind::Physics}};
+
+/// Its shape at rest goes along.
+void transform_rest(Component& component, const Transform& transform) {
+  if (transform == Transform{}) return;
+  const Array rest = matter::column(component.points(), matter::rest_position),
+              first = read(component.edges(), builtin::point1),
+              second = read(component.edges(), builtin::point2);
+  if (transform.scale != Vector{1, 1, 1}) {
+    change_stored<float>(component.edges(), matter::rest_length, [&](float before, size_t edge) {
+      return before * length(normalize(rest.view<Vector>()[second.ints()[edge]] -
+                                       rest.view<Vector>()[first.ints()[edge]]) *
+                             transform.scale);
+    });
+  }
+  for (const Builtin* attribute : {&matter::rest_position, &matter::last_position})
+    change_stored<Vector>(component.points(), *attribute, [&](Vector place) { return transform * place; });
+  component.points().remove(matter::still_time.name);
+}
+
+}  // namespace
+
+constinit const ComponentType matter_component{.kind = matter_kind,
+                                               .name = "matter",
+                                               .domains = domains,
+                                               .references = references,
+                                               .introduction = "matter of ",
+                                               .file_rank = 4,
+                                               .search_rank = 4,
+                                               .transform = transform_rest,
+                                               .drawn = matter_to_geometry};
+
+}  // namespace scree

@@ -1,0 +1,56 @@
+// The facets of some matter, in small patches and those in larger ones.
+//
+// Most facets that are near each other are only neighbors in a smooth sheet. Two patches that lie side by
+// side at rest cannot touch while they still do so and face much the same way, which spares testing nearly
+// all of those.
+#pragma once
+
+#include "core/physics/matter/fabric.hpp"
+#include "core/physics/matter/facets.hpp"
+#include "core/physics/matter/quad.hpp"
+
+namespace scree::matter {
+
+/// The faces of tetrahedra that no other has, counterclockwise from outside.
+std::vector<Corners> outer_faces(std::span<const std::array<int32_t, 4>> tetrahedra, size_t point_count);
+
+class Hide {
+ public:
+  struct Patch {
+    /// Of the facets, or of the small patches.
+    int32_t begin, end;
+    int32_t part;
+    /// Whether any of its points meets that part.
+    bool meets_itself;
+    /// The mean of its facets' first points.
+    Quad rest_center{}, center{};
+    Span bounds, normals;
+  };
+  struct Level {
+    bool may_touch(int32_t a, int32_t b) const;
+
+    std::vector<Patch> patches;
+    Adjacency neighbors = neighbors_of(0, {});
+  };
+
+  explicit Hide(const Fabric& fabric);
+
+  /// For points that go straight from one place to another, and that keep within these bounds.
+  void follow(std::span<const Quad> from, std::span<const Quad> to, std::span<const Span> point_bounds);
+
+  std::vector<Facet> facets;
+  std::vector<Span> bounds;
+  Level small, large;
+  /// By point: the mean length of its edges, or its diameter if it has none.
+  std::vector<float> spacings;
+  /// Whether any of it may meet any other.
+  bool meets_matter = false;
+
+ private:
+  Span normals_of(size_t facet, std::span<const Quad> from, std::span<const Quad> to) const;
+
+  /// By facet: twice its area at rest.
+  std::vector<float> sizes_;
+};
+
+}  // namespace scree::matter

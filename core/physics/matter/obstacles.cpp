@@ -1,0 +1,220 @@
+#include "core/physics/matter/obstacles.hpp"
+
+namespace scree::matter {
+namespace {
+
+bool meets(const OverlapTree& tree, const Span& span) {
+  bool found = false;
+  tree.visit(span.box(), [&](int32_t) { found = true; });
+  return found;
+}
+
+Axes operator*(const Axes& outer, Axes inner) {
+  for (Quad* axis : {&inner.x, &inner.y, &inner.z}) *axis = outer.to_world(*axis);
+  return inner;
+}
+
+}  // namespace
+
+float Mover::mobility_at(Quad arm) const {
+  const Quad squares = principal.to_local(arm) * principal.to_local(arm);
+  return mobility + dot(agility, dot(arm, arm) - squares);
+}
+
+Obstacles::Obstacles(Scenery& scenery, const Coupling& coupling, const physics::Step& step,
+                     std::span<const Box> regions, std::span<const BodySlot> held,
+                     std::span<const Acquaintance> known)
+    : gravity_(step.gravity),
+      time_(step.duration),
+      world_substeps_(step.substeps),
+      remaining_(step.remaining) {
+  const physics::Bodies& bodies = coupling.bodies();
+  const OverlapTree near(regions);
+  std::map<BodySlot, int32_t> numbers;
+  for_each_index(bodies.rows().slot_count(), [&](BodySlot slot) {
+    if (bodies.rows().row(slot) < 0) return;
+    const physics::BodyValues& values = bodies.values(slot);
+    const bool collides =
+        values.trigger == 0 && meets(near, scenery.reach_of(coupling, slot, time_, remaining_));
+    if (!collides && !std::ranges::binary_search(held, slot)) return;
+    const auto [entry, is_new] = numbers.try_emplace(coupling.leader_of(slot), int32_t(movers.size()));
+    if (is_new) add_mover(coupling, entry->first, known);
+    all.push_back({slot, entry->second, bodies.rows().row(slot), values.friction, values.collision_group,
+                   values.collision_mask, bodies.is_dynamic(slot)});
+    if (collides) add_pieces(scenery, coupling, near);
+  });
+  std::vector<Box> boxes;
+  for (const Piece& piece : pieces) boxes.push_back(piece.bounds.box());
+  tree = OverlapTree(boxes);
+}
+
+void Obstacles::add_mover(const Coupling& coupling, BodySlot leader, std::span<const Acquaintance> known) {
+  Mover& mover = movers.emplace_back(Mover{leader, coupling.whole_of(leader, time_, remaining_)});
+  const physics::Whole& whole = mover.given;
+  mover.origin = quad(whole.pose.position);
+  mover.principal = Axes(whole.pose.rotation);
+  mover.moves = whole.mass > 0 || whole.velocity != Vector{} || whole.angular_velocity != Vector{};
+  if (whole.mass == 0) return;
+  mover.mobility = 1 / whole.mass;
+  mover.agility = Quad{1 / whole.moments.x, 1 / whole.moments.y, 1 / whole.moments.z};
+  // A sleeper is in balance with what it bore.
+  mover.acceleration =
+      quad(whole.is_awake ? gravity_ + whole.force / whole.mass : -whole.borne_force / whole.mass);
+  mover.turning_acceleration = mover.turn_from(quad(whole.is_awake ? whole.torque : -whole.borne_torque));
+  const auto found = std::ranges::lower_bound(known, leader, {}, &Acquaintance::slot);
+  if (!whole.is_awake || found == known.end() || found->slot != leader) return;
+  mover.acceleration += quad(found->support);
+  mover.turning_acceleration += quad(found->turning_support);
+}
+
+void Obstacles::add_pieces(Scenery& scenery, const Coupling& coupling, const OverlapTree& regions) {
+  const auto number = int32_t(all.size() - 1);
+  const BodySlot slot = all.back().slot;
+  const Mover& mover = mover_of(number);
+  bool deforms = false;
+  for (const physics::MovingMesh& mesh : coupling.deforming_meshes()) {
+    if (mesh.owner != slot) continue;
+    deforms = true;
+    const Relief& relief = scenery.relief_of(mesh);
+    const Box box = relief.tree.bounds();
+    if (!relief.facets.empty())
+      pieces.push_back({&relief,
+                        number,
+                        -mover.origin,
+                        -mover.origin,
+                        Axes(),
+                        Axes(),
+                        {quad(box.low), quad(box.high)},
+                        0});
+  }
+  if (deforms) return;
+  const physics::Bodies& bodies = coupling.bodies();
+  const Scenery::Form& form = scenery.form_of(bodies, slot);
+  const physics::Pose& pose = bodies[slot].pose;
+  const Axes axes(pose.rotation);
+  for (size_t i = 0; i < form.piece_bounds.size(); ++i) {
+    const Span bounds = placed(form.piece_bounds[i], axes, quad(pose.position));
+    const float radius = length(greater(bounds.high - mover.origin, mover.origin - bounds.low));
+    const float speed =
+        length(mover.given.velocity) + std::min(length(mover.given.angular_velocity), 2 / time_) * radius;
+    const float travel = (speed + (mover.mobility > 0 ? 0.5F + 30 * time_ : 0)) * time_;
+    if (!meets(regions, bounds.widened(travel))) continue;
+    const physics::Pose own = form.collider->pieces[i].pose;
+    const Quad center = quad(pose.position) - mover.origin + axes.to_world(quad(own.position));
+    const Axes own_axes(pose.rotation * own.rotation);
+    pieces.push_back({&form.relief(i, *bodies.shape(slot)), number, center, center, own_axes, own_axes,
+                      bounds.widened(travel), travel});
+  }
+}
+
+const Obstacle* Obstacles::find(BodySlot slot) const {
+  const auto found = std::ranges::lower_bound(all, slot, {}, &Obstacle::slot);
+  return found != all.end() && found->slot == slot ? &*found : nullptr;
+}
+
+Quad Obstacles::drift_of(const Relief& relief, int32_t point) const {
+  return quad(relief.ends[point] - relief.points[point]) / (float(world_substeps_) * float(substeps));
+}
+
+Quad Obstacles::first_arm_of(const Piece& piece, int32_t point) const {
+  const Quad arm = piece.first_center + piece.first_axes.to_world(quad(piece.relief->points[point]));
+  return piece.relief->ends.empty()
+             ? arm
+             : arm + drift_of(*piece.relief, point) * (float(world_substeps_ - remaining_) * float(substeps));
+}
+
+float Obstacles::movable_mass() const {
+  float mass = 0;
+  for (const Mover& mover : movers) mass += mover.given.mass;
+  return mass;
+}
+
+float Obstacles::top_speed() const {
+  float speed = 0;
+  for (const Mover& mover : movers) speed = std::max(speed, length(mover.given.velocity));
+  return speed;
+}
+
+void Obstacles::begin(int count) {
+  substeps = count;
+  duration_ = time_ / float(count);
+  for (Mover& mover : movers) {
+    mover.move = quad(mover.given.velocity) * duration_;
+    mover.turn = quad(mover.given.angular_velocity) * duration_;
+  }
+}
+
+void Obstacles::predict() {
+  for (Mover& mover : movers) {
+    mover.move += mover.acceleration * (duration_ * duration_);
+    mover.turn += mover.turning_acceleration * (duration_ * duration_);
+  }
+}
+
+void Obstacles::advance() {
+  for (Mover& mover : movers) {
+    if (!mover.moves) continue;
+    mover.move = limited(mover.move, physics::max_speed * duration_);
+    mover.turn = limited(mover.turn, physics::max_angular_speed * duration_);
+    mover.shift += mover.move;
+    mover.rotation = normalize(physics::turn_by(vector_of(mover.turn)) * mover.rotation);
+    mover.turned = Axes(mover.rotation);
+    mover.principal = Axes(mover.rotation * mover.given.pose.rotation);
+  }
+  for (Piece& piece : pieces) {
+    const Mover& mover = mover_of(piece.obstacle);
+    if (!mover.moves) continue;
+    piece.center = mover.turned.to_world(piece.first_center);
+    piece.axes = mover.turned * piece.first_axes;
+  }
+  ++done;
+}
+
+void Obstacles::end(Coupling& coupling) const {
+  std::vector<bool> is_pushed(movers.size());
+  for (const Obstacle& obstacle : all) {
+    if (!obstacle.feels) continue;
+    const float rate = 1 / (duration_ * time_);
+    const Quad arm = quad(coupling.bodies()[obstacle.slot].pose.position) - movers[obstacle.mover].origin;
+    coupling.bear(obstacle.slot, vector_of(obstacle.impulse * rate),
+                  vector_of((obstacle.turning_impulse - cross(arm, obstacle.impulse)) * rate));
+    if (dot(obstacle.impulse, obstacle.impulse) > 0) is_pushed[obstacle.mover] = true;
+  }
+  // An engine moves a body all the way at its final velocity. Held by something stiff, it would overshoot.
+  for (size_t i = 0; i < movers.size(); ++i) {
+    const Mover& mover = movers[i];
+    if (!is_pushed[i] || mover.mobility == 0) continue;
+    const Rotation ahead = physics::turn_by(vector_of(mover.turn) * float(substeps));
+    coupling.nudge(mover.leader, vector_of(mover.shift - mover.move * float(substeps)),
+                   physics::turning_rate(inverse(ahead) * mover.rotation));
+  }
+}
+
+std::vector<Acquaintance> Obstacles::acquaintances(const Coupling& coupling) const {
+  std::map<BodySlot, Acquaintance> found;
+  const auto entry = [&](BodySlot slot) -> Acquaintance& {
+    return found.try_emplace(slot, Acquaintance{slot, coupling.bodies()[slot].generation}).first->second;
+  };
+  for (const Obstacle& obstacle : all) {
+    if (obstacle.feels) entry(obstacle.slot);
+  }
+  for (const Mover& mover : movers) {
+    if (mover.mobility == 0 || coupling.leader_of(mover.leader) != mover.leader) continue;
+    const physics::Whole now = coupling.whole_of(mover.leader, time_, 1);
+    if (now.mass != mover.given.mass) continue;
+    const Vector applied = gravity_ + (now.force + now.borne_force) / now.mass,
+                 turning = vector_of(mover.turn_from(quad(now.torque + now.borne_torque)));
+    // No more than the loads, so that a blow is not repeated.
+    const float radius = std::sqrt(std::min({now.moments.x, now.moments.y, now.moments.z}) / now.mass);
+    Acquaintance& own = entry(mover.leader);
+    own.support = physics::limited((now.velocity - mover.given.velocity) / time_ - applied, length(applied));
+    own.turning_support =
+        physics::limited((now.angular_velocity - mover.given.angular_velocity) / time_ - turning,
+                         length(turning) + length(own.support) / radius);
+  }
+  std::vector<Acquaintance> sorted;
+  for (const auto& [slot, acquaintance] : found) sorted.push_back(acquaintance);
+  return sorted;
+}
+
+}  // namespace scree::matter

@@ -1,0 +1,76 @@
+// Finds the points, triangles and edges that may touch in the next few substeps.
+//
+// It supposes that each point keeps its velocity, give or take a margin, and searches again when one has not.
+#pragma once
+
+#include "core/physics/matter/hide.hpp"
+#include "core/physics/matter/kernels.hpp"
+#include "core/physics/matter/outposts.hpp"
+
+namespace scree::matter {
+
+/// Pairs of one kind. A pair's value is the distance that the two keep.
+struct PairList {
+  void add(const Pairs::Element& pair) {
+    if (size % batch_size == 0) {
+      batches.emplace_back();
+      for (size_t lane = 1; lane < batch_size; ++lane) batches.back().set(lane, pair);
+    }
+    batches.back().set(size++ % batch_size, pair);
+  }
+  void clear() {
+    batches.clear();
+    size = 0;
+  }
+  Pairs::Element operator[](size_t i) const { return batches[i / batch_size][i % batch_size]; }
+  /// How many of a pair's points belong to the first of the two.
+  size_t split() const { return kind == PairKind::Edges ? 2 : 1; }
+
+  PairKind kind;
+  std::vector<Pairs> batches;
+  size_t size = 0;
+};
+
+class PairSearch {
+ public:
+  explicit PairSearch(const Fabric& fabric);
+
+  /// Whether anything can be found among these obstacles.
+  bool is_needed(const Obstacles& obstacles) const;
+  /// Makes the lists cover the points' moves in this substep. Returns whether it made new ones.
+  bool update(Points& points, const Obstacles& obstacles);
+  /// At the start of the world's substep.
+  void forget(Points& points);
+
+  /// Two for each task, whose number does not depend on the threads.
+  std::vector<PairList> lists;
+  Outposts outposts;
+
+ private:
+  class Finder;
+  /// A small patch, and a body's facet near it.
+  struct Hit {
+    int32_t patch, piece, facet;
+  };
+
+  bool has_strayed(const Points& points, int done) const;
+  void search(Points& points, const Obstacles& obstacles);
+  void plan_paths(const Points& points, size_t begin, size_t end);
+  void find_hits(const Obstacles& obstacles, size_t begin, size_t end, std::vector<Hit>& hits) const;
+  bool needs_facets(const Piece& piece) const;
+
+  const Fabric& fabric_;
+  Hide hide_;
+  /// The largest ball that could pass far between the points.
+  float roundest_ = 0;
+  /// The substeps that the lists are for.
+  int first_ = 0, end_ = 0;
+  /// The common motion over those, which the bounds leave out.
+  Quad common_{};
+  /// By point: its places and its shifts at the start and the end of them.
+  Quads from_, to_, first_shifts_, last_shifts_, rests_, no_shifts_;
+  std::vector<Span> bounds_;
+  std::vector<float> radii_, margins_;
+};
+
+}  // namespace scree::matter

@@ -1,0 +1,202 @@
+#include "core/physics/matter/rest.hpp"
+
+#include "core/matter/matter.hpp"
+
+namespace scree::matter {
+namespace {
+
+/// Half a second, less what adding up steps can lose.
+constexpr float time_to_sleep = 0.4999F;
+constexpr float slow_speed = 0.03F, waking_stimulus = 0.05F;
+
+/// Reads vectors faster than a View does.
+struct Vectors {
+  Vectors(const Attributes& points, const Builtin& attribute) : Vectors(column(points, attribute)) {}
+  explicit Vectors(Array given) : array(std::move(given)) {}
+  Quad operator[](size_t i) const {
+    return Quad{array.plane<float>(0)[i], array.plane<float>(1)[i], array.plane<float>(2)[i], 0};
+  }
+
+  Array array;
+};
+
+bool differ(Quad a, Quad b) { return a[0] != b[0] || a[1] != b[1] || a[2] != b[2]; }
+
+void require_within(const Attributes& points, const Builtin& attribute, float most) {
+  if (points.find(attribute.name) == nullptr) return;
+  const Array values = column(points, attribute);
+  for (int axis = 0; axis < plane_count(attribute.type); ++axis) {
+    const float* first = values.plane<float>(axis);
+    const float* bad =
+        std::find_if(first, first + values.size(), [&](float x) { return !(std::abs(x) <= most); });
+    if (bad == first + values.size()) continue;
+    fail("the {} of {} is {}", attribute.name.substr(is_private(attribute.name) ? 1 : 0),
+         point_label(points, bad - first),
+         std::isfinite(*bad) ? fmt::format("more than {:g}", most) : "not finite");
+  }
+}
+
+/// What the graph does to each point, as one vector. Nothing if it does nothing.
+std::optional<Vectors> stimuli_of(const Attributes& points) {
+  if (points.find(builtin::force.name) == nullptr && points.find(wind.name) == nullptr &&
+      points.find(last_stimulus.name) == nullptr)
+    return std::nullopt;
+  const Vectors forces(points, builtin::force), winds(points, wind);
+  const Array masses = column(points, builtin::mass);
+  Array stimuli(Type::Vector, points.size());
+  const std::array planes{stimuli.edit_plane<float>(0), stimuli.edit_plane<float>(1),
+                          stimuli.edit_plane<float>(2)};
+  for (size_t i = 0; i < points.size(); ++i) {
+    const Quad sum =
+        lesser(greater(forces[i] / masses.view<float>()[i] + winds[i], Quad{} - 1e9F), Quad{} + 1e9F);
+    for (int axis = 0; axis < 3; ++axis) planes[axis][i] = sum[axis];
+  }
+  return Vectors(std::move(stimuli));
+}
+
+}  // namespace
+
+bool has_been_still(const Attributes& points) {
+  const Array stills = column(points, still_time);
+  return std::all_of(stills.plane<float>(), stills.plane<float>() + stills.size(),
+                     [](float still) { return still >= time_to_sleep; });
+}
+
+Rest::Rest(Attributes& points, const Grouping& things, const physics::Step& step, bool wakes_all)
+    : things_(things.count), gravity_(quad(step.gravity)), time_(step.duration * float(step.substeps)) {
+  require_within(points, builtin::position, 1e8F);
+  for (const Builtin* attribute : {&builtin::velocity, &builtin::force, &wind, &air_density})
+    require_within(points, *attribute, std::numeric_limits<float>::max());
+  const Vectors positions(points, builtin::position), lasts(points, last_position),
+      velocities(points, builtin::velocity);
+  const Array pins = column(points, pinned), placed = column(points, is_placed),
+              stills = column(points, still_time), radii = column(points, builtin::radius);
+  const std::optional<Vectors> stimuli = stimuli_of(points),
+                               before =
+                                   stimuli ? std::optional(Vectors(points, last_stimulus)) : std::nullopt;
+  std::vector<int32_t> gliding;
+  for_each_index(points.size(), [&](int32_t i) {
+    Thing& thing = things_[things.numbers[i]];
+    const bool is_moved = placed.ints()[i] == 0 || differ(positions[i], lasts[i]),
+               is_pinned = pins.ints()[i] != 0;
+    const float still = stills.view<float>()[i], speed = std::min(length(velocities[i]), 1000.0F);
+    const bool is_stirred = speed > slow_speed && still >= time_to_sleep;
+    const bool is_loaded =
+        stimuli && still >= time_to_sleep && length((*stimuli)[i] - (*before)[i]) > waking_stimulus;
+    thing.still =
+        std::min(thing.still, is_moved || is_stirred || is_loaded || wakes_all || !(still > 0) ? 0 : still);
+    thing.bounds.add(positions[i]);
+    thing.reach = std::max(thing.reach, 2 * (radii.view<float>()[i] + speed * time_));
+    if (!is_pinned) (is_moved ? thing.is_moved : thing.is_left) = true;
+    if (is_pinned && is_moved && placed.ints()[i] != 0 && length(lasts[i]) < 1e9F) gliding.push_back(i);
+  });
+  was_moved_ = std::ranges::any_of(things_, &Thing::is_moved);
+  starts_ = positions.array;
+  first_velocities_ = velocities.array;
+  // Pins jump only where the whole thing is put elsewhere.
+  for (const int32_t i : gliding) {
+    const Thing& thing = things_[things.numbers[i]];
+    if (thing.is_left || !thing.is_moved) starts_.edit<Vector>().set(i, vector_of(lasts[i]));
+  }
+  points.set(last_position.name, starts_);
+  points.set(is_placed.name, Array::filled(points.size(), true));
+}
+
+int32_t Rest::root(int32_t thing) {
+  while (things_[thing].parent != thing)
+    thing = things_[thing].parent = things_[things_[thing].parent].parent;
+  return thing;
+}
+
+void Rest::link_through_bodies(const Attributes& points, const Grouping& things, const OverlapTree& tree,
+                               Scenery& scenery, const Coupling& coupling) {
+  const physics::Bodies& bodies = coupling.bodies();
+  std::unordered_map<BodySlot, int32_t> firsts;
+  const auto link = [&](BodySlot slot, int32_t thing) {
+    things_[thing].is_awake = things_[thing].is_awake || bodies.is_awake(slot);
+    if (bodies.is_dynamic(slot))
+      things_[root(thing)].parent = root(firsts.try_emplace(coupling.leader_of(slot), thing).first->second);
+  };
+  const auto link_near = [&](std::span<const BodySlot> slots) {
+    for (const BodySlot slot : slots) {
+      if (bodies.rows().row(slot) >= 0 && bodies.values(slot).trigger == 0 &&
+          (bodies.is_awake(slot) || bodies.is_dynamic(slot)))
+        tree.visit(scenery.reach_of(coupling, slot, time_, 1).box(),
+                   [&](int32_t thing) { link(slot, thing); });
+    }
+  };
+  const Array held = column(points, body);
+  for (size_t i = 0; i < points.size(); ++i) {
+    if (size_t(held.ints()[i]) < bodies.rows().slots().size())
+      link(bodies.rows().slots()[held.ints()[i]], things.numbers[i]);
+  }
+  link_near(bodies.awake());
+  if (things_.size() > 1 && std::ranges::any_of(things_, &Thing::is_awake)) link_near(bodies.rows().slots());
+}
+
+std::vector<int32_t> Rest::awake_rows(Attributes& points, const Grouping& things, Scenery& scenery,
+                                      const Coupling& coupling) {
+  std::vector<Box> boxes;
+  for (Thing& thing : things_) {
+    thing.parent = int32_t(boxes.size());
+    thing.is_awake = thing.still < time_to_sleep;
+    boxes.push_back(
+        thing.bounds.widened(thing.reach + (thing.is_awake ? (1 + length(gravity_) * time_) * time_ : 0))
+            .box());
+  }
+  if (!std::ranges::all_of(things_, &Thing::is_awake)) {
+    const OverlapTree tree(boxes);
+    link_through_bodies(points, things, tree, scenery, coupling);
+    for_each_index(std::ranges::any_of(things_, &Thing::is_awake) ? things_.size() : 0, [&](int32_t thing) {
+      tree.visit(boxes[thing], [&](int32_t other) { things_[root(thing)].parent = root(other); });
+    });
+    for_each_index(things_.size(), [&](int32_t thing) {
+      things_[root(thing)].is_awake = things_[root(thing)].is_awake || things_[thing].is_awake;
+    });
+  }
+  std::vector<int32_t> rows;
+  const Vectors velocities(first_velocities_);
+  for_each_index(points.size(), [&](int32_t i) {
+    if (things_[root(things.numbers[i])].is_awake) {
+      rows.push_back(i);
+    } else if (differ(velocities[i], Quad{})) {
+      stored(points, builtin::velocity).edit<Vector>().set(i, {});
+    }
+  });
+  return rows;
+}
+
+void Rest::finish(Attributes& points, const Grouping& things, std::span<const int32_t> awake) const {
+  struct Sums {
+    float still = INFINITY;
+    /// What it has gained, and what it would have if nothing held it.
+    Quad gain{}, free_gain{};
+  };
+  std::vector<Sums> all(things.count);
+  const Vectors positions(points, builtin::position), velocities(points, builtin::velocity), starts(starts_),
+      before(first_velocities_);
+  const Array masses = column(points, builtin::mass);
+  const std::optional<Vectors> stimuli = stimuli_of(points);
+  // After a tear there are more points and other things, none of which is still.
+  const bool is_whole = points.size() == starts_.size() && all.size() == things_.size();
+  for (const int32_t i : is_whole ? awake : std::span<const int32_t>()) {
+    Sums& sums = all[things.numbers[i]];
+    const Quad way = positions[i] - starts[i];
+    const bool is_slow = dot(way, way) <= slow_speed * slow_speed * time_ * time_ &&
+                         dot(velocities[i], velocities[i]) <= slow_speed * slow_speed;
+    sums.still = is_slow && sums.still > 0 ? things_[things.numbers[i]].still + time_ : 0;
+    sums.gain += (velocities[i] - before[i]) * masses.view<float>()[i];
+    sums.free_gain += (stimuli ? gravity_ + (*stimuli)[i] : gravity_) * (masses.view<float>()[i] * time_);
+  }
+  float* stills = stored(points, still_time).edit_plane<float>();
+  for (const int32_t i : awake) {
+    const Sums& sums = all[things.numbers[i]];
+    const bool is_speeding_up = dot(sums.gain, sums.free_gain) > 0.9F * dot(sums.free_gain, sums.free_gain);
+    stills[i] = is_whole && !is_speeding_up ? std::min(sums.still, 1.0F) : 0;
+  }
+  if (!stimuli) return;
+  const EditView<Vector> lasts = stored(points, last_stimulus).edit<Vector>();
+  for (const int32_t i : awake) lasts.set(i, vector_of((*stimuli)[i]));
+}
+
+}  // namespace scree::matter
