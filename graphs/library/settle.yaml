@@ -1,9 +1,9 @@
 scree: 1
 description: >
-  Steps a physics world until every body sleeps, all within one frame.
+  Steps a physics world until every body sleeps and all matter is still, all within one frame.
 
 inputs:
-  geometry: {type: geometry, description: Bodies in a world from physics_world.}
+  geometry: {type: geometry, description: Bodies and matter in a world from physics_world.}
   behavior:
     type: graph
     default: none
@@ -20,13 +20,13 @@ nodes:
   loop:
     type: repeat
     iterations: $max_steps
-    state: {world: $geometry, escaped: 0}
+    state: {world: $geometry, escaped: 0, still: true}
     nodes:
       changed: {type: $behavior, geometry: $world}
       fallen: {type: statistic, geometry: $changed, component: physics, selection: $fell}
       left: {type: delete, geometry: $changed, component: physics, selection: $fell}
       stepped: {type: time_step, geometry: $left, delta_time: $delta_time}
-    next: {world: $stepped, escaped: $escaped + $fallen.count}
+    next: {world: $stepped, escaped: $escaped + $fallen.count, still: $stepped.asleep}
     until: $stepped.asleep
   awake:
     type: statistic
@@ -37,6 +37,6 @@ nodes:
 outputs:
   geometry: $loop.world
   steps: $loop.iterations
-  asleep: $awake.count == 0
+  asleep: $awake.count == 0 and $loop.still
   restless: $awake.count
   escaped: $loop.escaped

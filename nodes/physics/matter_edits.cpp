@@ -1,7 +1,5 @@
 // The nodes that hold matter, and that blow on it.
 #include "core/base/execution.hpp"
-#include "core/field/build/inputs.hpp"
-#include "core/field/build/math.hpp"
 #include "core/geometry/topology.hpp"
 #include "core/physics/matter/joining.hpp"
 #include "nodes/physics/families.hpp"
@@ -24,7 +22,7 @@ struct Attach final : Node {
         "it does not collide with the body.";
   }
   Input<Geometry> geometry{this, "geometry", required(), "The matter and the bodies, joined."};
-  Input<BoolField> selection{this, "selection", "true", "The points of the matter."};
+  Input<Field<bool>> selection{this, "selection", "true", "The points of the matter."};
   Input<Field<int32_t>> body{this, "body", required(),
                              "The index of each point's body. With -1 the point is let go."};
   Input<Field<float>> break_force{this, "break_force", ".inf",
@@ -51,7 +49,7 @@ struct Sew final : Node {
     details = "They close in at 1 m/s. Each stitch is an edge, whose `enabled` becomes false when it breaks.";
   }
   Input<Geometry> geometry{this, "geometry", required(), "The matter."};
-  Input<BoolField> selection{this, "selection", "true", "The points to sew."};
+  Input<Field<bool>> selection{this, "selection", "true", "The points to sew."};
   Input<Field<int32_t>> to{this, "to", required(),
                            "The index of the point that each is sewn to, or -1 for none."};
   Input<Field<float>> break_force{this, "break_force", ".inf",
@@ -79,19 +77,26 @@ struct ApplyWind final : Node {
         "air, in which cloth floats down. Winds add up. Bodies feel nothing.";
   }
   Input<Geometry> geometry{this, "geometry", required(), "The matter."};
-  Input<VectorField> velocity{this, "velocity", "[0, 0, 0]", "Of the air, in m/s."};
+  Input<Field<Vector>> velocity{this, "velocity", "[0, 0, 0]", "Of the air, in m/s."};
   Input<float> density{this, "density", "1.2", "Of the air, in kg/m³."};
-  Input<BoolField> selection{this, "selection", "true", "The points that feel it."};
+  Input<Field<bool>> selection{this, "selection", "true", "The points that feel it."};
   Output<Geometry> result{this, "geometry", "The same, in the wind."};
 
   void run(Call& call) const override {
     const float air = call.get(density);
     if (!(air >= 0) || !std::isfinite(air)) fail("density is {}, and must be finite and not negative", air);
     Geometry blown = call.take(geometry);
-    const field::Assignment added[] = {
-        {std::string(matter::wind.name), field::attribute<Vector>(matter::wind) + call.get(velocity)},
-        {std::string(matter::air_density.name), FloatField(air)}};
-    if (has_matter(blown)) field::assign(blown.edit(matter_kind), Domain::Point, added, call.get(selection));
+    if (has_matter(blown)) {
+      Component& own = blown.edit(matter_kind);
+      const std::vector<Array> values = field::evaluate(
+          own, Domain::Point, std::array<AnyField, 2>{call.get(selection), call.get(velocity)});
+      const EditView<Vector> winds = matter::stored(own.points(), matter::wind).edit<Vector>();
+      const EditView<float> densities = matter::stored(own.points(), matter::air_density).edit<float>();
+      for (const int32_t point : indices_where(values[0], true)) {
+        winds.set(point, winds[point] + values[1].view<Vector>()[point]);
+        densities.set(point, air);
+      }
+    }
     call.set(result, std::move(blown));
   }
 };

@@ -6,6 +6,26 @@
 namespace scree::body_nodes {
 namespace {
 
+/// Shows the world where everything is, with a step of no length. Otherwise what the graph moves before the
+/// first step would jump there, and right through the matter.
+void take_in(Geometry& world) {
+  Geometry before = world;
+  before.world.reset();
+  matter::place(world.edit(matter_kind).points());
+  const Array motions = read(world.find(ComponentKind::Physics)->points(), builtin::motion);
+  bool has_kinematics = false;
+  for (size_t i = 0; i < motions.size(); ++i)
+    has_kinematics = has_kinematics || motions.text(i) == "kinematic";
+  if (!has_kinematics) return;
+  step_world(world, {});
+  for (const ComponentKind kind : {ComponentKind::Physics, matter_kind}) {
+    for (const Builtin* load : {&builtin::force, &builtin::torque, &matter::wind, &matter::air_density}) {
+      if (const Array* kept = before.find(kind)->points().find(load->name))
+        world.edit(kind).points().set(load->name, *kept);
+    }
+  }
+}
+
 struct PhysicsWorld final : Node {
   PhysicsWorld()
       : Node("physics_world",
@@ -25,8 +45,8 @@ struct PhysicsWorld final : Node {
     }
     Geometry world = join(parts);
     world.edit(ComponentKind::Physics);
-    if (world.size(matter_kind) > 0) matter::place(world.edit(matter_kind).points());
     create_world(world, call.get(gravity));
+    if (world.size(matter_kind) > 0) take_in(world);
     call.set(result, std::move(world));
   }
 };

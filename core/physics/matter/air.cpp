@@ -61,7 +61,7 @@ void Air::blow(const Points& points, std::span<const Quad> velocities, std::span
   const auto add = [&](int32_t point, float area, const auto& part_across) {
     const Quad wind = without_fourth(winds[point]) - velocities[point];
     const float drag = drag_coefficient / 2 * winds[point][3] * area * length(wind);
-    forces[point] += (part_across(wind) + Quad{0, 0, 0, 1}) * drag;
+    forces[point] += (part_across(wind - accelerations[point] * time) + Quad{0, 0, 0, 1}) * drag;
   };
   const auto on_face = [&](const Corners& face, float share) {
     const Quad area = area_of(points, face), normal = normalize(area);

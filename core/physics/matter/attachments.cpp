@@ -8,6 +8,9 @@ constexpr float most_share = 1e4F;
 /// The engine never moves a body quite as was foreseen. A miss of more than this is made up over the
 /// substeps.
 constexpr float sudden_miss = 3e-4F;
+/// And only this much of it. A light body would be flung against what pushed it, and be missed by more each
+/// time.
+constexpr float mended_share = 0.2F;
 
 }  // namespace
 
@@ -38,7 +41,8 @@ Attachments::Attachments(std::span<const Tie> ties, const physics::Bodies& bodie
     const Quad miss = arm - (without_fourth(points.base[tie.point]) - mover.origin),
                sudden = limited(miss, sudden_miss);
     all_.push_back({tie.point, int32_t(&obstacle - obstacles.all.data()), tie.hold,
-                    1 / points.mobility(tie.point), 0, arm, sudden, miss - sudden});
+                    1 / points.mobility(tie.point), 0, arm, sudden,
+                    (miss - sudden) * (mover.mobility > 0 ? mended_share : 1)});
     ++counts[obstacle.mover];
   }
   for (Held& held : all_) {

@@ -73,6 +73,17 @@ class Collisions::Round {
                                 : &obstacles_.pieces[search_.outposts.posts[last - points_.count].piece];
   }
 
+  /// To the matter's place, from the center of the piece's mover.
+  Quad arm_of(const Approach& approach, const Piece& piece) const {
+    Quad arm{};
+    for (size_t i = 0; i < 4; ++i) {
+      if (size_t(approach.points[i]) < points_.count)
+        arm += obstacles_.mover_of(piece.obstacle).arm_to(points_, approach.points[i]) *
+               std::abs(approach.weights[i]);
+    }
+    return arm;
+  }
+
   /// Its clearance is left to the caller.
   std::optional<Contact> contact_of(const Approach& approach) const {
     const Piece* piece = piece_of(approach.points);
@@ -84,7 +95,6 @@ class Collisions::Round {
     Contact contact{
         .normal = approach.normal * sign,
         .friction = friction_between(friction_at(approach.points[0]), friction_at(approach.points[3]))};
-    Quad arm{};
     for (size_t i = 0; i < 4; ++i) {
       const int32_t point = approach.points[i];
       const float weight = approach.weights[i] * sign;
@@ -92,10 +102,10 @@ class Collisions::Round {
         contact.drift -= points_.moved(point) * weight;
       } else {
         contact.add(points_, point, weight);
-        if (piece != nullptr) arm += obstacles_.mover_of(piece->obstacle).arm_to(points_, point) * weight;
       }
     }
-    if (piece != nullptr) contact.set_body(obstacles_, piece->obstacle, arm, piece->relief->ends.empty());
+    if (piece != nullptr)
+      contact.set_body(obstacles_, piece->obstacle, arm_of(approach, *piece), piece->relief->ends.empty());
     // Right beside a pin, a contact would need a huge move of the points that are free.
     float most = 0;
     for (uint32_t i = 0; i < contact.count; ++i)
@@ -104,25 +114,27 @@ class Collisions::Round {
     return contact.give + contact.body_give > 0 ? std::optional(contact) : std::nullopt;
   }
 
-  void add_contact(const Approach& approach, float thickness, std::vector<Contact>& contacts) const {
+  /// Of the matter's place over a convex piece with sharp edges, in the world's axes. Otherwise zero.
+  Quad elevation_of(const Approach& approach) const {
     const Piece* piece = piece_of(approach.points);
-    const bool is_solid = piece != nullptr && piece->relief->is_solid() && piece->relief->radius == 0;
+    if (piece == nullptr || !piece->relief->is_solid() || piece->relief->radius > 0) return Quad{};
+    const Quad local =
+        piece->relief->elevation(piece->to_local(arm_of(approach, *piece)), piece->relief->planes);
+    return piece->axes.to_world(local) + Quad{0, 0, 0, local[3]};
+  }
+
+  void add_contact(const Approach& approach, float thickness, std::vector<Contact>& contacts) const {
+    const Quad elevation = elevation_of(approach);
+    const bool is_inside = elevation[3] < 0;
     Quad moved{};
     for (size_t i = 0; i < 4; ++i) moved += points_.moved(approach.points[i]) * approach.weights[i];
-    if (!is_solid && approach.distance + dot(moved, approach.normal) >= 1.05F * thickness) return;
+    if (!is_inside && approach.distance + dot(moved, approach.normal) >= 1.05F * thickness) return;
     std::optional<Contact> contact = contact_of(approach);
     if (!contact || approach.distance < lost_share * thickness) return;
-    float distance = approach.distance;
     // An edge or a corner that has got through is let out again, and does not hold the matter inside.
-    if (const Quad elevation =
-            is_solid ? piece->relief->elevation(piece->to_local(contact->arm), piece->relief->planes)
-                     : Quad{};
-        elevation[3] < 0) {
-      if (contact->count < 2 || dot(piece->axes.to_world(elevation), contact->normal) > -0.3F) return;
-      contact->normal = -contact->normal;
-      distance = -distance;
-    }
-    contact->set_clearance(distance - thickness, duration_);
+    if (is_inside && (contact->count < 2 || dot(elevation, contact->normal) > -0.3F)) return;
+    if (is_inside) contact->normal = -contact->normal;
+    contact->set_clearance((is_inside ? -approach.distance : approach.distance) - thickness, duration_);
     contacts.push_back(*contact);
   }
 
@@ -222,7 +234,7 @@ class Collisions::Round {
           const float least = std::min(least_share * thickness, 0.98F * distance);
           if (own.gap[lane] >= least || distance < lost_share * thickness) continue;
           const std::array<int32_t, 4> pair = list.batches[batch][lane].points;
-          if (const Piece* piece = piece_of(pair); piece != nullptr && piece->relief->is_solid()) continue;
+          if (elevation_of(Approach(list.kind, pair, own, lane))[3] < 0) continue;
           if (const std::optional<Approach> found = crossing_of(list.kind, pair, points_, least))
             findings.crossings.emplace_back(*found, std::min(distance, 3 * least_share * thickness));
         }

@@ -100,11 +100,13 @@ HWY_INLINE Moves<4> moves_of(const Lanes<Solids>& own, const Quad* base, const Q
   const F reach = (p0.mobility * dot(r0, r0) + p1.mobility * dot(r1, r1) + p2.mobility * dot(r2, r2) +
                    p3.mobility * dot(r3, r3)) *
                   stretch;
-  const F shear = step_of(own.value(9) * squared_duration, all(1), reach);
+  const F swelling_reach = p0.mobility * dot(c0, c0) + p1.mobility * dot(c1, c1) + p2.mobility * dot(c2, c2) +
+                           p3.mobility * dot(c3, c3);
+  // The two parts add up, and together they must not go far past the rest shape.
+  const F shear = hn::Min(step_of(own.value(9) * squared_duration, all(1), reach), all(0.35F) / safe(reach));
   const F swell =
-      (dot(u, across_u) - all(1)) * step_of(own.value(10) * squared_duration, all(1),
-                                            p0.mobility * dot(c0, c0) + p1.mobility * dot(c1, c1) +
-                                                p2.mobility * dot(c2, c2) + p3.mobility * dot(c3, c3));
+      (dot(u, across_u) - all(1)) * hn::Min(step_of(own.value(10) * squared_duration, all(1), swelling_reach),
+                                            all(0.75F) / safe(swelling_reach));
   const V g1 = (u * r1.x + v * r1.y + w * r1.z - c1) * shear + c1 * swell,
           g2 = (u * r2.x + v * r2.y + w * r2.z - c2) * shear + c2 * swell,
           g3 = (u * r3.x + v * r3.y + w * r3.z - c3) * shear + c3 * swell;

@@ -11,19 +11,19 @@ namespace {
 
 using Point = Fabric::Point;
 
-/// The highest of the rates that the parts need, each by the mean over its elements.
+/// The highest of the rates that the parts need, each by the mean square over its elements.
 class Rates {
  public:
   explicit Rates(const Fabric& fabric)
       : parts_(fabric.sweep.parts.numbers), sums_(fabric.sweep.parts.count) {}
-  void add(int32_t point, double squared_rate, double weight) {
-    sums_[parts_[point]].first += std::sqrt(squared_rate) * weight;
-    sums_[parts_[point]].second += weight;
+  void add(int32_t point, double squared_rate) {
+    sums_[parts_[point]].first += std::min(squared_rate, 4.0 * highest_rate * highest_rate);
+    ++sums_[parts_[point]].second;
   }
   float highest() const {
     double most = 0;
-    for (const auto& [sum, weight] : sums_) most = std::max(most, weight > 0 ? sum / weight : 0);
-    return float(most);
+    for (const auto& [sum, count] : sums_) most = std::max(most, count > 0 ? sum / count : 0);
+    return float(std::sqrt(most));
   }
 
  private:
@@ -38,7 +38,7 @@ Membranes::Element membrane_of(const Fabric& fabric, const Fabric::Triangle& tri
   const float stiffness = fabric.mean(&Point::stretch_stiffness, triangle.points),
               mass = fabric.mean(&Point::mass, triangle.points);
   const float reach = (2 * a * a + b * b + c * c + (b + c) * (b + c)) / mass;
-  rates.add(triangle.points[0], double(stiffness) * area * reach / 2, area);
+  rates.add(triangle.points[0], double(stiffness) * area * reach / 2);
   // Real cloth gives way by wrinkles that are finer than its triangles. These could only fold along their
   // edges, and would be as stiff as paper, unless pressing is easy. This is what a meter of it weighs, a
   // hundred times.
@@ -64,10 +64,11 @@ void add_bend(const Fabric& fabric, const Fabric::Hinge& hinge, std::vector<Flat
     weights[1] -= x / length / y;
     heights += y;
   }
-  const float stiffness = 2 * modulus * length / heights;
+  // With 2 it would be exact for a cylinder, but a mesh gives way by twisting a little.
+  const float stiffness = 2.25F * modulus * length / heights;
   double reach = 0;
   for (size_t i = 0; i < 4; ++i) reach += weights[i] * weights[i] / fabric.points[points[i]].mass;
-  rates.add(points[0], stiffness * reach, length * heights);
+  rates.add(points[0], stiffness * reach);
   if (std::abs(hinge.angle) > 1e-3F)
     return curved.push_back({points, {stiffness, std::cos(hinge.angle), std::sin(hinge.angle)}});
   for (float& weight : weights) weight *= std::sqrt(stiffness);
@@ -80,7 +81,7 @@ void add_bend(const Fabric& fabric, const Fabric::Edge& before, const Fabric::Ed
   const float root = std::sqrt(2 * fabric.points[middle].bend_stiffness / (before.length + after.length));
   if (root == 0) return;
   const float first = root / before.length, last = root / after.length;
-  rates.add(middle, 1.5 * double(first + last) * (first + last) / fabric.points[middle].mass, 1);
+  rates.add(middle, 1.5 * double(first + last) * (first + last) / fabric.points[middle].mass);
   flat.push_back({{middle, before.ends.first, after.ends.second, middle}, {-first - last, first, last, 0}});
 }
 
@@ -103,7 +104,7 @@ Solids::Element solid_of(const Fabric& fabric, const std::array<int32_t, 4>& poi
   }
   element.values[9] = float(shear);
   element.values[10] = float(swell);
-  rates.add(points[0], 2 * swell * (reach + dot(sum, sum) / fabric.points[points[0]].mass), six_volumes);
+  rates.add(points[0], (2 * swell + shear) * (reach + dot(sum, sum) / fabric.points[points[0]].mass));
   return element;
 }
 

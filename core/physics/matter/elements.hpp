@@ -16,6 +16,7 @@ inline constexpr float stiffness_per_mass = 2;
 /// A cloth under its own weight takes this many substeps in a second, unless fewer make it as stiff as it
 /// should be.
 inline constexpr float usual_rate = 1200;
+inline constexpr float highest_rate = 64 * 60;
 
 /// The masses to move the points with. The whole pull of a pin passes through the few triangles round it,
 /// which would stretch far if they were as light as the rest. They hardly move, so their inertia does not

@@ -105,6 +105,7 @@ Hide::Hide(const Fabric& fabric) : spacings(fabric.points.size()) {
         sizes_.push_back(length(cross(rest[b] - rest[a], rest[c] - rest[a])));
         patch.rest_center += quad(rest[a]) / float(facets_in.of(member).size());
         patch.part = whole.part = fabric.sweep.parts.numbers[a];
+        patch.is_solid = whole.is_solid = fabric.points[a].stuff == Stuff::Soft;
         patch.meets_itself = patch.meets_itself || fabric.points[a].meets_itself;
       }
       patch.end = int32_t(facets.size());
@@ -143,9 +144,9 @@ Span Hide::normals_of(size_t facet, std::span<const Quad> from, std::span<const 
 void Hide::follow(std::span<const Quad> from, std::span<const Quad> to, std::span<const Span> point_bounds) {
   parallel_for(large.patches.size(), 64, [&](size_t begin, size_t end) {
     for (Patch& whole : std::span(large.patches).subspan(begin, end - begin)) {
-      whole = {whole.begin, whole.end, whole.part, whole.meets_itself, whole.rest_center};
+      whole = {whole.begin, whole.end, whole.part, whole.meets_itself, whole.is_solid, whole.rest_center};
       for (Patch& patch : std::span(small.patches).subspan(whole.begin, whole.end - whole.begin)) {
-        patch = {patch.begin, patch.end, patch.part, patch.meets_itself, patch.rest_center};
+        patch = {patch.begin, patch.end, patch.part, patch.meets_itself, patch.is_solid, patch.rest_center};
         for (int32_t facet = patch.begin; facet < patch.end; ++facet) {
           const auto [a, b, c] = facets[facet].points;
           Span own = point_bounds[a];
@@ -153,7 +154,7 @@ void Hide::follow(std::span<const Quad> from, std::span<const Quad> to, std::spa
           own.add(point_bounds[c]);
           patch.bounds.add(bounds[facet] = own);
           patch.center += to[a];
-          if (patch.meets_itself) patch.normals.add(normals_of(facet, from, to));
+          if (patch.meets_itself && !patch.is_solid) patch.normals.add(normals_of(facet, from, to));
         }
         patch.center /= float(patch.end - patch.begin);
         whole.center += patch.center / float(whole.end - whole.begin);
@@ -173,8 +174,9 @@ bool Hide::Level::may_touch(int32_t a, int32_t b) const {
   normals.add(second.normals);
   const Quad axis = normals.low + normals.high, least = lesser(axis * normals.low, axis * normals.high);
   const Quad now = second.center - first.center, rest = second.rest_center - first.rest_center;
-  const bool is_smooth =
-      least[0] + least[1] + least[2] > 0.4F * length(axis) && dot(now, now) >= 0.5F * dot(rest, rest);
+  const bool faces_one_way =
+      first.is_solid ? is_small : least[0] + least[1] + least[2] > 0.25F * length(axis);
+  const bool is_smooth = faces_one_way && dot(now, now) >= (first.is_solid ? 0.25F : 0.4F) * dot(rest, rest);
   return !is_smooth || (a != b && std::ranges::find(neighbors.of(a), b) == neighbors.of(a).end());
 }
 

@@ -22,6 +22,8 @@ class Hide {
     int32_t part;
     /// Whether any of its points meets that part.
     bool meets_itself;
+    /// The outside of a solid cannot fold over, however sharp its edges are.
+    bool is_solid;
     /// The mean of its facets' first points.
     Quad rest_center{}, center{};
     Span bounds, normals;
@@ -29,6 +31,7 @@ class Hide {
   struct Level {
     bool may_touch(int32_t a, int32_t b) const;
 
+    bool is_small;
     std::vector<Patch> patches;
     Adjacency neighbors = neighbors_of(0, {});
   };
@@ -40,7 +43,7 @@ class Hide {
 
   std::vector<Facet> facets;
   std::vector<Span> bounds;
-  Level small, large;
+  Level small{true}, large{false};
   /// By point: the mean length of its edges, or its diameter if it has none.
   std::vector<float> spacings;
   /// Whether any of it may meet any other.

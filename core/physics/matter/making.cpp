@@ -73,12 +73,24 @@ Component make_cloth(Component mesh, const Array& densities, const Array& thickn
   require_finite(view);
   std::vector<double> areas(view.point_count);
   std::vector<bool> is_in_face(view.point_count);
+  // A sliver is stiffer than its mass can bear, so it gets some of the others' mass.
+  double whole = 0, counted = 0;
   for_each_index(view.face_count(), [&](int32_t face) {
-    for (const int32_t point : view.points_of(face)) {
-      areas[point] += length(precise_area(view.positions, view.points_of(face))) / 3;
+    const std::span<const int32_t> own = view.points_of(face);
+    const double area = length(precise_area(view.positions, own));
+    double longest = 0;
+    for (size_t i = 0; i < own.size(); ++i)
+      longest = std::max(longest,
+                         length(Precise(view.positions[own[i]]) - view.positions[own[(i + 1) % own.size()]]));
+    const double share = std::clamp(longest * longest / 5, area, 4 * area);
+    whole += area;
+    counted += share;
+    for (const int32_t point : own) {
+      areas[point] += share / 3;
       is_in_face[point] = true;
     }
   });
+  for (double& area : areas) area *= counted > 0 ? whole / counted : 0;
   warn_of_seams(view, is_in_face);
   std::vector<float> angles, radii;
   const Indices faces = view.topology.corner_faces();

@@ -3,6 +3,11 @@
 namespace scree::matter {
 namespace {
 
+constexpr float settling_time = 0.04F;
+
+/// From 0 to 1: how much other bodies knock it about, so that the past says little about what they will do.
+float shaking_of(const Acquaintance& body) { return std::clamp(body.miss / 0.001F - 1, 0.0F, 1.0F); }
+
 bool meets(const OverlapTree& tree, const Span& span) {
   bool found = false;
   tree.visit(span.box(), [&](int32_t) { found = true; });
@@ -63,8 +68,9 @@ void Obstacles::add_mover(const Coupling& coupling, BodySlot leader, std::span<c
   mover.turning_acceleration = mover.turn_from(quad(whole.is_awake ? whole.torque : -whole.borne_torque));
   const auto found = std::ranges::lower_bound(known, leader, {}, &Acquaintance::slot);
   if (!whole.is_awake || found == known.end() || found->slot != leader) return;
+  mover.known = *found;
   mover.acceleration += quad(found->support);
-  mover.turning_acceleration += quad(found->turning_support);
+  mover.turning_acceleration += quad(found->turning_support) * (1 - shaking_of(*found));
 }
 
 void Obstacles::add_pieces(Scenery& scenery, const Coupling& coupling, const OverlapTree& regions) {
@@ -159,7 +165,10 @@ void Obstacles::advance() {
     mover.shift += mover.move;
     mover.rotation = normalize(physics::turn_by(vector_of(mover.turn)) * mover.rotation);
     mover.turned = Axes(mover.rotation);
-    mover.principal = Axes(mover.rotation * mover.given.pose.rotation);
+    const Axes before = std::exchange(mover.principal, Axes(mover.rotation * mover.given.pose.rotation));
+    // It keeps its angular momentum.
+    if (mover.mobility > 0)
+      mover.turn = mover.turn_from(before.to_world(before.to_local(mover.turn) * quad(mover.given.moments)));
   }
   for (Piece& piece : pieces) {
     const Mover& mover = mover_of(piece.obstacle);
@@ -170,24 +179,33 @@ void Obstacles::advance() {
   ++done;
 }
 
+// An engine moves a body all the way at its final velocity. Held by something stiff, it would overshoot, so
+// it is nudged by the difference. But where other bodies knock it about, they would stop the velocity and
+// leave the nudge. There it gets its mean velocity instead, which loses energy.
 void Obstacles::end(Coupling& coupling) const {
-  std::vector<bool> is_pushed(movers.size());
+  std::vector<bool> is_corrected(movers.size());
+  std::vector<std::pair<BodySlot, std::array<Vector, 2>>> nudges;
   for (const Obstacle& obstacle : all) {
     if (!obstacle.feels) continue;
-    const float rate = 1 / (duration_ * time_);
-    const Quad arm = quad(coupling.bodies()[obstacle.slot].pose.position) - movers[obstacle.mover].origin;
-    coupling.bear(obstacle.slot, vector_of(obstacle.impulse * rate),
-                  vector_of((obstacle.turning_impulse - cross(arm, obstacle.impulse)) * rate));
-    if (dot(obstacle.impulse, obstacle.impulse) > 0) is_pushed[obstacle.mover] = true;
+    const Mover& mover = movers[obstacle.mover];
+    Quad force = obstacle.impulse / (duration_ * time_),
+         torque = obstacle.turning_impulse / (duration_ * time_);
+    if (dot(force, force) > 0 && mover.mobility > 0 && !is_corrected[obstacle.mover]) {
+      is_corrected[obstacle.mover] = true;
+      const Rotation ahead = physics::turn_by(vector_of(mover.turn) * float(substeps));
+      const Vector shift = vector_of(mover.shift - mover.move * float(substeps)),
+                   turn = physics::turning_rate(inverse(ahead) * mover.rotation);
+      const float shaken = mover.known ? shaking_of(*mover.known) : 0;
+      const Axes axes(mover.given.pose.rotation);
+      force += quad(shift) * (mover.given.mass * shaken / (time_ * time_));
+      torque +=
+          axes.to_world(axes.to_local(quad(turn)) * quad(mover.given.moments)) * (shaken / (time_ * time_));
+      if (shaken < 1) nudges.push_back({mover.leader, {shift * (1 - shaken), turn * (1 - shaken)}});
+    }
+    const Quad arm = quad(coupling.bodies()[obstacle.slot].pose.position) - mover.origin;
+    coupling.bear(obstacle.slot, vector_of(force), vector_of(torque - cross(arm, force)));
   }
-  // An engine moves a body all the way at its final velocity. Held by something stiff, it would overshoot.
-  for (size_t i = 0; i < movers.size(); ++i) {
-    const Mover& mover = movers[i];
-    if (!is_pushed[i] || mover.mobility == 0) continue;
-    const Rotation ahead = physics::turn_by(vector_of(mover.turn) * float(substeps));
-    coupling.nudge(mover.leader, vector_of(mover.shift - mover.move * float(substeps)),
-                   physics::turning_rate(inverse(ahead) * mover.rotation));
-  }
+  for (const auto& [leader, by] : nudges) coupling.nudge(leader, by[0], by[1]);
 }
 
 std::vector<Acquaintance> Obstacles::acquaintances(const Coupling& coupling) const {
@@ -204,13 +222,21 @@ std::vector<Acquaintance> Obstacles::acquaintances(const Coupling& coupling) con
     if (now.mass != mover.given.mass) continue;
     const Vector applied = gravity_ + (now.force + now.borne_force) / now.mass,
                  turning = vector_of(mover.turn_from(quad(now.torque + now.borne_torque)));
-    // No more than the loads, so that a blow is not repeated.
-    const float radius = std::sqrt(std::min({now.moments.x, now.moments.y, now.moments.z}) / now.mass);
+    const Vector support = (now.velocity - mover.given.velocity) / time_ - applied,
+                 turning_support = (now.angular_velocity - mover.given.angular_velocity) / time_ - turning;
+    const Acquaintance before =
+        mover.known.value_or(Acquaintance{.support = support, .turning_support = turning_support});
+    const Vector change = support - before.support, turning_change = turning_support - before.turning_support;
+    // Slowly, or it would chase the very loads that it causes. No more than those, so that a blow is not
+    // repeated.
+    const float share = std::min(time_ / settling_time, 0.2F),
+                radius = std::sqrt(std::min({now.moments.x, now.moments.y, now.moments.z}) / now.mass);
     Acquaintance& own = entry(mover.leader);
-    own.support = physics::limited((now.velocity - mover.given.velocity) / time_ - applied, length(applied));
-    own.turning_support =
-        physics::limited((now.angular_velocity - mover.given.angular_velocity) / time_ - turning,
-                         length(turning) + length(own.support) / radius);
+    own.support = physics::limited(before.support + change * share, length(applied));
+    own.turning_support = physics::limited(before.turning_support + turning_change * share,
+                                           length(turning) + length(own.support) / radius);
+    own.miss = std::max((length(change) + length(turning_change) * radius) * time_ * time_,
+                        before.miss * (1 - 2 * share));
   }
   std::vector<Acquaintance> sorted;
   for (const auto& [slot, acquaintance] : found) sorted.push_back(acquaintance);

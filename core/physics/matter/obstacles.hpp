@@ -33,6 +33,7 @@ struct Mover {
 
   BodySlot leader;
   physics::Whole given;
+  std::optional<Acquaintance> known;
   /// The inverses of its mass and of its moments.
   float mobility = 0;
   Quad agility{};

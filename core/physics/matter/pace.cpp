@@ -4,7 +4,7 @@ namespace scree::matter {
 namespace {
 
 /// In substeps a second.
-constexpr float lowest_rate = 600, highest_rate = 64 * 60;
+constexpr float lowest_rate = 600;
 /// How far a cloth may stretch beyond what its material would.
 constexpr float spare_strain = 0.004F;
 constexpr float earth = 9.81F;

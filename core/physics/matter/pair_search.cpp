@@ -8,8 +8,14 @@
 namespace scree::matter {
 namespace {
 
-constexpr size_t patches_per_task = 32, most_pairs_per_task = 1U << 20U, batches_per_run = 32;
+constexpr size_t patches_per_task = 32, most_pairs_per_task = 1U << 20U;
 constexpr float margin_per_spacing = 0.2F;
+
+/// Without branches.
+template <class... Flags>
+bool all_hold(Flags... flags) {
+  return (unsigned(flags) & ...) != 0;
+}
 
 }  // namespace
 
@@ -49,6 +55,13 @@ class PairSearch::Finder {
   }
 
  private:
+  /// Two facets give fewer than 16 pairs.
+  static constexpr size_t run_length = 128, room = run_length + 16;
+  struct Raw {
+    std::array<std::array<int32_t, 4>, room> pairs;
+    size_t size;
+  };
+
   void between_small_patches(const Hide::Patch& first, const Hide::Patch& second) {
     for (int32_t i = first.begin; i < first.end; ++i) {
       if (!hide_.bounds[i].meets(second.bounds)) continue;
@@ -63,64 +76,72 @@ class PairSearch::Finder {
     }
   }
 
-  void points_on(const Facet& own, const Facet& face, const Span& bounds) {
-    // Where both have edges, those stand for the points of a segment.
-    if (face.size < 3 && own.size > 1) return;
-    const auto [a, b, c] = face.points;
-    for (size_t corner = 0; corner < 3; ++corner) {
-      const int32_t point = own.points[corner];
-      if (own.owns_point(corner) && point != a && point != b && point != c &&
-          search_.bounds_[point].meets(bounds))
-        note(0, {point, a, b, c});
-    }
-  }
-
-  Span bounds_of(IndexPair side) const {
-    Span bounds = search_.bounds_[side.first];
-    bounds.add(search_.bounds_[side.second]);
-    return bounds;
-  }
-
   void between_facets(const Facet& first, const Span& first_bounds, const Facet& second,
                       const Span& second_bounds) {
-    points_on(first, second, second_bounds);
-    if (first.size + second.size > 2) points_on(second, first, first_bounds);
-    for (size_t i = 0; i < 3 && second.own_sides != 0; ++i) {
-      if (!first.owns_side(i)) continue;
-      const auto [a, b] = first.side(i);
-      const Span bounds = bounds_of({a, b});
-      for (size_t j = 0; j < 3; ++j) {
-        const auto [c, d] = second.side(j);
-        if (second.owns_side(j) && a != c && a != d && b != c && b != d && bounds.meets(bounds_of({c, d})))
-          note(1, {a, b, c, d});
+    // Whether a pair is wanted is hard to foresee, so each is written, and only then counted or not.
+    const auto note = [](Raw& raw, const std::array<int32_t, 4>& points, bool is_wanted) {
+      raw.pairs[raw.size] = points;
+      raw.size += size_t(is_wanted);
+    };
+    const Span* bounds = search_.bounds_.data();
+    const auto points_on = [&](const Facet& own, const Facet& face, const Span& face_bounds) {
+      const auto [a, b, c] = face.points;
+      for (unsigned left = own.own_points; left != 0; left &= left - 1) {
+        const int32_t point = own.points[std::countr_zero(left)];
+        note(raw_[0], {point, a, b, c},
+             all_hold(point != a, point != b, point != c, bounds[point].meets(face_bounds)));
+      }
+    };
+    // Where both have edges, those stand for the points of a segment.
+    if (second.size == 3 || first.size == 1) points_on(first, second, second_bounds);
+    if (first.size == 3 || (second.size == 1 && first.size == 2)) points_on(second, first, first_bounds);
+    const auto bounds_of = [&](int32_t a, int32_t b) {
+      return Span{lesser(bounds[a].low, bounds[b].low), greater(bounds[a].high, bounds[b].high)};
+    };
+    for (unsigned left = first.own_sides; left != 0; left &= left - 1) {
+      const auto [a, b] = first.side(std::countr_zero(left));
+      const Span own = bounds_of(a, b);
+      for (unsigned others = second.own_sides; others != 0; others &= others - 1) {
+        const auto [c, d] = second.side(std::countr_zero(others));
+        note(raw_[1], {a, b, c, d}, all_hold(a != c, a != d, b != c, b != d, own.meets(bounds_of(c, d))));
       }
     }
+    if (raw_[0].size >= run_length) sift(0);
+    if (raw_[1].size >= run_length) sift(1);
   }
 
-  void note(size_t kind, const std::array<int32_t, 4>& points) {
-    raw_[kind].add({points, {}});
-    if (raw_[kind].size == batches_per_run * batch_size) sift(kind);
+  void measure_raw(size_t kind, const Quads& base, const Quads& from, const Quads& to) {
+    const Raw& raw = raw_[kind];
+    const size_t count = range_count(raw.size, batch_size);
+    for (size_t i = 0; i < count * batch_size; ++i) {
+      for (size_t point = 0; point < 4; ++point)
+        batches_[i / batch_size].points[point][i % batch_size] = raw.pairs[std::min(i, raw.size - 1)][point];
+    }
+    measure(lists_[kind].kind, std::span(batches_).first(count), base.data(), from.data(), to.data(),
+            results_.data());
   }
 
   /// Keeps the pairs that come near enough.
   void sift(size_t kind) {
-    PairList& raw = raw_[kind];
-    const size_t split = raw.split();
+    Raw& raw = raw_[kind];
+    const size_t split = lists_[kind].split();
     const auto both = [&](const std::vector<float>& values, const std::array<int32_t, 4>& of) {
       return std::max(values[of[0]], values[of[split - 1]]) +
-             std::max({values[of[split]], values[of[2]], values[of[3]]});
+             std::max(std::max(values[of[split]], values[of[2]]), values[of[3]]);
     };
-    measure(raw.kind, raw.batches, points_.base.data(), search_.first_shifts_.data(),
-            search_.last_shifts_.data(), now_.data());
-    measure(raw.kind, raw.batches, search_.rests_.data(), search_.no_shifts_.data(),
-            search_.no_shifts_.data(), at_rest_.data());
+    measure_raw(kind, points_.base, search_.first_shifts_, search_.last_shifts_);
+    const size_t count = std::exchange(raw.size, 0);
+    for (size_t i = 0; i < count; ++i) {
+      const Closeness& result = results_[i / batch_size];
+      const std::array<int32_t, 4> own = raw.pairs[raw.size] = raw.pairs[i];
+      nearest_[raw.size] =
+          std::min(result.distance[i % batch_size], result.gap[i % batch_size]) - both(search_.margins_, own);
+      raw.size += size_t(nearest_[raw.size] < both(search_.radii_, own));
+    }
+    measure_raw(kind, search_.rests_, search_.no_shifts_, search_.no_shifts_);
     for (size_t i = 0; i < raw.size; ++i) {
-      const std::array<int32_t, 4> own = raw[i].points;
-      const size_t batch = i / batch_size, lane = i % batch_size;
-      const float nearest = std::min(now_[batch].distance[lane], now_[batch].gap[lane]) -
-                            both(search_.margins_, own),
-                  full = both(search_.radii_, own);
-      if (!(nearest < full)) continue;
+      const std::array<int32_t, 4> own = raw.pairs[i];
+      const float full = both(search_.radii_, own);
       float thickness = full;
       if (size_t(std::max(own[0], own[3])) < points_.count) {
         const auto is_sewn = [&](int32_t point) { return all_[point].is_sewn; };
@@ -129,17 +150,18 @@ class PairSearch::Finder {
           continue;
         // Neighbors that are nearer than their thickness at rest must be free to stay so.
         const std::vector<int32_t>& parts = search_.fabric_.sweep.parts.numbers;
-        if (parts[own[0]] == parts[own[3]]) thickness = std::min(full, 0.6F * at_rest_[batch].distance[lane]);
+        if (parts[own[0]] == parts[own[3]])
+          thickness = std::min(full, 0.6F * results_[i / batch_size].distance[i % batch_size]);
       }
-      if (nearest < thickness && thickness > 0.01F * full) lists_[kind].add({own, {thickness}});
+      if (nearest_[i] < thickness && thickness > 0.01F * full) lists_[kind].add({own, {thickness}});
     }
     if (lists_[kind].size > most_pairs_per_task) {
-      throw Trouble(std::ranges::min(raw[0].points), "is crowded by too many faces and edges",
+      throw Trouble(std::ranges::min(raw.pairs[0]), "is crowded by too many faces and edges",
                     "look for matter that is crushed or stretched far, or that is much thicker than its "
                     "edges are long");
     }
     check_canceled();
-    raw.clear();
+    raw.size = 0;
   }
 
   const PairSearch& search_;
@@ -147,8 +169,10 @@ class PairSearch::Finder {
   const std::vector<Fabric::Point>& all_;
   const Points& points_;
   std::span<PairList> lists_;
-  std::array<PairList, 2> raw_{{{PairKind::PointAndFace}, {PairKind::Edges}}};
-  std::array<Closeness, batches_per_run> now_{}, at_rest_{};
+  std::array<Raw, 2> raw_{};
+  std::array<float, room> nearest_{};
+  std::array<Pairs, room / batch_size> batches_{};
+  std::array<Closeness, room / batch_size> results_{};
 };
 
 PairSearch::PairSearch(const Fabric& fabric) : fabric_(fabric), hide_(fabric) {
@@ -198,6 +222,12 @@ bool PairSearch::update(Points& points, const Obstacles& obstacles) {
   // Where paths change soon, a search over long ones is wasted.
   end_ = end_ == 0 ? obstacles.substeps : std::min(obstacles.substeps, done + 2 * (done - first_) + 1);
   first_ = done;
+  if (getenv("DS"))
+    fprintf(stderr, "S%d/%d:%zu ", done, obstacles.substeps, [&] {
+      size_t n = 0;
+      for (auto& l : lists) n += l.size;
+      return n;
+    }());  // DBG
   search(points, obstacles);
   return true;
 }

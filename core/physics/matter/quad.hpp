@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <vector>
 
 #include "core/spatial/overlap_tree.hpp"
@@ -40,8 +41,8 @@ struct Span {
   void add(const Span& other) { *this = {lesser(low, other.low), greater(high, other.high)}; }
   Span widened(float by) const { return {low - by, high + by}; }
   bool meets(const Span& other) const {
-    const Quad apart = greater(low - other.high, other.low - high);
-    return std::max(std::max(apart[0], apart[1]), apart[2]) <= 0;
+    const auto apart = std::bit_cast<std::array<uint64_t, 2>>((low > other.high) | (other.low > high));
+    return (apart[0] | uint32_t(apart[1])) == 0;
   }
   Box box() const { return {vector_of(low), vector_of(high)}; }
 

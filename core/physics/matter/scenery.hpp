@@ -16,6 +16,8 @@ struct Acquaintance {
   uint32_t generation;
   /// The accelerations that its contacts and joints last gave it.
   Vector support, turning_support;
+  /// How far from where it was foreseen the engine has of late put it.
+  float miss;
 };
 
 class Scenery {

@@ -97,10 +97,17 @@ class Tear {
 }  // namespace
 
 Strains::Strains(const Fabric& fabric) {
+  // A short edge among long ones shows every error of the solver as a large strain.
+  std::vector<float> sizes(fabric.points.size());
+  for (const auto [ends, size] : fabric.sides) {
+    for (const int32_t point : {ends.first, ends.second}) sizes[point] = std::max(sizes[point], size / 2);
+  }
   const auto add = [&](const Fabric::Edge& edge, int32_t chain) {
-    const float strain =
-        fabric.mean(&Fabric::Point::tear_strain, std::array{edge.ends.first, edge.ends.second});
-    if (std::isfinite(strain)) fibers_.push_back({edge.ends, edge.length * (1 + strain), chain});
+    const auto [a, b] = edge.ends;
+    const float strain = fabric.mean(&Fabric::Point::tear_strain, std::array{a, b});
+    if (std::isfinite(strain))
+      fibers_.push_back(
+          {edge.ends, edge.length + strain * std::max(edge.length, std::min(sizes[a], sizes[b])), chain});
   };
   for (const Fabric::Edge& side : fabric.sides) add(side, -1);
   for (int32_t number = 0; const std::vector<Fabric::Edge>& chain : chains_of(fabric)) {

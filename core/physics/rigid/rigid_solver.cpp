@@ -120,7 +120,8 @@ void RigidSolver::accept(const Geometry& geometry, const Step& step) {
   }
   engine_.accept();
   glue_.regroup();
-  if ((state_.since_parting_check += step.duration) >= sleep_check_interval) {
+  state_.since_parting_check += step.duration;
+  if (state_.since_parting_check >= sleep_check_interval) {
     state_.since_parting_check = 0;
     glue_.follow_parting();
   }

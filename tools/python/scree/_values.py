@@ -293,6 +293,10 @@ class Geometry(Opaque):
     def curves(self) -> Attributes:
         return self.attributes("curves")
 
+    @property
+    def matter(self) -> Attributes:
+        return self.attributes("matter")
+
     def __getitem__(self, name: str) -> NDArray[Any]:
         return self.attributes()[name]
 
@@ -319,7 +323,8 @@ class Geometry(Opaque):
 
     def __repr__(self) -> str:
         sizes = f"points {self.points.size}, mesh {self.mesh.size}, physics {self.physics.size}"
-        return f"<Geometry: {sizes}{f', curves {self.curves.size}' if self.curves.size else ''}>"
+        others = ((name, self.attributes(name).size) for name in ("curves", "matter"))
+        return f"<Geometry: {sizes}{''.join(f', {name} {size}' for name, size in others if size)}>"
 
 
 def _places(positions: ArrayLike) -> NDArray[Any]:

@@ -1,0 +1,1 @@
+scree_test(matter_nodes scree_physics scree_test_support hwy::hwy)
