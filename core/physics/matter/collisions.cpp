@@ -36,6 +36,11 @@ class Collisions::Round {
     for (int round = 0; round < (squeezes_.empty() ? 2 : 4) && !contacts_.empty(); ++round)
       solve_all(round % 2 != 0);
     for (const Contact* contact : contacts_) solver_.ease(*contact);
+    if (!contacts_.empty()) {
+      for_each_range([&](const SolidContacts& range) {
+        for (const Contact& contact : range.resting) solver_.ease_back(contact);
+      });
+    }
     if (owner_.has_pairs_) prevent_crossings();
     for (const Contact* contact : contacts_) {
       if (contact->obstacle >= 0 && contact->push > 0)
@@ -217,10 +222,7 @@ class Collisions::Round {
 
   /// Returns whether there are any.
   bool find_crossings() {
-    if (search_.update(points_, obstacles_)) {
-      has_leeways_ = false;
-      zones_.forget_from(points_.count);
-    }
+    if (search_.update(points_, obstacles_)) has_leeways_ = false;
     const float change = has_leeways_ ? most_change() : 0;
     for_each_list([&](const PairList& list, Findings& findings) {
       findings.crossings.clear();

@@ -69,6 +69,13 @@ class ContactSolver {
       points_.shift[contact.points[i]] += move;
     }
   }
+  /// For a point on a body: takes back what the easing of other contacts has pushed into it.
+  void ease_back(const Contact& contact) const {
+    const float lack = contact.overlap - contact.slack - dot(moved(contact), contact.normal);
+    if (lack <= 0) return;
+    points_.eased[contact.points[0]] += contact.normal * lack;
+    points_.shift[contact.points[0]] += contact.normal * lack;
+  }
 
   /// Something heavy that presses light points against a body. One at a time, the contacts would pass on no
   /// more than those points weigh.

@@ -71,11 +71,6 @@ bool ImpactZones::join(const std::array<int32_t, 4>& points) {
   return grows;
 }
 
-void ImpactZones::forget_from(size_t count) {
-  std::erase_if(members_, [&](int32_t point) { return size_t(point) >= count; });
-  parents_.resize(std::min(count, parents_.size()));
-}
-
 void ImpactZones::move(Points& points) {
   struct Sums {
     /// The fourth numbers are the weights.

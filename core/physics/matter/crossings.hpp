@@ -33,8 +33,6 @@ class ImpactZones {
   bool join(const std::array<int32_t, 4>& points);
   /// Gives each zone the mean move of its points, or of those in it that cannot be moved.
   void move(Points& points);
-  /// Takes out the corners of bodies, whose numbers are about to change.
-  void forget_from(size_t count);
 
  private:
   int32_t root(int32_t point);

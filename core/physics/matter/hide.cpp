@@ -141,22 +141,31 @@ Span Hide::normals_of(size_t facet, std::span<const Quad> from, std::span<const 
   return normals;
 }
 
-void Hide::follow(std::span<const Quad> from, std::span<const Quad> to, std::span<const Span> point_bounds) {
+void Hide::follow(std::span<const Quad> from, std::span<const Quad> to, std::span<const Span> point_bounds,
+                  std::span<const uint8_t> is_new) {
+  const auto renew = [&](Patch& patch) {
+    patch.center = Quad{};
+    patch.bounds = patch.normals = Span();
+    for (int32_t facet = patch.begin; facet < patch.end; ++facet) {
+      const auto [a, b, c] = facets[facet].points;
+      Span own = point_bounds[a];
+      own.add(point_bounds[b]);
+      own.add(point_bounds[c]);
+      patch.bounds.add(bounds[facet] = own);
+      patch.center += to[a];
+      if (patch.meets_itself && !patch.is_solid) patch.normals.add(normals_of(facet, from, to));
+    }
+    patch.center /= float(patch.end - patch.begin);
+  };
   parallel_for(large.patches.size(), 64, [&](size_t begin, size_t end) {
     for (Patch& whole : std::span(large.patches).subspan(begin, end - begin)) {
       whole = {whole.begin, whole.end, whole.part, whole.meets_itself, whole.is_solid, whole.rest_center};
       for (Patch& patch : std::span(small.patches).subspan(whole.begin, whole.end - whole.begin)) {
-        patch = {patch.begin, patch.end, patch.part, patch.meets_itself, patch.is_solid, patch.rest_center};
-        for (int32_t facet = patch.begin; facet < patch.end; ++facet) {
-          const auto [a, b, c] = facets[facet].points;
-          Span own = point_bounds[a];
-          own.add(point_bounds[b]);
-          own.add(point_bounds[c]);
-          patch.bounds.add(bounds[facet] = own);
-          patch.center += to[a];
-          if (patch.meets_itself && !patch.is_solid) patch.normals.add(normals_of(facet, from, to));
-        }
-        patch.center /= float(patch.end - patch.begin);
+        patch.is_new = std::any_of(&facets[patch.begin], facets.data() + patch.end, [&](const Facet& facet) {
+          return (is_new[facet.points[0]] | is_new[facet.points[1]] | is_new[facet.points[2]]) != 0;
+        });
+        if (patch.is_new) renew(patch);
+        whole.is_new = whole.is_new || patch.is_new;
         whole.center += patch.center / float(whole.end - whole.begin);
         whole.bounds.add(patch.bounds);
         whole.normals.add(patch.normals);

@@ -27,6 +27,8 @@ class Hide {
     /// The mean of its facets' first points.
     Quad rest_center{}, center{};
     Span bounds, normals;
+    /// Whether any of its points has a new path.
+    bool is_new;
   };
   struct Level {
     bool may_touch(int32_t a, int32_t b) const;
@@ -39,7 +41,8 @@ class Hide {
   explicit Hide(const Fabric& fabric);
 
   /// For points that go straight from one place to another, and that keep within these bounds.
-  void follow(std::span<const Quad> from, std::span<const Quad> to, std::span<const Span> point_bounds);
+  void follow(std::span<const Quad> from, std::span<const Quad> to, std::span<const Span> point_bounds,
+              std::span<const uint8_t> is_new);
 
   std::vector<Facet> facets;
   std::vector<Span> bounds;

@@ -9,7 +9,7 @@ namespace scree::matter {
 namespace {
 
 constexpr size_t patches_per_task = 32, most_pairs_per_task = 1U << 20U;
-constexpr float margin_per_spacing = 0.2F;
+constexpr float margin_per_spacing = 0.12F;
 
 /// Without branches.
 template <class... Flags>
@@ -19,12 +19,25 @@ bool all_hold(Flags... flags) {
 
 }  // namespace
 
+void PairList::remove_with(std::span<const uint8_t> is_gone) {
+  const auto has_gone = [&](size_t i) {
+    const auto& points = batches[i / batch_size].points;
+    const size_t lane = i % batch_size;
+    return (is_gone[points[0][lane]] | is_gone[points[1][lane]] | is_gone[points[2][lane]] |
+            is_gone[points[3][lane]]) != 0;
+  };
+  for (size_t i = size; i-- > 0;) {
+    if (has_gone(i)) batches[i / batch_size].set(i % batch_size, (*this)[--size]);
+  }
+  batches.resize(range_count(size, batch_size));
+}
+
 /// Fills the lists of one task.
 class PairSearch::Finder {
  public:
   Finder(const PairSearch& search, const Points& points, std::span<PairList> lists)
       : search_(search), hide_(search.hide_), all_(search.fabric_.points), points_(points), lists_(lists) {
-    for (PairList& list : lists) list.clear();
+    for (PairList& list : lists) list.remove_with(search.is_new_);
   }
 
   void between_patches(int32_t a, int32_t b) {
@@ -32,7 +45,7 @@ class PairSearch::Finder {
     for (int32_t i = first.begin; i < first.end; ++i) {
       if (!hide_.small.patches[i].bounds.meets(second.bounds)) continue;
       for (int32_t j = a == b ? i : second.begin; j < second.end; ++j) {
-        if (hide_.small.may_touch(i, j))
+        if ((hide_.small.patches[i].is_new || hide_.small.patches[j].is_new) && hide_.small.may_touch(i, j))
           between_small_patches(hide_.small.patches[i], hide_.small.patches[j]);
       }
     }
@@ -62,9 +75,14 @@ class PairSearch::Finder {
     size_t size;
   };
 
+  bool has_new(const Facet& facet) const {
+    return (search_.is_new_[facet.points[0]] | search_.is_new_[facet.points[1]] |
+            search_.is_new_[facet.points[2]]) != 0;
+  }
+
   void between_small_patches(const Hide::Patch& first, const Hide::Patch& second) {
     for (int32_t i = first.begin; i < first.end; ++i) {
-      if (!hide_.bounds[i].meets(second.bounds)) continue;
+      if (!hide_.bounds[i].meets(second.bounds) || !(second.is_new || has_new(hide_.facets[i]))) continue;
       const Fabric::Point& own = all_[hide_.facets[i].points[0]];
       for (int32_t j = &first == &second ? i + 1 : second.begin; j < second.end; ++j) {
         if (!hide_.bounds[i].meets(hide_.bounds[j])) continue;
@@ -78,12 +96,15 @@ class PairSearch::Finder {
 
   void between_facets(const Facet& first, const Span& first_bounds, const Facet& second,
                       const Span& second_bounds) {
-    // Whether a pair is wanted is hard to foresee, so each is written, and only then counted or not.
-    const auto note = [](Raw& raw, const std::array<int32_t, 4>& points, bool is_wanted) {
-      raw.pairs[raw.size] = points;
-      raw.size += size_t(is_wanted);
-    };
     const Span* bounds = search_.bounds_.data();
+    const uint8_t* is_new = search_.is_new_.data();
+    if (!has_new(first) && !has_new(second)) return;
+    // Whether a pair is wanted is hard to foresee, so each is written, and only then counted or not.
+    const auto note = [&](Raw& raw, const std::array<int32_t, 4>& points, bool is_wanted) {
+      raw.pairs[raw.size] = points;
+      raw.size +=
+          size_t(is_wanted) & (is_new[points[0]] | is_new[points[1]] | is_new[points[2]] | is_new[points[3]]);
+    };
     const auto points_on = [&](const Facet& own, const Facet& face, const Span& face_bounds) {
       const auto [a, b, c] = face.points;
       for (unsigned left = own.own_points; left != 0; left &= left - 1) {
@@ -201,47 +222,73 @@ void PairSearch::forget(Points& points) {
   outposts.clear(points);
 }
 
-bool PairSearch::has_strayed(const Points& points, int done) const {
+bool PairSearch::find_strays(const Points& points, int done) {
   const float share = float(done + 1 - first_) / float(end_ - first_);
   std::atomic<bool> has = false;
   parallel_for(points.shift.size(), 2 * points_per_task, [&](size_t begin, size_t end) {
-    bool any = false;
+    const Quad *shifts = points.shift.data(), *firsts = first_shifts_.data(), *lasts = last_shifts_.data();
+    const float* margins = margins_.data();
+    uint8_t *is_new = is_new_.data(), any = 0;
     for (size_t i = begin; i < end; ++i) {
-      const Quad off = points.shift[i] - first_shifts_[i] - (last_shifts_[i] - first_shifts_[i]) * share;
-      any |= dot(off, off) > margins_[i] * margins_[i];
+      const Quad off = shifts[i] - firsts[i] - (lasts[i] - firsts[i]) * share;
+      any |= is_new[i] = uint8_t(dot(off, off) > margins[i] * margins[i]);
     }
-    if (any) has.store(true, std::memory_order_relaxed);
+    if (any != 0) has.store(true, std::memory_order_relaxed);
   });
   return has;
 }
 
+void PairSearch::start_over(Points& points, const Obstacles& obstacles) {
+  constexpr size_t sample_step = 16;
+  outposts.clear(points);
+  radii_.resize(points.count);
+  margins_.resize(points.count);
+  is_new_.assign(points.count, 1);
+  for (PairList& list : lists) list.clear();
+  const auto samples = float(range_count(points.count, sample_step));
+  common_ = Quad{};
+  for (size_t i = 0; i < points.count; i += sample_step) common_ += points.moved(i) / samples;
+  // Paths that are longer than the edges would find far more pairs than ever touch.
+  float pace = 0;
+  for (size_t i = 0; i < points.count; i += sample_step)
+    pace += length(points.moved(i) - common_) / (hide_.spacings[i] * samples);
+  origin_ = first_ = obstacles.done;
+  end_ = std::min(obstacles.substeps, first_ + 3 + (pace > 1e-4F ? int(0.6F / pace) : obstacles.substeps));
+}
+
 bool PairSearch::update(Points& points, const Obstacles& obstacles) {
   outposts.place(points, obstacles);
-  const int done = obstacles.done;
-  if (done < end_ && !has_strayed(points, done)) return false;
-  // Where paths change soon, a search over long ones is wasted.
-  end_ = end_ == 0 ? obstacles.substeps : std::min(obstacles.substeps, done + 2 * (done - first_) + 1);
-  first_ = done;
-  if (getenv("DS"))
-    fprintf(stderr, "S%d/%d:%zu ", done, obstacles.substeps, [&] {
-      size_t n = 0;
-      for (auto& l : lists) n += l.size;
-      return n;
-    }());  // DBG
+  if (obstacles.done >= end_) {
+    start_over(points, obstacles);
+  } else if (!find_strays(points, obstacles.done)) {
+    return false;
+  }
+  plan_paths(points, obstacles.done, 0);
   search(points, obstacles);
   return true;
 }
 
-void PairSearch::plan_paths(const Points& points, size_t begin, size_t end) {
+void PairSearch::plan_paths(const Points& points, int done, size_t begin) {
+  const size_t end = points.base.size();
   for (Quads* values : {&from_, &to_, &first_shifts_, &last_shifts_, &rests_, &no_shifts_})
     values->resize(end);
   bounds_.resize(end);
+  is_new_.resize(end, 1);
+  const float share = float(done - first_) / float(end_ - first_);
+  first_ = done;
   parallel_for(end - begin, points_per_task, [&](size_t first, size_t last) {
     for (size_t i = begin + first; i < begin + last; ++i) {
-      first_shifts_[i] = points.start[i];
-      last_shifts_[i] = points.start[i] + points.moved(i) * float(end_ - first_);
-      from_[i] = without_fourth(points.base[i]) + first_shifts_[i];
-      to_[i] = without_fourth(points.base[i]) + (last_shifts_[i] - common_);
+      if (is_new_[i] == 0) {
+        first_shifts_[i] += (last_shifts_[i] - first_shifts_[i]) * share;
+      } else {
+        first_shifts_[i] = points.start[i];
+        last_shifts_[i] = points.start[i] + points.moved(i) * float(end_ - first_);
+        if (!(dot(last_shifts_[i], last_shifts_[i]) < 1e30F) && i < points.count)
+          throw Trouble(int32_t(i), "has been thrown out of all bounds",
+                        "look for extreme masses or forces around it");
+      }
+      from_[i] = without_fourth(points.base[i]) + (first_shifts_[i] - common_ * float(first_ - origin_));
+      to_[i] = without_fourth(points.base[i]) + (last_shifts_[i] - common_ * float(end_ - origin_));
       bounds_[i] = Span{lesser(from_[i], to_[i]), greater(from_[i], to_[i])}.widened(radii_[i] + margins_[i]);
     }
   });
@@ -250,10 +297,13 @@ void PairSearch::plan_paths(const Points& points, size_t begin, size_t end) {
 void PairSearch::find_hits(const Obstacles& obstacles, size_t begin, size_t end,
                            std::vector<Hit>& hits) const {
   const auto swept = [&](Span bounds) {
-    bounds.add({bounds.low + common_, bounds.high + common_});
+    const Quad way = common_ * float(end_ - origin_);
+    bounds.add({bounds.low + way, bounds.high + way});
     return bounds;
   };
+  const bool has_new_posts = std::ranges::count(std::span(is_new_).subspan(fabric_.points.size()), 1) > 0;
   for (const Hide::Patch& whole : std::span(hide_.large.patches).subspan(begin, end - begin)) {
+    if (!whole.is_new && !has_new_posts) continue;
     obstacles.tree.visit(swept(whole.bounds).box(), [&](int32_t number) {
       const Piece& piece = obstacles.pieces[number];
       if (!needs_facets(piece)) return;
@@ -262,6 +312,7 @@ void PairSearch::find_hits(const Obstacles& obstacles, size_t begin, size_t end,
       for (Quad* axis : {&back.x, &back.y, &back.z}) *axis = piece.first_axes.to_local(*axis);
       const Quad origin = obstacles.mover_of(piece.obstacle).origin + piece.first_center;
       for (int32_t patch = whole.begin; patch < whole.end; ++patch) {
+        if (!hide_.small.patches[patch].is_new && !has_new_posts) continue;
         const Span bounds = swept(hide_.small.patches[patch].bounds);
         const Box box =
             placed({bounds.low - origin, bounds.high - origin}, back, Quad{}).widened(piece.travel).box();
@@ -272,26 +323,13 @@ void PairSearch::find_hits(const Obstacles& obstacles, size_t begin, size_t end,
 }
 
 void PairSearch::search(Points& points, const Obstacles& obstacles) {
-  constexpr size_t sample_step = 16;
-  outposts.clear(points);
-  common_ = Quad{};
-  for (size_t i = 0; i < points.count; i += sample_step) common_ += points.moved(i);
-  common_ *= float(end_ - first_) / float(range_count(points.count, sample_step));
-  plan_paths(points, 0, points.count);
-  for (size_t i = 0; i < points.count; ++i) {
-    if (!(dot(to_[i], to_[i]) < 1e30F))
-      throw Trouble(int32_t(i), "has been thrown out of all bounds",
-                    "look for extreme masses or forces around it");
-  }
-  hide_.follow(from_, to_, bounds_);
-
+  hide_.follow(from_, to_, bounds_, is_new_);
   const std::vector<Hide::Patch>& patches = hide_.large.patches;
   std::vector<std::vector<Hit>> hits(lists.size() / 2);
   parallel_for(patches.size(), patches_per_task, [&](size_t begin, size_t end) {
     find_hits(obstacles, begin, end, hits[begin / patches_per_task]);
   });
-  radii_.resize(points.count);
-  margins_.resize(points.count);
+  const size_t planned = points.base.size();
   for (std::vector<Hit>& own : hits) {
     for (Hit& hit : own) {
       const Piece& piece = obstacles.pieces[hit.piece];
@@ -301,7 +339,7 @@ void PairSearch::search(Points& points, const Obstacles& obstacles) {
       margins_.resize(points.base.size(), obstacles.mover_of(piece.obstacle).moves ? margin : margin / 100);
     }
   }
-  plan_paths(points, points.count, points.base.size());
+  plan_paths(points, obstacles.done, planned);
 
   std::vector<Box> boxes;
   for (const Hide::Patch& patch : hide_.meets_matter ? patches : std::span<const Hide::Patch>())
@@ -311,9 +349,10 @@ void PairSearch::search(Points& points, const Obstacles& obstacles) {
     const size_t task = begin / patches_per_task;
     Finder finder(*this, points, std::span(lists).subspan(2 * task, 2));
     for (auto a = int32_t(begin); size_t(a) < std::min(end, boxes.size()); ++a) {
+      if (!patches[a].is_new) continue;
       tree.visit(boxes[a], [&](int32_t b) {
         // Each takes half of its pairs, so that the tasks are alike.
-        if ((a == b || (a < b) == ((a + b) % 2 == 0)) && hide_.large.may_touch(a, b))
+        if ((a == b || !patches[b].is_new || (a < b) == ((a + b) % 2 == 0)) && hide_.large.may_touch(a, b))
           finder.between_patches(a, b);
       });
     }

@@ -1,6 +1,7 @@
 // Finds the points, triangles and edges that may touch in the next few substeps.
 //
-// It supposes that each point keeps its velocity, give or take a margin, and searches again when one has not.
+// It supposes that each point keeps its velocity, give or take a margin, and searches again round those that
+// have not.
 #pragma once
 
 #include "core/physics/matter/hide.hpp"
@@ -18,6 +19,8 @@ struct PairList {
     }
     batches.back().set(size++ % batch_size, pair);
   }
+  /// Those with a point whose flag is set.
+  void remove_with(std::span<const uint8_t> is_gone);
   void clear() {
     batches.clear();
     size = 0;
@@ -37,7 +40,7 @@ class PairSearch {
 
   /// Whether anything can be found among these obstacles.
   bool is_needed(const Obstacles& obstacles) const;
-  /// Makes the lists cover the points' moves in this substep. Returns whether it made new ones.
+  /// Makes the lists cover the points' moves in this substep. Returns whether it changed them.
   bool update(Points& points, const Obstacles& obstacles);
   /// At the start of the world's substep.
   void forget(Points& points);
@@ -53,9 +56,10 @@ class PairSearch {
     int32_t patch, piece, facet;
   };
 
-  bool has_strayed(const Points& points, int done) const;
+  bool find_strays(const Points& points, int done);
+  void start_over(Points& points, const Obstacles& obstacles);
   void search(Points& points, const Obstacles& obstacles);
-  void plan_paths(const Points& points, size_t begin, size_t end);
+  void plan_paths(const Points& points, int done, size_t begin);
   void find_hits(const Obstacles& obstacles, size_t begin, size_t end, std::vector<Hit>& hits) const;
   bool needs_facets(const Piece& piece) const;
 
@@ -63,14 +67,16 @@ class PairSearch {
   Hide hide_;
   /// The largest ball that could pass far between the points.
   float roundest_ = 0;
-  /// The substeps that the lists are for.
-  int first_ = 0, end_ = 0;
-  /// The common motion over those, which the bounds leave out.
+  /// The substeps that the lists are for, and the one at which they were last made whole.
+  int first_ = 0, end_ = 0, origin_ = 0;
+  /// The common motion in each, which the bounds leave out.
   Quad common_{};
   /// By point: its places and its shifts at the start and the end of them.
   Quads from_, to_, first_shifts_, last_shifts_, rests_, no_shifts_;
   std::vector<Span> bounds_;
   std::vector<float> radii_, margins_;
+  /// By point: whether the search in hand has given it a new path.
+  std::vector<uint8_t> is_new_;
 };
 
 }  // namespace scree::matter
