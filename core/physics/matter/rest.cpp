@@ -182,8 +182,8 @@ void Rest::finish(Attributes& points, const Grouping& things, std::span<const in
   for (const int32_t i : is_whole ? awake : std::span<const int32_t>()) {
     Sums& sums = all[things.numbers[i]];
     const Quad way = positions[i] - starts[i];
-    const bool is_slow = dot(way, way) <= slow_speed * slow_speed * time_ * time_ &&
-                         dot(velocities[i], velocities[i]) <= slow_speed * slow_speed;
+    // By where it has come to, so that a tremor in a pile does not count.
+    const bool is_slow = length(way) <= slow_speed * time_ && length(velocities[i]) <= 8 * slow_speed;
     sums.still = is_slow && sums.still > 0 ? things_[things.numbers[i]].still + time_ : 0;
     sums.gain += (velocities[i] - before[i]) * masses.view<float>()[i];
     sums.free_gain += (stimuli ? gravity_ + (*stimuli)[i] : gravity_) * (masses.view<float>()[i] * time_);
@@ -193,6 +193,10 @@ void Rest::finish(Attributes& points, const Grouping& things, std::span<const in
     const Sums& sums = all[things.numbers[i]];
     const bool is_speeding_up = dot(sums.gain, sums.free_gain) > 0.9F * dot(sums.free_gain, sums.free_gain);
     stills[i] = is_whole && !is_speeding_up ? std::min(sums.still, 1.0F) : 0;
+    if (stills[i] >= time_to_sleep && length(velocities[i]) > slow_speed)
+      stored(points, builtin::velocity)
+          .edit<Vector>()
+          .set(i, vector_of(limited(velocities[i], slow_speed / 2)));
   }
   if (!stimuli) return;
   const EditView<Vector> lasts = stored(points, last_stimulus).edit<Vector>();

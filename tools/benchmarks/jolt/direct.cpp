@@ -9,7 +9,10 @@
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
 #include <Jolt/Physics/Collision/Shape/PlaneShape.h>
+#include <Jolt/Physics/Collision/Shape/SphereShape.h>
 #include <Jolt/Physics/PhysicsSystem.h>
+#include <Jolt/Physics/SoftBody/SoftBodyCreationSettings.h>
+#include <Jolt/Physics/SoftBody/SoftBodyMotionProperties.h>
 #include <Jolt/RegisterTypes.h>
 
 #include <deque>
@@ -63,6 +66,7 @@ struct DirectJolt::Private {
   JPH::PhysicsSystem physics;
   JPH::RefConst<JPH::Shape> cube = new JPH::BoxShape(JPH::Vec3::sReplicate(0.5F));
   std::deque<JPH::BodyID> ids;
+  JPH::BodyID cloth;
   /// By the body's index.
   std::vector<Box> read;
 };
@@ -109,6 +113,41 @@ void DirectJolt::add(std::span<const Box> boxes) {
   bodies.AddBodiesFinalize(added.data(), count, bodies.AddBodiesPrepare(added.data(), count),
                            JPH::EActivation::DontActivate);
   bodies.ActivateBodies(awake.data(), int(awake.size()));
+}
+
+void DirectJolt::add_ball_and_cloth(Vector ball, std::span<const Vector> points,
+                                    std::span<const int32_t> triangles, float area, int iterations) {
+  JPH::BodyInterface& bodies = private_->physics.GetBodyInterfaceNoLock();
+  JPH::BodyCreationSettings round(new JPH::SphereShape(0.5F), vec3(ball), JPH::Quat::sIdentity(),
+                                  JPH::EMotionType::Static, 0);
+  round.mFriction = 0.5F;
+  bodies.CreateAndAddBody(round, JPH::EActivation::DontActivate);
+
+  using Shared = JPH::SoftBodySharedSettings;
+  const JPH::Ref<Shared> shared = new Shared;
+  for (const auto [x, y, z] : points)
+    shared->mVertices.emplace_back(JPH::Float3(x, y, z), JPH::Float3(0, 0, 0),
+                                   float(points.size()) / (0.2F * area));
+  for (size_t i = 0; i < triangles.size(); i += 3)
+    shared->AddFace(Shared::Face(triangles[i], triangles[i + 1], triangles[i + 2]));
+  const Shared::VertexAttributes compliances(0, 0, 1 / 2e-5F);
+  shared->CreateConstraints(&compliances, 1, Shared::EBendType::Dihedral);
+  shared->Optimize();
+  JPH::SoftBodyCreationSettings settings(shared, JPH::Vec3::sZero(), JPH::Quat::sIdentity(), 1);
+  settings.mNumIterations = iterations;
+  settings.mFriction = 0.5F;
+  settings.mLinearDamping = 0;
+  settings.mVertexRadius = 0.0025F;
+  settings.mUpdatePosition = settings.mAllowSleeping = false;
+  private_->cloth = bodies.CreateAndAddSoftBody(settings, JPH::EActivation::Activate);
+}
+
+std::vector<Vector> DirectJolt::cloth() const {
+  std::vector<Vector> points;
+  const auto* motion = static_cast<const JPH::SoftBodyMotionProperties*>(
+      private_->body(private_->cloth).GetMotionProperties());
+  for (const JPH::SoftBodyVertex& vertex : motion->GetVertices()) points.push_back(vector(vertex.mPosition));
+  return points;
 }
 
 void DirectJolt::remove_oldest(size_t count) {

@@ -1,4 +1,5 @@
-// Boxes of 1 m and 1 kg on a floor, in Jolt alone, with the settings that Scree gives it.
+// Boxes of 1 m and 1 kg on a floor, or a cloth on a ball, in Jolt alone, with the settings that Scree gives
+// it.
 #pragma once
 
 #include <memory>
@@ -28,6 +29,12 @@ class [[gnu::visibility("default")]] DirectJolt {
   /// Advances 1/60 s, and reads back the awake boxes.
   void step();
   std::vector<Box> boxes() const;
+
+  /// A static ball of 0.5 m radius, and a soft body of 0.2 kg/m² whose edges are as stiff as the iterations
+  /// allow.
+  void add_ball_and_cloth(Vector ball, std::span<const Vector> points, std::span<const int32_t> triangles,
+                          float area, int iterations);
+  std::vector<Vector> cloth() const;
 
  private:
   struct Private;
