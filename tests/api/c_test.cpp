@@ -138,7 +138,8 @@ TEST_F(CInterface, BadArraysAreErrors) {
   EXPECT_INVALID(scree_geometry_set(made, nullptr, nullptr, "name", &texts), "row 2 of a table of 2");
   EXPECT_INVALID(scree_geometry_set(made, nullptr, nullptr, ".shape", &three), "cannot name");
   EXPECT_INVALID(scree_geometry_set(made, nullptr, nullptr, "point1", &three), "read-only");
-  EXPECT_INVALID(scree_geometry_set(made, "point", nullptr, "id", &three), "points, mesh, physics or curves");
+  EXPECT_INVALID(scree_geometry_set(made, "point", nullptr, "id", &three),
+                 "points, mesh, physics, curves or matter");
   EXPECT_INVALID(scree_geometry_set(made, "points", "face", "id", &three), "no face domain");
 }
 

@@ -2,6 +2,7 @@
 #include <malloc.h>
 
 #include "core/matter/matter.hpp"
+#include "core/physics/world/world.hpp"
 #include "tools/benchmarks/jolt/direct.hpp"
 #include "tools/benchmarks/workload.hpp"
 
@@ -41,7 +42,6 @@ class Drape : public Workload {
 
   double run_graph() override {
     instance_.reset();
-    const size_t before = allocated();
     load(setup_, graph_);
     next_frame();
     rest_ = *instance_->output("out").geometry().find(matter_kind);
@@ -50,14 +50,26 @@ class Drape : public Workload {
                   return read(instance_->output("out").geometry().find(matter_kind)->points(),
                               builtin::position);
                 });
-    bytes_ = std::max(bytes_, allocated() - std::min(before, allocated()));
     return own_.seconds;
   }
   double run_baseline() override { return 0; }
   void check() override { require(own_.stretch > 0 && own_.stretch < 0.05, "the stretch"); }
 
  protected:
-  static size_t allocated() { return mallinfo2().uordblks + mallinfo2().hblkhd; }
+  /// Of the attributes, and of all that a world allocates for them as the run has left them.
+  size_t bytes() const {
+    const auto allocated = [] { return mallinfo2().uordblks + mallinfo2().hblkhd; };
+    Geometry world = instance_->output("out").geometry();
+    size_t sum = 0;
+    for (const Attributes& elements : world.find(matter_kind)->domains) {
+      for (const auto& [name, array] : elements)
+        sum += array.size() * plane_count(array.type()) * sizeof(Word);
+    }
+    sum -= allocated();
+    create_world(world, {0, 0, -9.81F});
+    step_world(world, {.duration = 1.0F / steps});
+    return sum + allocated();
+  }
 
   template <class Step, class Read>
   Run play(const Step& step, const Read& positions) const {
@@ -82,24 +94,24 @@ class Drape : public Workload {
   std::string graph_;
   Component rest_{matter_kind};
   Run own_;
-  size_t bytes_ = 0;
 };
 
-/// Jolt gets the most iterations, in steps of a fifth, at which it still stretches more.
+/// Jolt gets the most iterations, in steps of a half, at which it still stretches more. With few it flies
+/// apart.
 template <bool meets_itself>
 class AgainstJolt final : public Drape {
  public:
   explicit AgainstJolt(const Setup& setup) : Drape(setup, setup.size, meets_itself) {
     Drape::run_graph();
-    for (int more = iterations_; more <= 200 && in_jolt(more).stretch >= own_.stretch; more += more / 5)
+    for (int more = iterations_ * 3 / 2; more <= most_iterations && !(in_jolt(more).stretch < own_.stretch);
+         more += more / 2)
       iterations_ = more;
   }
   double run_baseline() override { return (other_ = in_jolt(iterations_)).seconds; }
   void check() override {
     Drape::check();
     fmt::print(stderr, "A stretch of {:.3f}%, and Jolt's {:.3f}% with {} iterations. {} bytes a point.\n",
-               100 * own_.stretch, 100 * other_.stretch, iterations_,
-               (bytes_ + peak_bytes()) / rest_.points().size());
+               100 * own_.stretch, 100 * other_.stretch, iterations_, bytes() / rest_.points().size());
     require(other_.stretch < 0.1, "Jolt's stretch");
   }
 
@@ -114,7 +126,8 @@ class AgainstJolt final : public Drape {
     return play([&] { return timed([&] { jolt.step(); }); }, [&] { return Array::of(jolt.cloth()); });
   }
 
-  int iterations_ = 5;
+  static constexpr int most_iterations = 120;
+  int iterations_ = 20;
   Run other_;
 };
 
@@ -128,17 +141,17 @@ struct AgainstATenth final : Drape {
 
 const Registration registrations[] = {
     Registration::of<AgainstJolt<false>>(
-        {.name = "drape", .baseline = "Jolt's soft body", .target = 1.0 / 3, .size = 10'000, .rounds = 3}),
+        {.name = "drape", .baseline = "Jolt's soft body", .target = 1.0 / 3, .size = 10'000, .rounds = 2}),
     Registration::of<AgainstJolt<true>>({.name = "drape_meeting_itself",
                                          .baseline = "Jolt's, which does not",
                                          .target = 1,
                                          .size = 10'000,
-                                         .rounds = 3}),
+                                         .rounds = 2}),
     Registration::of<AgainstATenth>({.name = "drape_large",
                                      .baseline = "a tenth of the points",
                                      .target = 12,
                                      .size = 100'000,
-                                     .rounds = 3})};
+                                     .rounds = 2})};
 
 }  // namespace
 }  // namespace scree::bench

@@ -13,7 +13,7 @@ constexpr int contact_rounds = 4, zone_rounds = 64;
 constexpr float least_share = 0.1F;
 /// Nearer than this share, it is not known which side a point is on, and the pair is left alone.
 constexpr float lost_share = 1e-3F;
-/// Of an overlap within matter, in each substep and in m/s.
+/// Of the overlap of a pair, in each substep and in m/s.
 constexpr float mended_share = 0.1F, parting_speed = 0.3F;
 
 }  // namespace
@@ -142,7 +142,7 @@ class Collisions::Round {
     if (is_inside && (contact->count < 2 || dot(elevation, contact->normal) > -0.3F)) return;
     if (is_inside) contact->normal = -contact->normal;
     const float clearance = (is_inside ? -approach.distance : approach.distance) - thickness;
-    if (contact->obstacle >= 0) {
+    if (is_inside) {
       contact->set_clearance(clearance, duration_);
     } else {
       // Layers that were eased apart under a load would never come to rest. They part like a damped spring.

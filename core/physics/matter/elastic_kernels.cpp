@@ -41,7 +41,7 @@ HWY_INLINE Moves<3> moves_of(const Lanes<Membranes>& own, const Quad* base, cons
   const F even = (pull_most + pull_least) * difference * half, odd = (pull_most - pull_least) * sum * half;
   const V stress_u = even_u * even + odd_u * odd, stress_v = even_v * even + odd_v * odd;
   const V g1 = stress_u * a + stress_v * b, g2 = stress_v * c, g0 = g1 + g2;
-  const F step = step_of(own.value(3) * squared_duration, pull_most * most + pull_least * least,
+  const F step = step_of(own.value(3) * squared_duration, pull_most * pull_most + pull_least * pull_least,
                          p0.mobility * dot(g0, g0) + p1.mobility * dot(g1, g1) + p2.mobility * dot(g2, g2));
   return {g0 * (step * p0.mobility), g1 * hn::Neg(step * p1.mobility), g2 * hn::Neg(step * p2.mobility)};
 }

@@ -165,6 +165,7 @@ class Arranger {
           batch.set(lane, elements[alike[std::min(first + lane, alike.size() - 1)]]);
       }
     }
+    batches.shrink_to_fit();
     numbers = std::move(by_color[64]);
   }
 

@@ -125,7 +125,8 @@ Hide::Hide(const Fabric& fabric) : spacings(fabric.points.size()) {
   large.neighbors = neighbors_of(
       large.patches.size(),
       within_two(neighbors_of(coarse.count, ends_of(links_between(coarse, links))), coarse_numbers));
-  bounds.resize(facets.size());
+  facets.shrink_to_fit();
+  small.patches.shrink_to_fit();
 }
 
 Span Hide::normals_of(size_t facet, std::span<const Quad> from, std::span<const Quad> to) const {
@@ -143,6 +144,7 @@ Span Hide::normals_of(size_t facet, std::span<const Quad> from, std::span<const 
 
 void Hide::follow(std::span<const Quad> from, std::span<const Quad> to, std::span<const Span> point_bounds,
                   std::span<const uint8_t> is_new) {
+  bounds.resize(facets.size());
   const auto renew = [&](Patch& patch) {
     patch.center = Quad{};
     patch.bounds = patch.normals = Span();

@@ -12,6 +12,8 @@ namespace {
 
 using physics::Archive, physics::Step;
 
+constexpr size_t bytes_per_point = 700;
+
 /// A hash of all that a Fabric is made from. It reads only the arrays that it has not seen.
 class FabricDigest {
  public:
@@ -139,6 +141,10 @@ class MatterSolver final : public physics::Solver {
     if (!is_moving_) return;
     if (!simulation_ || !std::ranges::equal(rows, simulation_->rows())) {
       simulation_.reset();
+      // It is not pooled, so this stands for it against the run's limit. Memory that is never touched costs
+      // nothing.
+      reserve_ = Buffer();
+      reserve_ = Buffer(rows.size() * bytes_per_point);
       Component part = *matter_;
       if (rows.size() < part.points().size()) keep_points(part, rows);
       simulation_ =
@@ -196,6 +202,7 @@ class MatterSolver final : public physics::Solver {
   uint64_t planned_ = 0;
   Grouping things_;
   std::unique_ptr<Simulation> simulation_;
+  Buffer reserve_;
 
   // Of the step in hand.
   Coupling* coupling_ = nullptr;

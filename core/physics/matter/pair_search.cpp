@@ -197,6 +197,7 @@ class PairSearch::Finder {
 };
 
 PairSearch::PairSearch(const Fabric& fabric) : fabric_(fabric), hide_(fabric) {
+  rests_.reserve(fabric.points.size());
   for (size_t point = 0; point < fabric.points.size(); ++point) {
     const float spacing = hide_.spacings[point], radius = fabric.points[point].radius;
     radii_.push_back(radius);

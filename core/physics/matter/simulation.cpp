@@ -27,6 +27,8 @@ Simulation::Simulation(const Component& part, std::vector<int32_t> rows, size_t 
   for (Quads* values :
        {&points_.base, &points_.shift, &points_.start, &points_.eased, &velocities_, &accelerations_})
     values->resize(rows_.size());
+  fabric_.triangles.shrink_to_fit();
+  fabric_.links.shrink_to_fit();
   // These have served.
   fabric_.hinges = std::vector<Fabric::Hinge>();
   fabric_.sides = std::vector<Fabric::Edge>();

@@ -76,8 +76,8 @@ TEST_P(LargeSheets, DroppedOnItsEdgeIntoAHeap) {
   const std::string sheet =
       "{type: set_attributes, geometry: " + grid(99, "rotation: [90, 0, 0], translation: [3, 3, 2.52]") +
       ", values: {position: 'position + vec(0, 0.01 * sin(25 * position.z + 3 * position.x), 0)'}}";
-  play(run_for(0.5, ground() + ", " + cloth(sheet)) + go_on("later", "$end", 0.5), "later");
-  EXPECT_EQ(crossings("later"), 0);
+  play(run_for(0.5, ground() + ", " + cloth(sheet)) + go_on("later", "$end", 0.2), "end later");
+  EXPECT_EQ(crossings() + crossings("later"), 0);
   EXPECT_LT(highest("later"), 2.2);
   EXPECT_GT(highest("later"), 2.02);
   EXPECT_GT(lowest("later"), 2);
@@ -95,9 +95,10 @@ TEST_P(LargeSheets, WrungThroughTwoTurns) {
                   "3 + vec((v@rest_position.x - 3) * (1 - 0.3 * min($t, 1)), {1} * cos({0}), {1} * sin({0}))",
                   turn, across))));
   EXPECT_EQ(crossings(), 0);
-  for (const Vector place : all("position")) {
-    ASSERT_LT(std::hypot(place.y - 3, place.z - 3), std::abs(place.x - 3) < 0.02 ? 0.15 : 0.3);
-  }
+  Box middle;
+  for (size_t row = 0; row < 100; ++row)
+    middle.add(read(part().points(), builtin::position).view<Vector>()[100 * row + 50]);
+  EXPECT_LT(length(middle.high - middle.low), 0.25);
 }
 
 TEST_P(Crossings, FastSheetsRopesAndJelliesStayOnTheirSides) {

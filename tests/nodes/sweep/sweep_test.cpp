@@ -32,6 +32,9 @@ nodes:
   volume: {type: soft_volume, mesh: $box, distance: 1}
   ring: {type: circle_curve, count: 5}
   lines: {type: points_to_curves, points: $grid, by: index // 11}
+  sheet: {type: cloth, mesh: {type: grid_mesh, columns: 2}}
+  jelly: {type: soft_body, mesh: $box, spacing: 1}
+  stuff: {type: join_geometry, geometry: [$sheet, $jelly, {type: rope, curves: $ring}]}
   lump: {type: mesh_to_sdf, mesh: $box, voxel_size: 0.25}
 )";
 
@@ -67,6 +70,7 @@ Texts values_of(Type type, bool field) {
               "$shown",
               "$ring",
               "$lines",
+              "$stuff",
               "empty",
               "{type: points}",
               "{type: points, count: 0}",

@@ -115,7 +115,7 @@ typedef struct scree_array {
 } scree_array;
 
 /* ---- Geometry ----
- * `component` is "points", "mesh", "physics", "curves", or NULL for the only one that has elements.
+ * `component` is "points", "mesh", "physics", "curves", "matter", or NULL for the only one with elements.
  * `domain` is "point", "edge", "face", "corner", "curve", or NULL for "point".
  * An attribute goes by its bare name, or with its type as in "f@heat", or by one of these: */
 #define SCREE_INSTANCE ".instance"    /* On points and bodies: the mesh that each shows. */
