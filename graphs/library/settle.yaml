@@ -25,7 +25,9 @@ nodes:
       changed: {type: $behavior, geometry: $world}
       fallen: {type: statistic, geometry: $changed, component: physics, selection: $fell}
       left: {type: delete, geometry: $changed, component: physics, selection: $fell}
-      stepped: {type: time_step, geometry: $left, delta_time: $delta_time}
+      # In a vacuum, a cloth would swing for minutes.
+      calmed: {type: apply_force_field, geometry: $left, component: matter, mode: acceleration, force: -velocity / (1 + $delta_time)}
+      stepped: {type: time_step, geometry: $calmed, delta_time: $delta_time}
     next: {world: $stepped, escaped: $escaped + $fallen.count, still: $stepped.asleep}
     until: $stepped.asleep
   awake:

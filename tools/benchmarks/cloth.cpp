@@ -96,15 +96,15 @@ class Drape : public Workload {
   Run own_;
 };
 
-/// Jolt gets the most iterations, in steps of a half, at which it still stretches more. With few it flies
+/// Jolt gets the most iterations, in steps of a quarter, at which it still stretches more. With few it flies
 /// apart.
 template <bool meets_itself>
 class AgainstJolt final : public Drape {
  public:
   explicit AgainstJolt(const Setup& setup) : Drape(setup, setup.size, meets_itself) {
     Drape::run_graph();
-    for (int more = iterations_ * 3 / 2; more <= most_iterations && !(in_jolt(more).stretch < own_.stretch);
-         more += more / 2)
+    for (int more = iterations_ * 5 / 4; more <= most_iterations && !(in_jolt(more).stretch < own_.stretch);
+         more += more / 4)
       iterations_ = more;
   }
   double run_baseline() override { return (other_ = in_jolt(iterations_)).seconds; }
@@ -127,7 +127,7 @@ class AgainstJolt final : public Drape {
   }
 
   static constexpr int most_iterations = 120;
-  int iterations_ = 20;
+  int iterations_ = 16;
   Run other_;
 };
 

@@ -43,6 +43,7 @@ bool ContactSolver::is_squeeze(Squeeze& squeeze) const {
 void ContactSolver::solve(const Squeeze& squeeze) const {
   Contact& contact = *squeeze.contact;
   std::array<float, 4> shares{};
+  std::array<Quad, 4> grips{};
   Quad slip = moved(contact);
   float clearance = contact.slack + dot(slip, contact.normal), give = contact.body_give,
         most_give = contact.most_body_give, least = -contact.push;
@@ -53,14 +54,18 @@ void ContactSolver::solve(const Squeeze& squeeze) const {
       const Quad way = moved(*back);
       shares[i] = -dot(back->normal, left);
       left += back->normal * shares[i];
+      // In a slight wedge, friction keeps the point from being shot out.
+      if (length(left) <= back->friction * shares[i]) grips[i] = -std::exchange(left, Quad{});
       slip -= way * weight;
       clearance += (back->slack + dot(way, back->normal)) * shares[i];
       give += back->body_give * shares[i];
       most_give += back->most_body_give * std::abs(weight);
       least = std::max(least, -back->push / shares[i]);
     }
-    give += mobility * dot(left, left);
-    most_give += mobility * dot(left, left);
+    // The impulses cancel only to a float's precision, so they must not be too large for the point.
+    const float own = mobility * (dot(left, left) + 3e-5F * weight * weight);
+    give += own;
+    most_give += own;
   }
   const float push = std::max(-clearance / give, std::min(least, 0.0F));
   if (push == 0 && contact.push == 0) return;
@@ -70,17 +75,15 @@ void ContactSolver::solve(const Squeeze& squeeze) const {
     }
   };
   apply(contact, push, Quad{});
-  for_each_back([&](Contact& back, uint32_t i) { apply(back, push * shares[i], Quad{}); });
+  for_each_back([&](Contact& back, uint32_t i) { apply(back, push * shares[i], grips[i] * push); });
 
-  const auto across = [](Quad v, const Contact& of) { return v - of.normal * dot(v, of.normal); };
-  const Quad drag = across(slip, contact) / -most_give;
+  const Quad drag = (contact.normal * dot(slip, contact.normal) - slip) / most_give;
   float share = share_within(contact, drag);
   for_each_back([&](const Contact& back, uint32_t i) {
-    share = std::min(share, share_within(back, across(drag, back) * -contact.weights[i]));
+    share = std::min(share, share_within(back, drag * -contact.weights[i]));
   });
   apply(contact, 0, drag * share);
-  for_each_back(
-      [&](Contact& back, uint32_t i) { apply(back, 0, across(drag, back) * (-contact.weights[i] * share)); });
+  for_each_back([&](Contact& back, uint32_t i) { apply(back, 0, drag * (-contact.weights[i] * share)); });
 }
 
 }  // namespace scree::matter

@@ -50,12 +50,14 @@ class ContactSolver {
     const Quad way = moved(contact);
     const float rise = dot(way, contact.normal);
     if (rise >= -contact.slack && contact.push == 0) return;
-    const float push =
-        std::max(contact.push - (contact.slack + rise) / (contact.give + contact.body_give), 0.0F);
-    const Quad drag =
-        limited(contact.drag - (way - contact.normal * rise) * (1 / (contact.give + contact.most_body_give)),
-                contact.friction * push);
-    apply(contact, push - contact.push, drag - contact.drag);
+    const float push = std::max(-(contact.slack + rise) / (contact.give + contact.body_give), -contact.push);
+    Quad drag = (contact.normal * rise - way) * (1 / (contact.give + contact.most_body_give));
+    const Quad sum = contact.drag + drag;
+    const float limit = contact.friction * (contact.push + push);
+    // Friction that it has is never taken back. In a squeeze that would fling the point.
+    if (const float most = std::max(limit * limit, dot(contact.drag, contact.drag)); dot(sum, sum) > most)
+      drag = sum * std::sqrt(most / dot(sum, sum)) - contact.drag;
+    apply(contact, push, drag);
   }
   void ease(const Contact& contact) const {
     if (contact.overlap <= 0 || contact.give == 0) return;

@@ -13,12 +13,12 @@ namespace scree::matter::HWY_NAMESPACE {
 namespace {
 
 /// How far to go along a gradient. `stiffness` is times the square of the substep. A unit step relaxes the
-/// strain by `relief` over `size`. XPBD has the whole relief in the divisor. Each element's neighbors undo
+/// strain by `relief`. XPBD has the whole relief in the divisor. Each element's neighbors undo
 /// half of it before the substep ends, so with half the material is as stiff as it should be, until the step
 /// reaches the rest shape.
-HWY_INLINE F step_of(F stiffness, F size, F relief) {
+HWY_INLINE F step_of(F stiffness, F relief) {
   const F full = stiffness * relief;
-  return stiffness * size / safe(hn::Max(size + full * all(0.5F), full));
+  return stiffness / hn::Max(all(1) + full * all(0.5F), full);
 }
 
 template <size_t count>
@@ -41,8 +41,13 @@ HWY_INLINE Moves<3> moves_of(const Lanes<Membranes>& own, const Quad* base, cons
   const F even = (pull_most + pull_least) * difference * half, odd = (pull_most - pull_least) * sum * half;
   const V stress_u = even_u * even + odd_u * odd, stress_v = even_v * even + odd_v * odd;
   const V g1 = stress_u * a + stress_v * b, g2 = stress_v * c, g0 = g1 + g2;
-  const F step = step_of(own.value(3) * squared_duration, pull_most * pull_most + pull_least * pull_least,
-                         p0.mobility * dot(g0, g0) + p1.mobility * dot(g1, g1) + p2.mobility * dot(g2, g2));
+  // A step that depended on the strain would make a force that does work round a loop. So this one suits the
+  // mean direction, and goes little past the rest shape in the worst.
+  const F sum_bc = b + c, xx = a * a * (p0.mobility + p1.mobility),
+          xy = a * (p1.mobility * b + p0.mobility * sum_bc),
+          yy = p1.mobility * b * b + p2.mobility * c * c + p0.mobility * sum_bc * sum_bc;
+  const F mean = (xx + yy) * all(0.5F), worst = mean + hn::Sqrt((xx - mean) * (xx - mean) + xy * xy);
+  const F step = hn::Min(step_of(own.value(3) * squared_duration, mean), all(1.3F) / safe(worst));
   return {g0 * (step * p0.mobility), g1 * hn::Neg(step * p1.mobility), g2 * hn::Neg(step * p2.mobility)};
 }
 
@@ -54,7 +59,7 @@ HWY_INLINE Moves<4> moves_of(const Lanes<FlatBends>& own, const Quad* base, cons
   const F k0 = own.value(0), k1 = own.value(1), k2 = own.value(2), k3 = own.value(3);
   const F w0 = p0.mobility * k0, w1 = p1.mobility * k1, w2 = p2.mobility * k2, w3 = p3.mobility * k3;
   const V bend = ((p0.place - p1.place) * k1 + (p0.place - p2.place) * k2 + (p0.place - p3.place) * k3) *
-                 step_of(squared_duration, all(1), w0 * k0 + w1 * k1 + w2 * k2 + w3 * k3);
+                 step_of(squared_duration, w0 * k0 + w1 * k1 + w2 * k2 + w3 * k3);
   return {bend * w0, bend * w1, bend * w2, bend * w3};
 }
 
@@ -74,7 +79,7 @@ HWY_INLINE Moves<4> moves_of(const Lanes<Hinges>& own, const Quad* base, const Q
                 hn::Sqrt(all(2) / hn::Max(all(1) + cosine * own.value(1) + sine * own.value(2), all(1e-4F)));
   const V g2 = n2 * per_left, g3 = n3 * per_right,
           g1 = (g2 * dot(left, along) + g3 * dot(right, along)) * hn::Neg(per_length), g0 = g1 + g2 + g3;
-  const F step = off * step_of(own.value(0) * squared_duration, all(1),
+  const F step = off * step_of(own.value(0) * squared_duration,
                                p0.mobility * dot(g0, g0) + p1.mobility * dot(g1, g1) +
                                    p2.mobility * dot(g2, g2) + p3.mobility * dot(g3, g3));
   return {g0 * hn::Neg(step * p0.mobility), g1 * (step * p1.mobility), g2 * (step * p2.mobility),
@@ -103,10 +108,10 @@ HWY_INLINE Moves<4> moves_of(const Lanes<Solids>& own, const Quad* base, const Q
   const F swelling_reach = p0.mobility * dot(c0, c0) + p1.mobility * dot(c1, c1) + p2.mobility * dot(c2, c2) +
                            p3.mobility * dot(c3, c3);
   // The two parts add up, and together they must not go far past the rest shape.
-  const F shear = hn::Min(step_of(own.value(9) * squared_duration, all(1), reach), all(0.35F) / safe(reach));
+  const F shear = hn::Min(step_of(own.value(9) * squared_duration, reach), all(0.35F) / safe(reach));
   const F swell =
-      (dot(u, across_u) - all(1)) * hn::Min(step_of(own.value(10) * squared_duration, all(1), swelling_reach),
-                                            all(0.75F) / safe(swelling_reach));
+      (dot(u, across_u) - all(1)) *
+      hn::Min(step_of(own.value(10) * squared_duration, swelling_reach), all(0.75F) / safe(swelling_reach));
   const V g1 = (u * r1.x + v * r1.y + w * r1.z - c1) * shear + c1 * swell,
           g2 = (u * r2.x + v * r2.y + w * r2.z - c2) * shear + c2 * swell,
           g3 = (u * r3.x + v * r3.y + w * r3.z - c3) * shear + c3 * swell;

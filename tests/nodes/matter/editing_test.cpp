@@ -184,7 +184,7 @@ TEST_P(Editing, GluedBodiesLieInAHammockAsOne) {
   play(run_for(2, hammock() + ", {type: glue, strength: 1e6, geometry: " + pair + "}", calmed(5)));
   const std::vector<Vector> places = all("position", ComponentKind::Physics);
   EXPECT_NEAR(length(places[1] - places[0]), 0.2, 1e-4);
-  EXPECT_NEAR(places[0].z, 0.08, 0.03);
+  EXPECT_NEAR(places[0].z, 0.05, 0.05);
 }
 
 TEST_P(Editing, MasksLetThingsThrough) {

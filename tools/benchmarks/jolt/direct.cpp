@@ -15,7 +15,11 @@
 #include <Jolt/Physics/SoftBody/SoftBodyMotionProperties.h>
 #include <Jolt/RegisterTypes.h>
 
+#include <algorithm>
 #include <deque>
+#include <numeric>
+
+#include "core/base/hash.hpp"
 
 namespace scree::bench {
 namespace {
@@ -67,6 +71,7 @@ struct DirectJolt::Private {
   JPH::RefConst<JPH::Shape> cube = new JPH::BoxShape(JPH::Vec3::sReplicate(0.5F));
   std::deque<JPH::BodyID> ids;
   JPH::BodyID cloth;
+  std::vector<uint32_t> cloth_numbers;
   /// By the body's index.
   std::vector<Box> read;
 };
@@ -125,11 +130,18 @@ void DirectJolt::add_ball_and_cloth(Vector ball, std::span<const Vector> points,
 
   using Shared = JPH::SoftBodySharedSettings;
   const JPH::Ref<Shared> shared = new Shared;
-  for (const auto [x, y, z] : points)
-    shared->mVertices.emplace_back(JPH::Float3(x, y, z), JPH::Float3(0, 0, 0),
-                                   float(points.size()) / (0.2F * area));
+  // Jolt solves edges in the order of their points. Row by row, a sheet of this size flies apart.
+  std::vector<uint32_t>& numbers = private_->cloth_numbers;
+  numbers.resize(points.size());
+  std::iota(numbers.begin(), numbers.end(), 0);
+  std::ranges::sort(numbers, {}, mix_bits);
+  shared->mVertices.resize(points.size());
+  for (size_t i = 0; const auto [x, y, z] : points)
+    shared->mVertices[numbers[i++]] =
+        Shared::Vertex({x, y, z}, {0, 0, 0}, float(points.size()) / (0.2F * area));
   for (size_t i = 0; i < triangles.size(); i += 3)
-    shared->AddFace(Shared::Face(triangles[i], triangles[i + 1], triangles[i + 2]));
+    shared->AddFace(
+        Shared::Face(numbers[triangles[i]], numbers[triangles[i + 1]], numbers[triangles[i + 2]]));
   const Shared::VertexAttributes compliances(0, 0, 1 / 2e-5F);
   shared->CreateConstraints(&compliances, 1, Shared::EBendType::Dihedral);
   shared->Optimize();
@@ -146,7 +158,8 @@ std::vector<Vector> DirectJolt::cloth() const {
   std::vector<Vector> points;
   const auto* motion = static_cast<const JPH::SoftBodyMotionProperties*>(
       private_->body(private_->cloth).GetMotionProperties());
-  for (const JPH::SoftBodyVertex& vertex : motion->GetVertices()) points.push_back(vector(vertex.mPosition));
+  for (const uint32_t number : private_->cloth_numbers)
+    points.push_back(vector(motion->GetVertex(number).mPosition));
   return points;
 }
 
