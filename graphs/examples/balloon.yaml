@@ -1,6 +1,6 @@
 scree: 1
 description: >
-  A balloon on a string tugs at a weight in the wind. It is blown up further and further, until it bursts.
+  A balloon on a string tugs at a weight in the wind. It is blown up further and further, until it tears and sinks.
 frames: {end: 120}
 
 inputs:
@@ -15,6 +15,7 @@ nodes:
       values: {position: "position * vec(1 + position.z, 1 + position.z, 1.2) + vec(0, 0, 1.04)"}
     density: 0.05
     stretch_stiffness: if(position.z < 0.84, 400, 100)
+    bend_stiffness: 0
     pressure: 20
     tear_strain: if(position.z < 0.84, 5, 0.3)
     damping: 20
@@ -23,7 +24,7 @@ nodes:
   string:
     type: rope
     curves: {type: line_curve, start: [0, 0, 0.1], end: [0, 0, 0.8], count: 21}
-    radius: 0.003
+    radius: 0.001
     density: 0.005
     stretch_stiffness: 500
     damping: 20

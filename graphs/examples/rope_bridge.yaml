@@ -68,4 +68,8 @@ nodes:
       world: {type: time_step, geometry: $world}
 
 outputs:
-  scene: $sim.world
+  scene:
+    type: join_geometry
+    geometry:
+      - {type: delete, geometry: $sim.world, component: matter, selection: true}
+      - {type: curves_to_mesh, curves: {type: matter_to_geometry, geometry: $sim.world}, segments: 6}

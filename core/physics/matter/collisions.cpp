@@ -148,6 +148,12 @@ class Collisions::Round {
       // Layers that were eased apart under a load would never come to rest. They part like a damped spring.
       contact->slack = std::max({clearance, clearance * mended_share, -parting_speed * duration_});
     }
+    // Round a corner they part by themselves as they slide. Without this, each seam of a flat mesh would be a
+    // bump.
+    if (!is_inside && std::ranges::count(approach.weights, 0.0F) > 0) {
+      const Quad slide = moved - approach.normal * dot(moved, approach.normal);
+      contact->slack += std::min(dot(slide, slide) / (2 * approach.distance), approach.distance / 2);
+    }
     contacts.push_back(*contact);
   }
 
@@ -206,6 +212,16 @@ class Collisions::Round {
       if (solver_.is_squeeze(squeeze)) squeezes_.push_back(squeeze);
     }
     for (const int32_t point : backed) owner_.backs_[point] = nullptr;
+    std::vector<float> counts(obstacles_.movers.size());
+    const auto count_of = [&](const ContactSolver::Squeeze& squeeze) -> float& {
+      return counts[obstacles_.all[squeeze.contact->obstacle].mover];
+    };
+    for (const ContactSolver::Squeeze& squeeze : squeezes_) {
+      if (squeeze.contact->obstacle >= 0) ++count_of(squeeze);
+    }
+    for (ContactSolver::Squeeze& squeeze : squeezes_) {
+      if (squeeze.contact->obstacle >= 0) squeeze.sharers = std::max(count_of(squeeze) / 3, 1.0F);
+    }
   }
 
   void solve_all(bool backwards) {

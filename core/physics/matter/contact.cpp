@@ -45,8 +45,8 @@ void ContactSolver::solve(const Squeeze& squeeze) const {
   std::array<float, 4> shares{};
   std::array<Quad, 4> grips{};
   Quad slip = moved(contact);
-  float clearance = contact.slack + dot(slip, contact.normal), give = contact.body_give,
-        most_give = contact.most_body_give, least = -contact.push;
+  float clearance = contact.slack + dot(slip, contact.normal), give = contact.body_give * squeeze.sharers,
+        most_give = contact.most_body_give * squeeze.sharers, least = -contact.push;
   for (uint32_t i = 0; i < contact.count; ++i) {
     const float weight = contact.weights[i], mobility = points_.mobility(contact.points[i]);
     Quad left = contact.normal * weight;

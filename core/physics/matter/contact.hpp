@@ -85,6 +85,8 @@ class ContactSolver {
     Contact* contact;
     /// For each of its points, the contact behind it, or null.
     std::array<Contact*, 4> backs;
+    /// It moves only one of this many shares of its body. Otherwise the first few would bear all, and stick.
+    float sharers = 1;
   };
   /// Whether it is one, after dropping the backs that do not stand in the way.
   bool is_squeeze(Squeeze& squeeze) const;

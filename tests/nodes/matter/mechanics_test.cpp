@@ -130,6 +130,21 @@ TEST_P(Mechanics, AClothHoldsOnASlopeUpToItsAngleOfFriction) {
   }
 }
 
+TEST_P(Mechanics, AClothThatIsPulledDragsADishByFrictionAlone) {
+  const std::string dish = body(
+      "shape: {type: cylinder_shape, radius: 0.1, height: 0.04}, position: [0.35, 0, 0.025], mass: 0.5, "
+      "friction: 0.08");
+  const std::string sheet =
+      cloth(grid(30, "translation: [0, 0, 0.0025], scale: [1.5, 0.5, 1]"), "pinned: position.x > 0.749");
+  for (const double speed : {0.3, 3.0}) {
+    play(run_for(0.25, fmt::format("$floor, {}, {}", sheet, dish),
+                 pins_at(fmt::format("v@rest_position + vec({} * $t, 0, 0)", speed))));
+    const double expected = std::min(speed, 0.2 * g * 0.25);
+    EXPECT_NEAR(last_body("velocity").x, expected, 0.25 * expected) << speed;
+    EXPECT_NEAR(last_body().z, 0.025, 0.003) << speed;
+  }
+}
+
 TEST_P(Mechanics, AFlatSheetFallsThroughAirAtItsTerminalSpeed) {
   play(run_for(1, cloth(grid(4), "bend_stiffness: 1"), "{type: apply_wind, geometry: $now}"));
   EXPECT_NEAR(-momentum().z / 0.2, std::sqrt(2 * 0.2 * g / (1.2 * 1.2)), 0.03);
