@@ -65,8 +65,13 @@ class Drape : public Workload {
       for (const auto& [name, array] : elements)
         sum += array.size() * plane_count(array.type()) * sizeof(Word);
     }
-    sum -= allocated();
+    // The engine's own share is left out.
+    const Component sheet = *world.find(matter_kind);
+    world.remove(matter_kind);
     create_world(world, {0, 0, -9.81F});
+    step_world(world, {.duration = 1.0F / steps});
+    sum -= allocated();
+    world.set(sheet);
     step_world(world, {.duration = 1.0F / steps});
     return sum + allocated();
   }
@@ -96,15 +101,15 @@ class Drape : public Workload {
   Run own_;
 };
 
-/// Jolt gets the most iterations, in steps of a quarter, at which it still stretches more. With few it flies
+/// Jolt gets the most iterations, in steps of two, at which it still stretches more. With few it flies
 /// apart.
 template <bool meets_itself>
 class AgainstJolt final : public Drape {
  public:
   explicit AgainstJolt(const Setup& setup) : Drape(setup, setup.size, meets_itself) {
     Drape::run_graph();
-    for (int more = iterations_ * 5 / 4; more <= most_iterations && !(in_jolt(more).stretch < own_.stretch);
-         more += more / 4)
+    for (int more = iterations_ + 2; more <= most_iterations && !(in_jolt(more).stretch < own_.stretch);
+         more += 2)
       iterations_ = more;
   }
   double run_baseline() override { return (other_ = in_jolt(iterations_)).seconds; }
@@ -126,8 +131,8 @@ class AgainstJolt final : public Drape {
     return play([&] { return timed([&] { jolt.step(); }); }, [&] { return Array::of(jolt.cloth()); });
   }
 
-  static constexpr int most_iterations = 120;
-  int iterations_ = 16;
+  static constexpr int most_iterations = 60;
+  int iterations_ = 20;
   Run other_;
 };
 

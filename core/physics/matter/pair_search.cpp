@@ -80,12 +80,57 @@ class PairSearch::Finder {
             search_.is_new_[facet.points[2]]) != 0;
   }
 
+  /// How low a facet reaches along an axis at the start and at the end, and then the same against the axis.
+  /// One that is clear of another on the same side at both times is so in between.
+  Quad extent_along(Quad axis, const Corners& corners) const {
+    Quad least = Quad{} + INFINITY;
+    for (const int32_t point : corners) {
+      const Quad from = search_.from_[point] * axis, to = search_.to_[point] * axis;
+      const Quad heights = __builtin_shufflevector(from, to, 0, 4, 0, 4) +
+                           __builtin_shufflevector(from, to, 1, 5, 1, 5) +
+                           __builtin_shufflevector(from, to, 2, 6, 2, 6);
+      least = lesser(least, heights * Quad{1, 1, -1, -1} - (search_.radii_[point] + search_.margins_[point]));
+    }
+    return least;
+  }
+
+  /// Those of a patch's facets that meet these bounds.
+  void facets_meeting(const Hide::Patch& patch, const Span& bounds, std::vector<int32_t>& found) const {
+    found.resize(patch.end - patch.begin);
+    size_t count = 0;
+    for (int32_t facet = patch.begin; facet < patch.end; ++facet) {
+      found[count] = facet;
+      count += size_t(hide_.bounds[facet].meets(bounds));
+    }
+    found.resize(count);
+  }
+
   void between_small_patches(const Hide::Patch& first, const Hide::Patch& second) {
-    for (int32_t i = first.begin; i < first.end; ++i) {
-      if (!hide_.bounds[i].meets(second.bounds) || !(second.is_new || has_new(hide_.facets[i]))) continue;
-      const Fabric::Point& own = all_[hide_.facets[i].points[0]];
-      for (int32_t j = &first == &second ? i + 1 : second.begin; j < second.end; ++j) {
-        if (!hide_.bounds[i].meets(hide_.bounds[j])) continue;
+    facets_meeting(first, second.bounds, firsts_);
+    facets_meeting(second, first.bounds, seconds_);
+    met_.resize(std::max(met_.size(), seconds_.size()));
+    for (const int32_t i : firsts_) {
+      const bool is_new = has_new(hide_.facets[i]);
+      const int32_t after = &first == &second ? i : -1;
+      size_t count = 0;
+      for (const int32_t j : is_new || second.is_new ? seconds_ : std::span<int32_t>()) {
+        met_[count] = j;
+        count += size_t(
+            all_hold(j > after, hide_.bounds[i].meets(hide_.bounds[j]), is_new || has_new(hide_.facets[j])));
+      }
+      if (count == 0) continue;
+      const Corners corners = hide_.facets[i].points;
+      const Quad origin = search_.to_[corners[0]],
+                 normal =
+                     normalize(cross(search_.to_[corners[1]] - origin, search_.to_[corners[2]] - origin));
+      const Quad slab = extent_along(normal, corners);
+      for (size_t k = 0, all = std::exchange(count, 0); k < all; ++k) {
+        const Quad other = extent_along(normal, hide_.facets[met_[count] = met_[k]].points);
+        const Quad sums = slab + __builtin_shufflevector(other, other, 2, 3, 0, 1);
+        count += size_t(std::max(std::min(sums[0], sums[1]), std::min(sums[2], sums[3])) <= 0);
+      }
+      const Fabric::Point& own = all_[corners[0]];
+      for (const int32_t j : std::span(met_).first(count)) {
         const Fabric::Point& other = all_[hide_.facets[j].points[0]];
         if ((own.group & other.mask) != 0 && (other.group & own.mask) != 0 &&
             (first.part != second.part || (own.meets_itself && other.meets_itself)))
@@ -98,7 +143,6 @@ class PairSearch::Finder {
                       const Span& second_bounds) {
     const Span* bounds = search_.bounds_.data();
     const uint8_t* is_new = search_.is_new_.data();
-    if (!has_new(first) && !has_new(second)) return;
     // Whether a pair is wanted is hard to foresee, so each is written, and only then counted or not.
     const auto note = [&](Raw& raw, const std::array<int32_t, 4>& points, bool is_wanted) {
       raw.pairs[raw.size] = points;
@@ -190,6 +234,7 @@ class PairSearch::Finder {
   const std::vector<Fabric::Point>& all_;
   const Points& points_;
   std::span<PairList> lists_;
+  std::vector<int32_t> firsts_, seconds_, met_;
   std::array<Raw, 2> raw_{};
   std::array<float, room> nearest_{};
   std::array<Pairs, room / batch_size> batches_{};
@@ -254,7 +299,7 @@ void PairSearch::start_over(Points& points, const Obstacles& obstacles) {
   for (size_t i = 0; i < points.count; i += sample_step)
     pace += length(points.moved(i) - common_) / (hide_.spacings[i] * samples);
   origin_ = first_ = obstacles.done;
-  end_ = std::min(obstacles.substeps, first_ + 3 + (pace > 1e-4F ? int(0.6F / pace) : obstacles.substeps));
+  end_ = std::min(obstacles.substeps, first_ + 3 + (pace > 1e-4F ? int(0.4F / pace) : obstacles.substeps));
 }
 
 bool PairSearch::update(Points& points, const Obstacles& obstacles) {
@@ -345,17 +390,23 @@ void PairSearch::search(Points& points, const Obstacles& obstacles) {
   std::vector<Box> boxes;
   for (const Hide::Patch& patch : hide_.meets_matter ? patches : std::span<const Hide::Patch>())
     boxes.push_back(patch.bounds.box());
-  const OverlapTree tree(boxes);
+  // A few patches are tested against all sooner than a tree is built.
+  const bool are_many = std::ranges::count(patches, true, &Hide::Patch::is_new) > 150;
+  const OverlapTree tree = are_many ? OverlapTree(boxes) : OverlapTree();
   parallel_for(patches.size(), patches_per_task, [&](size_t begin, size_t end) {
     const size_t task = begin / patches_per_task;
     Finder finder(*this, points, std::span(lists).subspan(2 * task, 2));
     for (auto a = int32_t(begin); size_t(a) < std::min(end, boxes.size()); ++a) {
       if (!patches[a].is_new) continue;
-      tree.visit(boxes[a], [&](int32_t b) {
+      const auto consider = [&](int32_t b) {
         // Each takes half of its pairs, so that the tasks are alike.
         if ((a == b || !patches[b].is_new || (a < b) == ((a + b) % 2 == 0)) && hide_.large.may_touch(a, b))
           finder.between_patches(a, b);
-      });
+      };
+      if (are_many) tree.visit(boxes[a], consider);
+      for (size_t b = 0; b < patches.size() && !are_many; ++b) {
+        if (patches[a].bounds.meets(patches[b].bounds)) consider(int32_t(b));
+      }
     }
     for (const Hit& hit : hits[task]) {
       const Piece& piece = obstacles.pieces[hit.piece];

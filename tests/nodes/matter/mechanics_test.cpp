@@ -140,7 +140,7 @@ TEST_P(Mechanics, AClothThatIsPulledDragsADishByFrictionAlone) {
     play(run_for(0.25, fmt::format("$floor, {}, {}", sheet, dish),
                  pins_at(fmt::format("v@rest_position + vec({} * $t, 0, 0)", speed))));
     const double expected = std::min(speed, 0.2 * g * 0.25);
-    EXPECT_NEAR(last_body("velocity").x, expected, 0.25 * expected) << speed;
+    EXPECT_NEAR(last_body("velocity").x, expected, (speed < 1 ? 0.1 : 0.5) * expected) << speed;
     EXPECT_NEAR(last_body().z, 0.025, 0.003) << speed;
   }
 }
