@@ -40,26 +40,31 @@ nodes:
     condition: $given.count > 0
     then: {type: merge_by_distance, geometry: $cloth, distance: 0}
     else: {type: set_attributes, geometry: $sheet, values: {color: [0.55, 0.08, 0.07]}}
-  edges: {type: statistic, geometry: {type: cloth, mesh: $flat}, domain: edge, value: f@rest_length}
+
+  # Files come in any unit, so it is draped at the origin, and as if it were from 0.5 to 3 m across.
+  factor: clamp(length($extent), 0.5, 3) / length($extent)
+  near: {type: transform_geometry, geometry: $flat, scale: $factor, translation: -$middle * $factor}
+  covered: {type: transform_geometry, geometry: $mesh, scale: $factor, translation: -$middle * $factor}
+  edges: {type: statistic, geometry: {type: cloth, mesh: $near}, domain: edge, value: f@rest_length}
 
   made:
     type: cloth
-    mesh: $flat
+    mesh: $near
     density: if($material == 'silk', 0.06, if($material == 'cotton', 0.15, if($material == 'denim', 0.45, 0.9)))
     bend_stiffness: if($material == 'silk', 1e-6, if($material == 'cotton', 1e-5, if($material == 'denim', 2e-4, 3e-3)))
     thickness: $edges.mean / 5
     friction: $friction
     damping: 20
-  solid: {type: rigid_bodies, shape: {type: mesh_shape, geometry: $mesh}, motion: static, friction: $friction}
+  solid: {type: rigid_bodies, shape: {type: mesh_shape, geometry: $covered}, motion: static, friction: $friction}
   ground:
     type: rigid_bodies
-    points: {type: points, count: "if($floor, 1, 0)", position: [$middle.x, $middle.y, $bounds.min.z]}
+    points: {type: points, count: "if($floor, 1, 0)", position: [0, 0, -$extent.z * $factor / 2]}
     shape: {type: plane_shape}
     motion: static
     friction: $friction
 
   # Time goes by the size, and a drag keeps the corners from whipping.
-  beat: sqrt(length($size + $extent) / 9.81)
+  beat: sqrt(length($size + $extent) * $factor / 9.81)
   loop:
     type: repeat
     iterations: $max_steps
@@ -73,7 +78,11 @@ nodes:
     until: $calm
   draped:
     type: warning
-    geometry: {type: matter_to_geometry, geometry: $loop.world}
+    geometry:
+      type: transform_geometry
+      geometry: {type: matter_to_geometry, geometry: $loop.world}
+      scale: 1 / $factor
+      translation: $middle
     condition: not $loop.still
     message: the cloth had not come to rest after ${$max_steps} steps
     hint: raise max_steps, or friction if it slides off

@@ -57,6 +57,44 @@ def test_a_clicked_body_shows_its_attributes_from_frame_to_frame(browser, view, 
     expect_patch(browser, RED, front_face(browser, -2, 4))
 
 
+MATTER = """scree: 1
+frames: {end: 3, fps: 1}
+nodes:
+  sheet:
+    type: cloth
+    mesh:
+      type: transform_geometry
+      geometry: {type: grid_mesh, size: 2}
+      rotation: [90, 0, 0]
+      translation: [-3, -1, 2]
+    color: [1, 0, 0]
+    velocity: [1, 0, 0]
+  jelly:
+    type: soft_body
+    mesh:
+      type: transform_geometry
+      geometry: {type: box_mesh, size: [2, 0.01, 2]}
+      translation: [3, -1, 2]
+    spacing: 1
+    color: [0, 0, 1]
+  sim:
+    type: simulation
+    state: {world: {type: physics_world, bodies: [$sheet, $jelly], gravity: 0}}
+    next: {world: {type: time_step, geometry: $world}}
+outputs: {scene: $sim.world}
+"""
+
+
+def test_cloth_and_soft_bodies_show_move_and_are_picked(browser, view, tmp_path):
+    start(browser, view, tmp_path, MATTER, *CAMERA)
+    expect_patch(browser, RED, front_face(browser, -3, 2))
+    expect_patch(browser, BLUE, front_face(browser, 3, 2))
+    go_to(browser, 2)
+    expect_patch(browser, RED, front_face(browser, -2, 2))
+    pointer_at(browser, front_face(browser, -2.3, 2.1)).click().perform()
+    browser.find(".picked", "matter")
+
+
 def test_a_body_is_framed(browser, view, tmp_path):
     start(browser, view, tmp_path, CARDS, *CAMERA)
     expect_patch(browser, RED, front_face(browser, -3, 2))

@@ -115,6 +115,7 @@ class AgainstJolt final : public Drape {
   double run_baseline() override { return (other_ = in_jolt(iterations_)).seconds; }
   void check() override {
     Drape::check();
+    bytes();  // The first time, the process fills its pool.
     fmt::print(stderr, "A stretch of {:.3f}%, and Jolt's {:.3f}% with {} iterations. {} bytes a point.\n",
                100 * own_.stretch, 100 * other_.stretch, iterations_, bytes() / rest_.points().size());
     require(other_.stretch < 0.1, "Jolt's stretch");
