@@ -73,7 +73,7 @@ nodes:
       slowed: {type: apply_force_field, geometry: $world, mode: acceleration, force: -velocity * 5 / $beat}
       stepped: {type: time_step, geometry: $slowed, delta_time: $beat / 30}
       motion: {type: statistic, geometry: $stepped, component: matter, value: length(velocity)}
-      calm: $motion.mean < 0.015 * $beat and $motion.max < 0.3 * $beat
+      calm: $motion.mean < 0.015 * $beat and $motion.max < 0.6 * $beat
     next: {world: $stepped, still: $calm}
     until: $calm
   draped:

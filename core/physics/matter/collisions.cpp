@@ -13,8 +13,9 @@ constexpr int contact_rounds = 4, zone_rounds = 64;
 constexpr float least_share = 0.1F;
 /// Nearer than this share, it is not known which side a point is on, and the pair is left alone.
 constexpr float lost_share = 1e-3F;
-/// Of the overlap of a pair, in each substep and in m/s.
-constexpr float mended_share = 0.1F, parting_speed = 0.3F;
+/// Of the overlap of a pair, in each substep and in m/s. With more, friction makes a cloth tremble on a sharp
+/// corner.
+constexpr float mended_share = 0.01F, parting_speed = 0.3F;
 
 }  // namespace
 
@@ -150,7 +151,7 @@ class Collisions::Round {
     }
     // Round a corner they part by themselves as they slide. Without this, each seam of a flat mesh would be a
     // bump.
-    if (!is_inside && std::ranges::count(approach.weights, 0.0F) > 0) {
+    if (clearance > 0 && std::ranges::count(approach.weights, 0.0F) > 0) {
       const Quad slide = moved - approach.normal * dot(moved, approach.normal);
       contact->slack += std::min(dot(slide, slide) / (2 * approach.distance), approach.distance / 2);
     }
