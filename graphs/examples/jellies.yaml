@@ -4,7 +4,7 @@ frames: {end: 90}
 
 inputs:
   count: {type: int, default: 9, min: 1, description: How many there are}
-  stiffness: {type: float, default: 2e4, min: 1000, description: "Young's modulus, in Pa"}
+  stiffness: {type: float, default: 2e4, min: 0, description: "Young's modulus, in Pa"}
 
 nodes:
   all:

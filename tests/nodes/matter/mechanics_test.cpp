@@ -136,11 +136,11 @@ TEST_P(Mechanics, AClothThatIsPulledDragsADishByFrictionAlone) {
       "friction: 0.08");
   const std::string sheet =
       cloth(grid(30, "translation: [0, 0, 0.0025], scale: [1.5, 0.5, 1]"), "pinned: position.x > 0.749");
-  for (const double speed : {0.3, 3.0}) {
+  for (const double speed : {0.3, 0.8}) {
     play(run_for(0.25, fmt::format("$floor, {}, {}", sheet, dish),
                  pins_at(fmt::format("v@rest_position + vec({} * $t, 0, 0)", speed))));
     const double expected = std::min(speed, 0.2 * g * 0.25);
-    EXPECT_NEAR(last_body("velocity").x, expected, (speed < 1 ? 0.1 : 0.5) * expected) << speed;
+    EXPECT_NEAR(last_body("velocity").x, expected, 0.1 * expected) << speed;
     EXPECT_NEAR(last_body().z, 0.025, 0.003) << speed;
   }
 }
