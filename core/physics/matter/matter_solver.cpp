@@ -63,7 +63,6 @@ class MatterSolver final : public physics::Solver {
     const uint64_t before = state_.digest;
     follow_fabric();
     is_moving_ = false;
-    rest_.reset();
     if (matter_ != nullptr) {
       const bool wakes_all = state_.digest != before || step.gravity_changed || coupling_->was_rearranged();
       rest_.emplace(matter_->points(), things_, step, wakes_all);
@@ -83,7 +82,6 @@ class MatterSolver final : public physics::Solver {
   bool is_at_rest() const override { return !is_moving_; }
 
   void prepare(const Step& step) override {
-    obstacles_.reset();
     if (is_moving_) advance(step);
     // A sleeper goes on bearing the matter that sleeps beside it.
     std::erase_if(state_.known, [&](const Acquaintance& one) {
@@ -187,9 +185,8 @@ class MatterSolver final : public physics::Solver {
     if (!damage.ties.empty()) stop_ignoring(points);
     unpick(*matter_, in_matter(damage.stitches));
     const size_t count = points.size();
-    if (!(!damage.torn.empty() && tear(*matter_, in_matter(damage.torn))) && damage.ties.empty() &&
-        damage.stitches.empty())
-      return;
+    const bool has_torn = !damage.torn.empty() && tear(*matter_, in_matter(damage.torn));
+    if (!has_torn && damage.ties.empty() && damage.stitches.empty()) return;
     for (size_t added = count; added < matter_->points().size(); ++added) rows.push_back(int32_t(added));
     follow_fabric();
     simulate(std::move(rows));

@@ -13,10 +13,7 @@ namespace scree::matter {
 /// Pairs of one kind. A pair's value is the distance that the two keep.
 struct PairList {
   void add(const Pairs::Element& pair) {
-    if (size % batch_size == 0) {
-      batches.emplace_back();
-      for (size_t lane = 1; lane < batch_size; ++lane) batches.back().set(lane, pair);
-    }
+    if (size % batch_size == 0) batches.emplace_back();
     batches.back().set(size++ % batch_size, pair);
   }
   /// Those with a point whose flag is set.

@@ -35,6 +35,10 @@ inline constexpr size_t points_per_task = 2048;
 struct Trouble : std::exception {
   Trouble(int32_t point, const char* message, const char* hint)
       : point(point), message(message), hint(hint) {}
+  static Trouble out_of_bounds(size_t point) {
+    return {int32_t(point), "has been thrown out of all bounds",
+            "look for extreme masses or forces around it"};
+  }
 
   int32_t point;
   /// It follows the point's label.

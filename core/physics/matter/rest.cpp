@@ -1,6 +1,6 @@
 #include "core/physics/matter/rest.hpp"
 
-#include "core/matter/matter.hpp"
+#include "core/physics/matter/vectors.hpp"
 
 namespace scree::matter {
 namespace {
@@ -8,17 +8,6 @@ namespace {
 /// Half a second, less what adding up steps can lose.
 constexpr float time_to_sleep = 0.4999F;
 constexpr float slow_speed = 0.03F, waking_stimulus = 0.05F;
-
-/// Reads vectors faster than a View does.
-struct Vectors {
-  Vectors(const Attributes& points, const Builtin& attribute) : Vectors(column(points, attribute)) {}
-  explicit Vectors(Array given) : array(std::move(given)) {}
-  Quad operator[](size_t i) const {
-    return Quad{array.plane<float>(0)[i], array.plane<float>(1)[i], array.plane<float>(2)[i], 0};
-  }
-
-  Array array;
-};
 
 bool differ(Quad a, Quad b) { return a[0] != b[0] || a[1] != b[1] || a[2] != b[2]; }
 
@@ -79,7 +68,7 @@ Rest::Rest(Attributes& points, const Grouping& things, const physics::Step& step
     Thing& thing = things_[things.numbers[i]];
     const bool is_moved = placed.ints()[i] == 0 || differ(positions[i], lasts[i]),
                is_pinned = pins.ints()[i] != 0;
-    const float still = stills.view<float>()[i], speed = std::min(length(velocities[i]), 1000.0F);
+    const float still = stills.view<float>()[i], speed = std::min(length(velocities[i]), most_speed);
     const bool is_stirred = speed > slow_speed && still >= time_to_sleep;
     const bool is_loaded =
         stimuli && still >= time_to_sleep && length((*stimuli)[i] - (*before)[i]) > waking_stimulus;
@@ -102,20 +91,16 @@ Rest::Rest(Attributes& points, const Grouping& things, const physics::Step& step
   points.set(is_placed.name, Array::filled(points.size(), true));
 }
 
-int32_t Rest::root(int32_t thing) {
-  while (things_[thing].parent != thing)
-    thing = things_[thing].parent = things_[things_[thing].parent].parent;
-  return thing;
-}
-
-void Rest::link_through_bodies(const Attributes& points, const Grouping& things, const OverlapTree& tree,
-                               Scenery& scenery, const Coupling& coupling) {
+std::vector<IndexPair> Rest::links_through_bodies(const Attributes& points, const Grouping& things,
+                                                  const OverlapTree& tree, Scenery& scenery,
+                                                  const Coupling& coupling) {
   const physics::Bodies& bodies = coupling.bodies();
+  std::vector<IndexPair> links;
   std::unordered_map<BodySlot, int32_t> firsts;
   const auto link = [&](BodySlot slot, int32_t thing) {
     things_[thing].is_awake = things_[thing].is_awake || bodies.is_awake(slot);
     if (bodies.is_dynamic(slot))
-      things_[root(thing)].parent = root(firsts.try_emplace(coupling.leader_of(slot), thing).first->second);
+      links.push_back({thing, firsts.try_emplace(coupling.leader_of(slot), thing).first->second});
   };
   const auto link_near = [&](std::span<const BodySlot> slots) {
     for (const BodySlot slot : slots) {
@@ -132,13 +117,13 @@ void Rest::link_through_bodies(const Attributes& points, const Grouping& things,
   }
   link_near(bodies.awake());
   if (things_.size() > 1 && std::ranges::any_of(things_, &Thing::is_awake)) link_near(bodies.rows().slots());
+  return links;
 }
 
 std::vector<int32_t> Rest::awake_rows(Attributes& points, const Grouping& things, Scenery& scenery,
                                       const Coupling& coupling) {
   std::vector<Box> boxes;
   for (Thing& thing : things_) {
-    thing.parent = int32_t(boxes.size());
     thing.is_awake = thing.still < time_to_sleep;
     boxes.push_back(
         thing.bounds.widened(thing.reach + (thing.is_awake ? (1 + length(gravity_) * time_) * time_ : 0))
@@ -146,18 +131,24 @@ std::vector<int32_t> Rest::awake_rows(Attributes& points, const Grouping& things
   }
   if (!std::ranges::all_of(things_, &Thing::is_awake)) {
     const OverlapTree tree(boxes);
-    link_through_bodies(points, things, tree, scenery, coupling);
+    std::vector<IndexPair> links = links_through_bodies(points, things, tree, scenery, coupling);
     for_each_index(std::ranges::any_of(things_, &Thing::is_awake) ? things_.size() : 0, [&](int32_t thing) {
-      tree.visit(boxes[thing], [&](int32_t other) { things_[root(thing)].parent = root(other); });
+      tree.visit(boxes[thing], [&](int32_t other) {
+        if (other < thing) links.push_back({thing, other});
+      });
     });
-    for_each_index(things_.size(), [&](int32_t thing) {
-      things_[root(thing)].is_awake = things_[root(thing)].is_awake || things_[thing].is_awake;
-    });
+    const Grouping islands = sweep_of(neighbors_of(things_.size(), links), things_.size()).parts;
+    std::vector<bool> is_awake(islands.count);
+    for (size_t thing = 0; thing < things_.size(); ++thing) {
+      if (things_[thing].is_awake) is_awake[islands.numbers[thing]] = true;
+    }
+    for (size_t thing = 0; thing < things_.size(); ++thing)
+      things_[thing].is_awake = is_awake[islands.numbers[thing]];
   }
   std::vector<int32_t> rows;
   const Vectors velocities(first_velocities_);
   for_each_index(points.size(), [&](int32_t i) {
-    if (things_[root(things.numbers[i])].is_awake) {
+    if (things_[things.numbers[i]].is_awake) {
       rows.push_back(i);
     } else if (differ(velocities[i], Quad{})) {
       stored(points, builtin::velocity).edit<Vector>().set(i, {});

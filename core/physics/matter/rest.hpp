@@ -31,14 +31,13 @@ class Rest {
     float still = INFINITY, reach = 0;
     /// Whether the graph moved some of its free points, and whether it left some.
     bool is_moved = false, is_left = false;
-    /// Its root in a forest of those that may touch.
-    int32_t parent = 0;
     bool is_awake = false;
   };
 
-  int32_t root(int32_t thing);
-  void link_through_bodies(const Attributes& points, const Grouping& things, const OverlapTree& tree,
-                           Scenery& scenery, const Coupling& coupling);
+  /// Wakes the things near an awake body, and links those that are near one dynamic body.
+  std::vector<IndexPair> links_through_bodies(const Attributes& points, const Grouping& things,
+                                              const OverlapTree& tree, Scenery& scenery,
+                                              const Coupling& coupling);
 
   std::vector<Thing> things_;
   Array starts_, first_velocities_;

@@ -1,11 +1,12 @@
 #include "core/physics/matter/simulation.hpp"
 
 #include "core/base/parallel.hpp"
+#include "core/physics/matter/vectors.hpp"
 
 namespace scree::matter {
 namespace {
 
-constexpr float most_speed = 1000, most_acceleration = 1e7F, farthest = 1e9F;
+constexpr float most_acceleration = 1e7F, farthest = 1e9F;
 
 }  // namespace
 
@@ -35,33 +36,31 @@ Simulation::Simulation(const Component& part, std::vector<int32_t> rows, size_t 
 }
 
 void Simulation::load(const Attributes& all) {
-  const Array positions = column(all, builtin::position), lasts = column(all, last_position),
-              velocities = column(all, builtin::velocity);
-  const auto at = [&](const Array& array, size_t point) {
-    const int32_t row = rows_[point];
-    return Quad{array.plane<float>(0)[row], array.plane<float>(1)[row], array.plane<float>(2)[row], 0};
-  };
+  const Vectors positions(all, builtin::position), lasts(all, last_position),
+      velocities(all, builtin::velocity);
   goals_.clear();
   for (size_t i = 0; i < rows_.size(); ++i) {
     const bool is_pinned = fabric_.points[i].is_pinned;
-    points_.base[i] = at(lasts, i) + Quad{0, 0, 0, is_pinned ? 0 : 1 / inertias_[i]};
-    velocities_[i] = quad(physics::limited(vector_of(at(velocities, i)), most_speed));
-    if (is_pinned) goals_.emplace_back(int32_t(i), vector_of(at(positions, i)));
+    points_.base[i] = lasts[rows_[i]] + Quad{0, 0, 0, is_pinned ? 0 : 1 / inertias_[i]};
+    velocities_[i] = quad(physics::limited(vector_of(velocities[rows_[i]]), most_speed));
+    if (is_pinned) goals_.emplace_back(int32_t(i), vector_of(positions[rows_[i]]));
   }
   forces_.clear();
   winds_.clear();
   total_force_ = air_.pressing_force() / 4;
   if (all.find(builtin::force.name) != nullptr) {
-    const Array forces = column(all, builtin::force);
+    const Vectors forces(all, builtin::force);
     for (size_t i = 0; i < rows_.size(); ++i) {
-      forces_.push_back(quad(physics::limited(vector_of(at(forces, i)), most_acceleration * inertias_[i])));
+      forces_.push_back(
+          quad(physics::limited(vector_of(forces[rows_[i]]), most_acceleration * inertias_[i])));
       total_force_ += length(forces_.back());
     }
   }
   if (all.find(air_density.name) == nullptr) return;
-  const Array winds = column(all, wind), densities = column(all, air_density);
+  const Vectors winds(all, wind);
+  const Array densities = column(all, air_density);
   for (size_t i = 0; i < rows_.size(); ++i)
-    winds_.push_back(quad(physics::limited(vector_of(at(winds, i)), most_speed),
+    winds_.push_back(quad(physics::limited(vector_of(winds[rows_[i]]), most_speed),
                           std::min(densities.view<float>()[rows_[i]], 1e6F)));
 }
 
@@ -107,7 +106,6 @@ void Simulation::find_accelerations(const physics::Step& step) {
   const Quad gravity = limited(quad(step.gravity), most_acceleration);
   parallel_for(points_.count, points_per_task, [&](size_t begin, size_t end) {
     for (size_t i = begin; i < end; ++i) {
-      points_.shift[i] = Quad{};
       accelerations_[i] = gravity * (fabric_.points[i].mass * points_.mobility(i));
       if (!forces_.empty()) accelerations_[i] += forces_[i] * points_.mobility(i);
     }
@@ -140,8 +138,7 @@ void Simulation::finish(const physics::Step& step, float duration) {
       points_.base[i] += std::exchange(points_.shift[i], Quad{});
       if (!(dot(points_.base[i], points_.base[i]) < farthest * farthest &&
             dot(velocity, velocity) < INFINITY))
-        throw Trouble(int32_t(i), "has been thrown out of all bounds",
-                      "look for extreme masses or forces around it");
+        throw Trouble::out_of_bounds(i);
       velocities_[i] = limited(velocity, most_speed);
     }
   });
