@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from launch import blender_command
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
@@ -60,11 +61,7 @@ def ask(command, path, frames):
 @pytest.fixture(scope="session")
 def blender():
     """For each frame, the objects that Blender has after importing a file, by name."""
-    if not shutil.which("blender"):
-        pytest.skip("Blender is not installed")
-    # Debian's Blender takes the first Python on the path for its own.
-    command = ["env", "PATH=/usr/bin:/bin", shutil.which("blender"), "--background", "--factory-startup",
-               "--python-exit-code", "1", "--python", HERE / "in_blender.py", "--"]
+    command = blender_command("in_blender.py")
     return lambda path, frames: ask(command, path, frames)
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import pytest
+from launch import run_blender
 
 from test_assets import farthest, graph_of
 
@@ -18,12 +19,8 @@ FRAMES = [0, 1, 5.3, 12, 17.75, 23.6, 40]
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory: pytest.TempPathFactory) -> Path:
     """Holds Blender's figure, the walker, and the places of their points."""
-    if not shutil.which("blender"):
-        pytest.skip("Blender is not installed")
     made = tmp_path_factory.mktemp("poses")
-    subprocess.run(["env", "PATH=/usr/bin:/bin", str(shutil.which("blender")), "--background",
-                    "--factory-startup", "--python-exit-code", "1", "--python", HERE / "poses_in_blender.py",
-                    "--", made, shutil.copy(WALKER, made), *map(str, FRAMES)], check=True, timeout=900)
+    run_blender("poses_in_blender.py", made, shutil.copy(WALKER, made), *map(str, FRAMES))
     return made
 
 

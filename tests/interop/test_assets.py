@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy
 import pytest
+from launch import run_blender
 from numpy.testing import assert_allclose
 
 HERE = Path(__file__).resolve().parent
@@ -112,12 +113,8 @@ def test_blender_shows_an_uncolored_body_as_no_metal(scree: Any, blender: Any, t
 @pytest.fixture(scope="module")
 def figure(tmp_path_factory: pytest.TempPathFactory) -> Path:
     """A folder with Blender's export of a posed figure, and the places of its points."""
-    if not shutil.which("blender"):
-        pytest.skip("Blender is not installed")
     folder = tmp_path_factory.mktemp("figure")
-    subprocess.run(["env", "PATH=/usr/bin:/bin", str(shutil.which("blender")), "--background",
-                    "--factory-startup", "--python-exit-code", "1", "--python", HERE / "figure_in_blender.py",
-                    "--", folder], check=True, capture_output=True, timeout=900)
+    run_blender("figure_in_blender.py", folder)
     return folder
 
 

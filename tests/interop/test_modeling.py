@@ -1,14 +1,11 @@
 """Subdivision agrees with Blender's, and the height maps that Blender saves keep their precision."""
 import json
-import shutil
-import subprocess
-from pathlib import Path
 
 import numpy
 import pytest
+from launch import run_blender
 from numpy.testing import assert_allclose
 
-HERE = Path(__file__).resolve().parent
 SHEET = "{type: grid_mesh, size: 3, columns: 4, rows: 3}"
 HOLED = f"{{type: delete, geometry: {SHEET}, domain: face, selection: index == 5}}"
 # Deleting the corner's point leaves no edge without a face, which Blender would move to its limit.
@@ -37,14 +34,6 @@ outputs:
 # The error that each kind of file may add to a height from 0 to 1.
 IMAGES = {"PNG-BW-8-ZIP": 2 ** -8, "PNG-BW-16-ZIP": 2 ** -16, "PNG-RGBA-16-ZIP": 2 ** -16,
           "OPEN_EXR-BW-32-ZIP": 1e-6, "OPEN_EXR-RGB-32-PIZ": 1e-6, "OPEN_EXR-RGBA-16-RLE": 2 ** -11}
-
-
-def run_blender(script, *arguments):
-    if not shutil.which("blender"):
-        pytest.skip("Blender is not installed")
-    subprocess.run(["env", "PATH=/usr/bin:/bin", shutil.which("blender"), "--background", "--factory-startup",
-                    "--python-exit-code", "1", "--python", HERE / script, "--", *arguments],
-                   check=True, capture_output=True, timeout=900)
 
 
 def plain(geometry):

@@ -121,14 +121,17 @@ TEST_P(Bonds, CarryWhatRestsOnThemOrHangsFromThem) {
            "later: " + step("$end", 0.05),
        "later");
   EXPECT_NEAR(edges("applied_torque", "later")[0] / (own + added), 1, 0.02);
+  const auto tied = [&](const std::string& weight, const char* kind, const char* pair) {
+    return fmt::format(
+        "{{type: create_constraints, geometry: {{type: join_geometry, geometry: [{}, {}]}}, kind: {}, pairs: "
+        "[{}]}}",
+        beam, weight, kind, pair);
+  };
   for (const char* kind :
        {"distance", "ball", "fixed", "hinge, axis: [0, 1, 0]", "slider, axis: [0, 1, 0]"}) {
     const std::string weight =
         body("shape: {type: sphere_shape, radius: 0.1}, position: [1.9, 0, -1], mass: 100");
-    const std::string hung = fmt::format(
-        "{{type: create_constraints, geometry: {{type: join_geometry, geometry: [{}, {}]}}, kind: {}, pairs: "
-        "[[11, 10]]}}",
-        beam, weight, kind);
+    const std::string hung = tied(weight, kind, "[11, 10]");
     play(after(0.3, hung) + "later: " + step("$end", 0.05), "later");
     EXPECT_NEAR(of("position", "later").z, -1, 0.01) << kind;
     EXPECT_NEAR(edges("applied_torque", "later")[0] / (own + added), 1, 0.02) << kind;
@@ -140,10 +143,7 @@ TEST_P(Bonds, CarryWhatRestsOnThemOrHangsFromThem) {
         "hinge, axis: [0, 1, 0], motor_speed: 0"}) {
     const std::string weight =
         body("shape: {type: sphere_shape, radius: 0.5}, position: [2.9, 0, 0], mass: 100");
-    const std::string held = fmt::format(
-        "{{type: create_constraints, geometry: {{type: join_geometry, geometry: [{}, {}]}}, kind: {}, pairs: "
-        "[[10, 11]]}}",
-        beam, weight, kind);
+    const std::string held = tied(weight, kind, "[10, 11]");
     play(after(0.4, held) + "later: " + step("$end", 0.05), "later");
     EXPECT_NEAR(edges("applied_torque", "later")[0] / (own + 100 * g * 2.9), 1, 0.03) << kind;
   }
