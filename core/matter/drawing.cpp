@@ -21,7 +21,7 @@ void drop_settings(Component& component) {
                                    &matter::self_collision,
                                    &matter::stiffness,
                                    &matter::poisson,
-                                   &matter::rest_length,
+                                   &matter::cohesion, &matter::viscosity, &matter::surface_tension, &matter::excess, &matter::rest_length,
                                    &matter::rest_angle,
                                    &matter::stuff,
                                    &matter::body,

@@ -1,7 +1,8 @@
-// The component that holds whatever deforms, and its attributes. The solver is in core/physics/matter.
+// The component that holds whatever deforms or flows, and its attributes. The solver is in core/physics/matter
+// and core/physics/flow.
 //
 // A cloth is triangles and their edges, and a rope is edges that no face has. A soft body's tetrahedra are
-// faces of four corners, without edges.
+// faces of four corners, without edges. Grains and liquid are lone points.
 #pragma once
 
 #include "core/geometry/component_type.hpp"
@@ -16,7 +17,7 @@ Geometry matter_to_geometry(const Component& matter);
 
 namespace matter {
 
-enum class Stuff : int32_t { Cloth, Rope, Soft };
+enum class Stuff : int32_t { Cloth, Rope, Soft, Grain, Liquid };
 
 // Graphs spell these with their types. An element takes the mean of its points' values.
 using builtin::on_constraint, builtin::on_point;
@@ -32,6 +33,9 @@ inline constexpr Builtin self_collision =
     on_point("self_collision", true, "Whether it meets what it is part of.");
 inline constexpr Builtin stiffness = on_point("stiffness", 0.0F, "Young's modulus of a soft body.");
 inline constexpr Builtin poisson = on_point("poisson", 0.0F, "Of a soft body.");
+inline constexpr Builtin cohesion = on_point("cohesion", 0.0F, "Of grains, in Pa.");
+inline constexpr Builtin viscosity = on_point("viscosity", 0.0F, "Of a liquid, in Pa s.");
+inline constexpr Builtin surface_tension = on_point("surface_tension", 0.0F, "Of a liquid, in N/m.");
 inline constexpr Builtin rest_length = on_constraint("rest_length", 0.0F, "Of an edge.");
 inline constexpr Builtin rest_angle =
     on_constraint("rest_angle", 0.0F, "Of a cloth's edge, in degrees; positive where convex.");
@@ -54,6 +58,8 @@ inline constexpr Builtin still_time =
     on_point(".still", 0.0F, "For how long all that it is part of has been slow.");
 inline constexpr Builtin last_stimulus =
     on_point(".stimulus", Vector{}, "The force and the wind that it came to rest under.");
+inline constexpr Builtin packing = on_point("packing", 0.0F, "A liquid's density over that at rest, or how many grains touch a grain.");
+inline constexpr Builtin excess = on_point(".excess", 0.0F, "The share of a liquid's packing that it was put into, and that it sheds slowly.");
 
 // A soft body's mesh rides in its tetrahedra.
 inline constexpr Builtin skin{".skin", Type::Geometry, Domain::Face, {}, "The mesh, as a Prototype."};

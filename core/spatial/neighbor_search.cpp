@@ -8,15 +8,13 @@
 
 #include "core/base/error.hpp"
 #include "core/base/parallel.hpp"
+#include "core/spatial/cell_groups.hpp"
 #include "core/spatial/crowd_tree.hpp"
-#include "core/spatial/grid.hpp"
 
 namespace scree {
 namespace {
 
 constexpr size_t queries_per_task = 1024;
-/// Finding the candidates costs more than testing them, until about this many queries share them.
-constexpr int32_t queries_per_group = 8;
 
 void check_settings(const SearchSettings& settings) {
   if (!(settings.radius > 0)) fail("the radius must be positive, not {}", settings.radius);
@@ -33,19 +31,6 @@ float squared_limit(float radius) {
   float limit = radius * radius;
   while (std::sqrt(std::nextafter(limit, INFINITY)) <= radius) limit = std::nextafter(limit, INFINITY);
   return limit;
-}
-
-/// The first key from `from` on that is at least `wanted`. It is nearly always a few steps on.
-size_t advance(const Scratch<uint64_t>& keys, size_t from, uint64_t wanted) {
-  const uint64_t* key = keys.data();
-  size_t step = SortedCloud::key_padding;
-  if (key[from + step - 1] >= wanted) {
-#pragma GCC unroll 4
-    for (step /= 2; step > 0; step /= 2) from += step * size_t{key[from + step - 1] < wanted};
-    return from;
-  }
-  for (; from + step < keys.size() && key[from + step] < wanted; step *= 2) from += step;
-  return std::lower_bound(key + from, key + std::min(from + step, keys.size()), wanted) - key;
 }
 
 /// The rank that `count` others lie below. A histogram narrows the search first, because selecting among
@@ -65,16 +50,6 @@ uint64_t nth_rank(std::span<const uint64_t> ranks, size_t count, uint64_t* spare
   std::nth_element(spare, spare + count, end);
   return spare[count];
 }
-
-/// The queries of one cell, or of a few thinly filled ones in a row, and where their candidates are.
-struct Group {
-  PointRun queries;
-  std::array<PointRun, 9> runs;
-  size_t run_count = 0;
-  size_t candidate_count = 0;
-
-  std::span<const PointRun> candidates() const { return {runs.data(), run_count}; }
-};
 
 class Search {
  public:
@@ -115,33 +90,11 @@ class Search {
     });
   }
 
-  void for_each_group(PointRun task, FunctionRef<void(const Group&)> visit) const {
-    const Scratch<int32_t>& starts = queries_.cell_starts;
-    // Keys only rise, so each end of each run only moves on.
-    std::array<size_t, 9> first_cells{}, end_cells{};
-    for (size_t cell = std::upper_bound(starts.begin(), starts.end(), task.begin) - starts.begin() - 1;
-         starts[cell] < task.end; ++cell) {
-      const int32_t begin = std::max(starts[cell], task.begin);
-      const uint64_t first_key = queries_.cell_keys[cell], end_of_row = grid_.end_of_row(first_key);
-      while (queries_.cell_keys[cell + 1] < end_of_row &&
-             starts[cell + 2] <= std::min(task.end - begin, queries_per_group) + begin)
-        ++cell;
-      Group group{{begin, std::min(starts[cell + 1], task.end)}};
-      const Grid::KeyRuns keys = grid_.around({first_key, queries_.cell_keys[cell]});
-      for (size_t r = 0; r < keys.size(); ++r) {
-        if (keys[r].first > keys[r].last) continue;
-        first_cells[r] = advance(points_.cell_keys, first_cells[r], keys[r].first);
-        end_cells[r] = advance(points_.cell_keys, end_cells[r], keys[r].last + 1);
-        const PointRun run{points_.cell_starts[first_cells[r]], points_.cell_starts[end_cells[r]]};
-        group.runs[group.run_count] = run;
-        group.run_count += run.end > run.begin ? 1 : 0;
-        group.candidate_count += run.end - run.begin;
-      }
-      visit(group);
-    }
+  void for_each_group(PointRun task, FunctionRef<void(const CellGroup&)> visit) const {
+    for_each_cell_group(grid_, points_, queries_, task, visit);
   }
 
-  bool is_crowded(const Group& group) const { return group.candidate_count > crowd_; }
+  bool is_crowded(const CellGroup& group) const { return group.candidate_count > crowd_; }
   bool skips_self() const { return !has_query_ && !settings_.include_self; }
   size_t row_of(int32_t query) const {
     return has_query_ || !settings_.sort ? queries_.order.ints()[query] : query;
@@ -167,7 +120,7 @@ class Search {
     Candidates candidates(points_.cloud, squared_radius_);
     std::array<int32_t, queries_per_task> found;
     found.fill(-1);
-    for_each_group(task, [&](const Group& group) {
+    for_each_group(task, [&](const CellGroup& group) {
       if (is_crowded(group)) {
         crowded_ = true;
         return;
@@ -181,7 +134,7 @@ class Search {
   std::vector<int32_t> points_near_crowds() const {
     // How many more runs begin than end at each point.
     std::vector<int32_t> opened(points_.order.size() + 1);
-    const auto note = [&](const Group& group) {
+    const auto note = [&](const CellGroup& group) {
       if (!is_crowded(group)) return;
       for (const PointRun run : group.candidates()) {
         ++opened[run.begin];
@@ -201,14 +154,14 @@ class Search {
   }
 
   /// Whether the tree would give this query the answer that it gave the one before.
-  bool repeats(const Group& group, int32_t query) const {
+  bool repeats(const CellGroup& group, int32_t query) const {
     return query > group.queries.begin && query_axes_.place_of(query) == query_axes_.place_of(query - 1);
   }
 
   void count_crowded_rows(PointRun task) {
     std::array<int32_t, queries_per_task> found;
     found.fill(-1);
-    for_each_group(task, [&](const Group& group) {
+    for_each_group(task, [&](const CellGroup& group) {
       if (!is_crowded(group)) return;
       size_t count = 0;
       for (int32_t query = group.queries.begin; query < group.queries.end; ++query) {
@@ -224,7 +177,7 @@ class Search {
   void fill_rows(PointRun task) {
     Candidates candidates(points_.cloud, squared_radius_);
     std::vector<uint64_t> ranks;
-    for_each_group(task, [&](const Group& group) {
+    for_each_group(task, [&](const CellGroup& group) {
       if (is_crowded(group)) return fill_crowded_rows(group, ranks);
       candidates.load(group.candidates(), group.candidate_count);
       for (int32_t query = group.queries.begin; query < group.queries.end; ++query) {
@@ -233,7 +186,7 @@ class Search {
     });
   }
 
-  void fill_crowded_rows(const Group& group, std::vector<uint64_t>& ranks) {
+  void fill_crowded_rows(const CellGroup& group, std::vector<uint64_t>& ranks) {
     std::vector<int32_t> nearest, row;
     for (int32_t query = group.queries.begin; query < group.queries.end; ++query) {
       if (!repeats(group, query)) {

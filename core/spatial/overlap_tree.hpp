@@ -46,6 +46,12 @@ class OverlapTree {
       at = meets ? at + 1 : node.after;
     }
   }
+  bool meets(const Box& box) const {
+    for (size_t at = 0; at < nodes_.size(); at = nodes_[at].box.meets(box) ? at + 1 : nodes_[at].after) {
+      if (nodes_[at].item >= 0 && nodes_[at].box.meets(box)) return true;
+    }
+    return false;
+  }
 
  private:
   /// Each is followed by those below it.

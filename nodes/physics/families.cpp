@@ -45,6 +45,12 @@ std::vector<field::Assignment> AttributeSockets::given(const Call& call) const {
   return assignments;
 }
 
+void AttributeSockets::assign(const Call& call, Component& component, std::initializer_list<std::pair<const Builtin*, AnyField>> own) const {
+  std::vector<field::Assignment> all = given(call);
+  for (const auto& [attribute, value] : own) all.push_back({std::string(attribute->name), value});
+  field::assign(component, Domain::Point, all);
+}
+
 const InputSocket& AttributeSockets::operator[](const Builtin& attribute) const {
   return std::find_if(sockets_.begin(), sockets_.end(),
                       [&](const auto& entry) { return entry.first == &attribute; })
@@ -73,6 +79,8 @@ void add_physics_nodes(Registry& registry) {
   registry.begin_category("Cloth, rope and soft bodies");
   body_nodes::add_matter(registry);
   body_nodes::add_matter_edits(registry);
+  registry.begin_category("Grains and liquid");
+  body_nodes::add_flows(registry);
 }
 
 }  // namespace scree

@@ -19,6 +19,7 @@ void add_worlds(Registry& registry);
 void add_drawing(Registry& registry);
 void add_matter(Registry& registry);
 void add_matter_edits(Registry& registry);
+void add_flows(Registry& registry);
 
 /// A member of a node: a socket for each of these attributes, under its name. One that the graph leaves
 /// out leaves its attribute as it is.
@@ -27,6 +28,8 @@ class AttributeSockets {
   AttributeSockets(Node* node, std::initializer_list<const Builtin*> attributes);
 
   std::vector<field::Assignment> given(const Call& call) const;
+  /// Stores those and the node's own values on the points, all evaluated on them as they were.
+  void assign(const Call& call, Component& component, std::initializer_list<std::pair<const Builtin*, AnyField>> own) const;
   const InputSocket& operator[](const Builtin& attribute) const;
 
  private:

@@ -20,14 +20,6 @@ AttributeSockets common_sockets(Node* node) {
            &matter::damping, &builtin::collision_group, &builtin::collision_mask}};
 }
 
-/// Stores the sockets' values on the points, all evaluated on those as they were.
-void assign_all(const Call& call, Component& component, const AttributeSockets& common,
-                std::initializer_list<std::pair<const Builtin*, AnyField>> own) {
-  std::vector<field::Assignment> all = common.given(call);
-  for (const auto& [attribute, value] : own) all.push_back({std::string(attribute->name), value});
-  field::assign(component, Domain::Point, all);
-}
-
 constexpr const char* tear_description = "It tears where it is longer than at rest by this share.";
 
 struct Cloth final : Node {
@@ -56,7 +48,7 @@ struct Cloth final : Node {
     Component made = *given.find(ComponentKind::Mesh);
     const std::vector<Array> sizes =
         field::evaluate(made, Domain::Point, std::array<AnyField, 2>{call.get(density), call.get(thickness)});
-    assign_all(call, made, common,
+    common.assign(call, made,
                {{&matter::stretch_stiffness, call.get(stretch_stiffness)},
                 {&matter::bend_stiffness, call.get(bend_stiffness)},
                 {&matter::pressure, call.get(pressure)},
@@ -96,7 +88,7 @@ struct Rope final : Node {
     if (kind != ComponentKind::Curves && from.edges().size() == 0)
       throw Error("the geometry has neither curves nor edges", "join its points with points_to_curves");
     const Array densities = field::evaluate(from, Domain::Point, call.get(density));
-    assign_all(call, from, common,
+    common.assign(call, from,
                {{&builtin::radius, call.get(radius)},
                 {&matter::stretch_stiffness, call.get(stretch_stiffness)},
                 {&matter::bend_stiffness, call.get(bend_stiffness)},
@@ -137,7 +129,7 @@ struct SoftBody final : Node {
     }
     Component made = matter::tetrahedra_for(std::move(shown), call.find(spacing));
     matter::require_positive(field::evaluate(made, Domain::Point, call.get(density)), "density");
-    assign_all(call, made, common,
+    common.assign(call, made,
                {{&builtin::mass, field::attribute<float>(builtin::mass) * call.get(density)},
                 {&matter::stiffness, call.get(stiffness)},
                 {&matter::poisson, call.get(poisson)}});

@@ -11,7 +11,7 @@ namespace {
 bool has_matter(const Geometry& geometry) {
   const auto has = [&](ComponentKind kind) { return geometry.size(kind) > 0; };
   if (geometry.find(matter_kind) == nullptr && std::ranges::any_of(all_components, has))
-    warn("the geometry has no matter", "make some with cloth, rope or soft_body");
+    warn("the geometry has no matter", "make some with cloth, rope, soft_body, grains or liquid");
   return has(matter_kind);
 }
 

@@ -19,6 +19,7 @@ class Collisions {
   void begin(Points& points, const Obstacles& obstacles);
   /// Corrects the moves of one substep.
   void resolve(Points& points, Obstacles& obstacles, float duration);
+  std::span<const Facet> facets() const { return search_.facets(); }
 
  private:
   class Round;

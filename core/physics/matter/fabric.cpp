@@ -18,7 +18,7 @@ constexpr const Builtin* attributes[] = {&rest_position,
                                          &tear_strain,
                                          &pressure,
                                          &stiffness,
-                                         &poisson,
+                                         &poisson, &cohesion, &viscosity, &surface_tension,
                                          &builtin::collision_group,
                                          &builtin::collision_mask,
                                          &body,
@@ -87,6 +87,7 @@ std::span<const Builtin* const> fabric_attributes() { return attributes; }
 
 void check_values(const Component& matter) {
   const auto check = [&](const Builtin& attribute, float least, float most) {
+    if (matter[attribute.domain].find(attribute.name) == nullptr) return;
     const Array values = column(matter[attribute.domain], attribute);
     for (int p = 0; p < plane_count(attribute.type); ++p) {
       const float* first = values.plane<float>(p);
@@ -105,7 +106,7 @@ void check_values(const Component& matter) {
   check(builtin::mass, 1e-15F, 1e12F);
   check(builtin::radius, 1e-7F, 1e6F);
   for (const Builtin* attribute : {&builtin::friction, &damping, &stretch_stiffness, &bend_stiffness,
-                                   &tear_strain, &stiffness, &hold, &builtin::break_force})
+                                   &tear_strain, &stiffness, &cohesion, &viscosity, &surface_tension, &hold, &builtin::break_force})
     check(*attribute, 0, INFINITY);
   check(pressure, -1e12F, 1e12F);
   check(poisson, 0, 0.5F);
@@ -128,9 +129,22 @@ std::vector<IndexPair> links_in(const Component& matter) {
   return links;
 }
 
-Grouping things_in(const Component& matter) {
+Things things_in(const Component& matter) {
   const size_t count = matter.points().size();
-  return sweep_of(neighbors_of(count, links_in(matter)), count).parts;
+  const Array stuffs = column(matter.points(), stuff), bodies = column(matter.points(), body);
+  std::vector<IndexPair> links = links_in(matter);
+  // First each point's number among those that do not flow.
+  std::vector<int32_t> numbers(count, -1);
+  for (const auto [a, b] : links) numbers[a] = numbers[b] = 0;
+  int32_t held = 0;
+  for (size_t i = 0; i < count; ++i) {
+    const bool is_particle = Stuff(stuffs.ints()[i]) == Stuff::Grain || Stuff(stuffs.ints()[i]) == Stuff::Liquid;
+    if (numbers[i] == 0 || !is_particle || bodies.ints()[i] >= 0) numbers[i] = held++;
+  }
+  for (IndexPair& ends : links) ends = {numbers[ends.first], numbers[ends.second]};
+  const Grouping parts = sweep_of(neighbors_of(held, links), held).parts;
+  for (int32_t& number : numbers) number = number < 0 ? parts.count : parts.numbers[number];
+  return {{std::move(numbers), parts.count + (size_t(held) < count ? 1 : 0)}, parts.count};
 }
 
 std::vector<std::array<int32_t, 2>> hinge_corners(const MeshView& matter) {

@@ -74,8 +74,13 @@ std::span<const Builtin* const> fabric_attributes();
 void check_values(const Component& matter);
 /// The edges, the stitches that hold and the sides of the faces. Some come twice.
 std::vector<IndexPair> links_in(const Component& matter);
-/// The parts that hang together by those.
-Grouping things_in(const Component& matter);
+/// The parts that hang together by those. All particles that are neither sewn nor attached are one more.
+struct Things : Grouping {
+  bool flows(size_t point) const { return numbers[point] == flowing; }
+
+  int32_t flowing = 0;
+};
+Things things_in(const Component& matter);
 
 /// For each edge: the corners whose sides it is, if exactly two triangles have it. The first runs along it.
 std::vector<std::array<int32_t, 2>> hinge_corners(const MeshView& matter);

@@ -2,6 +2,7 @@
 
 #include "core/base/hash.hpp"
 #include "core/geometry/topology.hpp"
+#include "core/physics/flow/flow.hpp"
 #include "core/physics/matter/joining.hpp"
 #include "core/physics/matter/rest.hpp"
 #include "core/physics/matter/simulation.hpp"
@@ -46,6 +47,7 @@ class MatterSolver final : public physics::Solver {
     uint64_t digest = 0;
     /// By slot.
     std::vector<Acquaintance> known;
+    Recollections swarms;
   };
 
   explicit MatterSolver(State state) : state_(std::move(state)) {}
@@ -63,11 +65,12 @@ class MatterSolver final : public physics::Solver {
     const uint64_t before = state_.digest;
     follow_fabric();
     is_moving_ = false;
+    flow_.reset();
     if (matter_ != nullptr) {
       const bool wakes_all = state_.digest != before || step.gravity_changed || coupling_->was_rearranged();
       rest_.emplace(matter_->points(), things_, step, wakes_all);
       if (step.substeps > 0) {
-        simulate(rest_->awake_rows(matter_->points(), things_, scenery_, *coupling_));
+        wake(rest_->awake_rows(matter_->points(), things_, scenery_, *coupling_), step);
       } else {
         if (wakes_all || rest_->was_moved()) matter_->points().remove(still_time.name);
         place(matter_->points());
@@ -98,6 +101,7 @@ class MatterSolver final : public physics::Solver {
 
   void accept(const Geometry& /*geometry*/, const Step& /*step*/) override {
     if (!obstacles_) return;
+    if (flow_) flow_->catch_up(*obstacles_, *coupling_);
     std::vector<Acquaintance> known = obstacles_->acquaintances(*coupling_);
     known.insert(known.end(), state_.known.begin(), state_.known.end());
     std::ranges::stable_sort(known, {}, &Acquaintance::slot);
@@ -110,8 +114,10 @@ class MatterSolver final : public physics::Solver {
     if (!rest_) return;
     Attributes& points = matter_->points();
     if (is_moving_) {
-      simulation_->store(points);
-      rest_->finish(points, things_, simulation_->rows());
+      if (has_fabric_) simulation_->store(points);
+      if (flow_) state_.swarms = flow_->store(points);
+      flow_.reset();
+      rest_->finish(points, things_);
     }
     result.asleep = result.asleep && has_been_still(points);
     for (const Builtin* load : {&builtin::force, &wind, &air_density}) points.remove(load->name);
@@ -121,7 +127,9 @@ class MatterSolver final : public physics::Solver {
   std::unique_ptr<Solver> copy() const override { return std::make_unique<MatterSolver>(state_); }
 
   void save(const Geometry& /*geometry*/, std::string& bytes) override {
-    Archive{bytes}(state_.digest, state_.known);
+    Archive archive(bytes);
+    archive(state_.digest, state_.known);
+    matter::save(state_.swarms, archive);
   }
 
  private:
@@ -134,9 +142,19 @@ class MatterSolver final : public physics::Solver {
     things_ = things_in(*matter_);
   }
 
-  void simulate(std::vector<int32_t> rows) {
+  void wake(std::vector<int32_t> rows, const Step& step) {
     is_moving_ = !rows.empty();
-    if (!is_moving_) return;
+    std::vector<int32_t> held;
+    const auto is_held = [&](int32_t row) { return !things_.flows(row); };
+    std::ranges::copy_if(rows, std::back_inserter(held), is_held);
+    std::erase_if(rows, is_held);
+    if (!rows.empty()) flow_.emplace(matter_->points(), rows, std::move(state_.swarms), step, rest_->was_moved() || coupling_->was_rearranged());
+    simulate(std::move(held));
+  }
+
+  void simulate(std::vector<int32_t> rows) {
+    has_fabric_ = !rows.empty();
+    if (!has_fabric_) return;
     if (!simulation_ || !std::ranges::equal(rows, simulation_->rows())) {
       simulation_.reset();
       // It is not pooled, so this stands for it against the run's limit. Memory that is never touched costs
@@ -151,18 +169,38 @@ class MatterSolver final : public physics::Solver {
     simulation_->load(matter_->points());
   }
 
-  void advance(const Step& step) {
+  Obstacles& find_obstacles(const Step& step) {
     std::vector<BodySlot> held;
-    for (const Tie& tie : simulation_->ties()) held.push_back(coupling_->bodies().rows().slots()[tie.body]);
+    for (const Tie& tie : has_fabric_ ? simulation_->ties() : std::span<const Tie>()) held.push_back(coupling_->bodies().rows().slots()[tie.body]);
     std::ranges::sort(held);
-    const auto find_obstacles = [&](float speed) -> Obstacles& {
-      return obstacles_.emplace(scenery_, *coupling_, step, simulation_->regions(step, speed), held,
-                                state_.known);
+    const auto find = [&](float speed) -> Obstacles& {
+      std::vector<Box> regions = has_fabric_ ? simulation_->regions(step, speed) : std::vector<Box>();
+      if (flow_) flow_->add_regions(step, speed, regions);
+      return obstacles_.emplace(scenery_, *coupling_, step, regions, held, state_.known);
     };
-    const float speed = find_obstacles(0).top_speed();
-    Obstacles& obstacles = speed > 1 ? find_obstacles(speed) : *obstacles_;
+    const float speed = find(0).top_speed();
+    return speed > 1 ? find(speed) : *obstacles_;
+  }
+
+  /// All matter takes the same substeps, so that it can push each other.
+  void advance(const Step& step) {
+    Obstacles& obstacles = find_obstacles(step);
+    Simulation* fabric = has_fabric_ ? simulation_.get() : nullptr;
+    int substeps = flow_ ? flow_->plan(step, obstacles, has_fabric_) : 1;
+    if (fabric != nullptr) substeps = std::max(substeps, fabric->substeps(step, obstacles.movable_mass() + (flow_ ? flow_->mass() : 0)));
+    obstacles.begin(substeps);
     try {
-      const Damage damage = simulation_->advance(step, coupling_->bodies(), obstacles);
+      if (fabric != nullptr) fabric->begin(step, coupling_->bodies(), obstacles);
+      if (flow_) flow_->begin(step, obstacles, fabric != nullptr ? std::optional(fabric->cloths()) : std::nullopt);
+      while (obstacles.done < substeps) {
+        obstacles.predict();
+        if (fabric != nullptr) fabric->deform();
+        if (flow_) flow_->advance(obstacles);
+        if (fabric != nullptr) fabric->collide(obstacles);
+        obstacles.advance();
+      }
+      if (flow_) flow_->end();
+      const Damage damage = fabric != nullptr ? fabric->end(step) : Damage();
       obstacles.end(*coupling_);
       if (!damage.is_none()) suffer(damage);
     } catch (const Trouble& trouble) {
@@ -197,7 +235,7 @@ class MatterSolver final : public physics::Solver {
   Scenery scenery_;
   /// The digest that the things and the simulation are for.
   uint64_t planned_ = 0;
-  Grouping things_;
+  Things things_;
   std::unique_ptr<Simulation> simulation_;
   Buffer reserve_;
 
@@ -206,7 +244,9 @@ class MatterSolver final : public physics::Solver {
   Component* matter_ = nullptr;
   std::optional<Rest> rest_;
   std::optional<Obstacles> obstacles_;
-  bool is_moving_ = false;
+  std::optional<Flow> flow_;
+  /// Whether any matter is awake, and whether the simulation is for some of that.
+  bool is_moving_ = false, has_fabric_ = false;
 };
 
 }  // namespace
@@ -222,7 +262,7 @@ physics::SolverKind solver_kind() {
             MatterSolver::State state;
             Archive archive(bytes);
             archive(state.digest, state.known);
-            Archive::require(archive.unread().empty());
+            state.swarms = restore_recollections(archive);
             return std::make_unique<MatterSolver>(std::move(state));
           }};
 }

@@ -8,12 +8,6 @@ constexpr float settling_time = 0.04F;
 /// From 0 to 1: how much other bodies knock it about, so that the past says little about what they will do.
 float shaking_of(const Acquaintance& body) { return std::clamp(body.miss / 0.001F - 1, 0.0F, 1.0F); }
 
-bool meets(const OverlapTree& tree, const Span& span) {
-  bool found = false;
-  tree.visit(span.box(), [&](int32_t) { found = true; });
-  return found;
-}
-
 Axes operator*(const Axes& outer, Axes inner) {
   for (Quad* axis : {&inner.x, &inner.y, &inner.z}) *axis = outer.to_world(*axis);
   return inner;
@@ -40,7 +34,7 @@ Obstacles::Obstacles(Scenery& scenery, const Coupling& coupling, const physics::
     if (bodies.rows().row(slot) < 0) return;
     const physics::BodyValues& values = bodies.values(slot);
     const bool collides =
-        values.trigger == 0 && meets(near, scenery.reach_of(coupling, slot, time_, remaining_));
+        values.trigger == 0 && near.meets(scenery.reach_of(coupling, slot, time_, remaining_).box());
     if (!collides && !std::ranges::binary_search(held, slot)) return;
     const auto [entry, is_new] = numbers.try_emplace(coupling.leader_of(slot), int32_t(movers.size()));
     if (is_new) add_mover(coupling, entry->first, known);
@@ -104,12 +98,12 @@ void Obstacles::add_pieces(Scenery& scenery, const Coupling& coupling, const Ove
     const float speed =
         length(mover.given.velocity) + std::min(length(mover.given.angular_velocity), 2 / time_) * radius;
     const float travel = (speed + (mover.mobility > 0 ? 0.5F + 30 * time_ : 0)) * time_;
-    if (!meets(regions, bounds.widened(travel))) continue;
+    if (!regions.meets(bounds.widened(travel).box())) continue;
     const physics::Pose own = form.collider->pieces[i].pose;
     const Quad center = quad(pose.position) - mover.origin + axes.to_world(quad(own.position));
     const Axes own_axes(pose.rotation * own.rotation);
     pieces.push_back({&form.relief(i, *bodies.shape(slot)), number, center, center, own_axes, own_axes,
-                      bounds.widened(travel), travel});
+                      bounds.widened(travel), travel, radius});
   }
 }
 
@@ -127,6 +121,19 @@ Quad Obstacles::first_arm_of(const Piece& piece, int32_t point) const {
   return piece.relief->ends.empty()
              ? arm
              : arm + drift_of(*piece.relief, point) * (float(world_substeps_ - remaining_) * float(substeps));
+}
+
+float Obstacles::speed_of(const Piece& piece, Quad center, float radius) const {
+  if (!piece.relief->ends.empty()) return piece.relief->farthest_move / (time_ * float(world_substeps_));
+  const Mover& mover = mover_of(piece.obstacle);
+  return length(mover.given.velocity) + length(mover.given.angular_velocity) * std::min(piece.radius, length(center - mover.origin) + radius);
+}
+
+float Obstacles::pace_of(const Piece& piece, Quad center, float radius) const {
+  if (!piece.relief->ends.empty()) return speed_of(piece, center, radius) * duration_;
+  const Mover& mover = mover_of(piece.obstacle);
+  const float now = length(mover.move) + length(mover.turn) * std::min(piece.radius, length(center - mover.origin - mover.shift) + radius);
+  return mover.mobility > 0 ? 1.2F * now + 0.1F * duration_ : now;
 }
 
 float Obstacles::movable_mass() const {
@@ -170,13 +177,40 @@ void Obstacles::advance() {
     if (mover.mobility > 0)
       mover.turn = mover.turn_from(before.to_world(before.to_local(mover.turn) * quad(mover.given.moments)));
   }
+  place_pieces();
+  ++done;
+}
+
+void Obstacles::place_pieces() {
   for (Piece& piece : pieces) {
     const Mover& mover = mover_of(piece.obstacle);
     if (!mover.moves) continue;
     piece.center = mover.turned.to_world(piece.first_center);
     piece.axes = mover.turned * piece.first_axes;
   }
-  ++done;
+}
+
+float Obstacles::catch_up(const Coupling& coupling) {
+  std::vector<std::pair<float, float>> misses(movers.size());
+  for (size_t i = 0; i < movers.size(); ++i) {
+    Mover& mover = movers[i];
+    if (mover.mobility == 0 || coupling.leader_of(mover.leader) != mover.leader) continue;
+    const physics::Whole now = coupling.whole_of(mover.leader, time_, 1);
+    if (now.mass != mover.given.mass) continue;
+    const Quad shift = std::exchange(mover.shift, quad(now.pose.position) - mover.origin);
+    const Rotation rotation = std::exchange(mover.rotation, normalize(now.pose.rotation * inverse(mover.given.pose.rotation)));
+    mover.turned = Axes(mover.rotation);
+    mover.move = quad(now.velocity) * duration_;
+    mover.turn = quad(now.angular_velocity) * duration_;
+    misses[i] = {length(mover.shift - shift), length(physics::turning_rate(mover.rotation * inverse(rotation)))};
+  }
+  place_pieces();
+  float most = 0;
+  for (const Piece& piece : pieces) {
+    const auto [way, angle] = misses[all[piece.obstacle].mover];
+    most = std::max(most, way + angle * piece.radius);
+  }
+  return most;
 }
 
 // An engine moves a body all the way at its final velocity. Held by something stiff, it would overshoot, so

@@ -70,6 +70,8 @@ struct Piece {
   /// All that it may reach, and how far a point of it may go.
   Span bounds;
   float travel;
+  /// How far it reaches from that center.
+  float radius = 0;
 };
 
 class Obstacles {
@@ -92,6 +94,11 @@ class Obstacles {
   /// How far a point of a deforming piece moves in a substep, and where it was at the start of the world's.
   Quad drift_of(const Relief& relief, int32_t point) const;
   Quad first_arm_of(const Piece& piece, int32_t point) const;
+  /// The most that a point of the piece has within a ball: in m/s as the world's substep began, and in each substep from now on.
+  float speed_of(const Piece& piece, Quad center, float radius) const;
+  float pace_of(const Piece& piece, Quad center, float radius) const;
+  /// The share of the step that is done.
+  float progress() const { return (float(world_substeps_ - remaining_) + float(done) / float(substeps)) / float(world_substeps_); }
   float movable_mass() const;
   float top_speed() const;
 
@@ -101,7 +108,9 @@ class Obstacles {
   void advance();
   /// Loads the bodies with what they got.
   void end(Coupling& coupling) const;
-  /// After the engine's substep.
+  // After the engine's substep.
+  /// Puts the movers where the engine has them. Returns how far that moved a point of a piece, at most.
+  float catch_up(const Coupling& coupling);
   std::vector<Acquaintance> acquaintances(const Coupling& coupling) const;
 
   std::vector<Obstacle> all;
@@ -113,6 +122,7 @@ class Obstacles {
 
  private:
   void add_mover(const Coupling& coupling, BodySlot leader, std::span<const Acquaintance> known);
+  void place_pieces();
   void add_pieces(Scenery& scenery, const Coupling& coupling, const OverlapTree& regions);
 
   Vector gravity_;

@@ -42,6 +42,8 @@ class PairSearch {
   /// At the start of the world's substep.
   void forget(Points& points);
 
+  std::span<const Facet> facets() const { return hide_.facets; }
+
   /// Two for each task, whose number does not depend on the threads.
   std::vector<PairList> lists;
   Outposts outposts;

@@ -16,6 +16,7 @@ using Quads = std::vector<Quad>;
 inline Quad quad(Vector v, float fourth = 0) { return Quad{v.x, v.y, v.z, fourth}; }
 inline Vector vector_of(Quad q) { return {q[0], q[1], q[2]}; }
 inline Quad without_fourth(Quad q) { return __builtin_shufflevector(q, Quad{}, 0, 1, 2, 4); }
+inline Quad with_fourth(Quad q, float fourth) { return __builtin_shufflevector(q, Quad{fourth}, 0, 1, 2, 4); }
 
 // These leave the fourth number out.
 inline float dot(Quad a, Quad b) {

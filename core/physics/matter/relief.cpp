@@ -23,19 +23,15 @@ std::vector<Corners> triangles_of(const Shape::Part& part) {
   return triangles;
 }
 
-Quad with_height(Quad normal, float height) {
-  return __builtin_shufflevector(normal, Quad{height}, 0, 1, 2, 4);
-}
-
 /// `beyond` is how far the place lies outside each pair of faces, and `sides` the normals on its side of
 /// those.
 Quad over_slabs(Quad beyond, const std::array<Quad, 3>& sides) {
   const Quad outside = greater(beyond, Quad{});
   if (const float height = length(outside); height > 1e-12F)
-    return with_height((sides[0] * outside[0] + sides[1] * outside[1] + sides[2] * outside[2]) / height,
+    return with_fourth((sides[0] * outside[0] + sides[1] * outside[1] + sides[2] * outside[2]) / height,
                        height);
   const int axis = beyond[2] >= std::max(beyond[0], beyond[1]) ? 2 : beyond[0] >= beyond[1] ? 0 : 1;
-  return with_height(sides[axis], beyond[axis]);
+  return with_fourth(sides[axis], beyond[axis]);
 }
 
 }  // namespace
@@ -80,6 +76,7 @@ Relief::Relief(const physics::MovingMesh& mesh)
       points(mesh.from),
       ends(mesh.to),
       facets(facets_of(in_threes(mesh.triangles), {}, points.size())) {
+  for (size_t i = 0; i < points.size(); ++i) farthest_move = std::max(farthest_move, length(ends[i] - points[i]));
   build_tree();
 }
 
@@ -134,14 +131,14 @@ Quad Relief::elevation(Quad place, std::span<const Quad> among) const {
       Quad highest{0, 0, 1, -INFINITY};
       for (const Quad plane : among) {
         if (const float height = dot(plane, place) - plane[3]; height > highest[3])
-          highest = with_height(plane, height);
+          highest = with_fourth(plane, height);
       }
       return highest;
     }
     default: {
       const Quad outwards = place - Quad{0, 0, std::clamp(place[2], -half[2], half[2])};
       const float size = length(outwards);
-      return with_height(size > 1e-12F ? outwards * (1 / size) : Quad{1}, size - radius);
+      return with_fourth(size > 1e-12F ? outwards * (1 / size) : Quad{1}, size - radius);
     }
   }
 }

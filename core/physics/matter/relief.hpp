@@ -30,6 +30,8 @@ struct Relief {
   Quads planes;
   /// `ends` is empty unless it deforms.
   std::vector<Vector> points, ends;
+  /// From one of those to the other.
+  float farthest_move = 0;
   std::vector<Facet> facets;
   OverlapTree tree;
 

@@ -154,10 +154,12 @@ std::vector<int32_t> Rest::awake_rows(Attributes& points, const Grouping& things
       stored(points, builtin::velocity).edit<Vector>().set(i, {});
     }
   });
-  return rows;
+  return awake_ = rows;
 }
 
-void Rest::finish(Attributes& points, const Grouping& things, std::span<const int32_t> awake) const {
+void Rest::finish(Attributes& points, const Grouping& things) const {
+  std::vector<int32_t> awake = awake_;
+  for (size_t added = starts_.size(); added < points.size(); ++added) awake.push_back(int32_t(added));
   struct Sums {
     float still = INFINITY;
     /// What it has gained, and what it would have if nothing held it.

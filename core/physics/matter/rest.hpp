@@ -23,7 +23,7 @@ class Rest {
   std::vector<int32_t> awake_rows(Attributes& points, const Grouping& things, Scenery& scenery,
                                   const Coupling& coupling);
   /// At the end of the step, which may have added points.
-  void finish(Attributes& points, const Grouping& things, std::span<const int32_t> awake) const;
+  void finish(Attributes& points, const Grouping& things) const;
 
  private:
   struct Thing {
@@ -40,6 +40,7 @@ class Rest {
                                               const Coupling& coupling);
 
   std::vector<Thing> things_;
+  std::vector<int32_t> awake_;
   Array starts_, first_velocities_;
   Quad gravity_;
   float time_;

@@ -4,11 +4,6 @@
 #include "core/physics/matter/vectors.hpp"
 
 namespace scree::matter {
-namespace {
-
-constexpr float most_acceleration = 1e7F, farthest = 1e9F;
-
-}  // namespace
 
 Simulation::Simulation(const Component& part, std::vector<int32_t> rows, size_t body_count)
     : rows_(std::move(rows)),
@@ -158,32 +153,29 @@ void Simulation::damp(float time) {
   }
 }
 
-Damage Simulation::advance(const physics::Step& step, const physics::Bodies& bodies, Obstacles& obstacles) {
-  const int substeps =
-      pace_.substeps(step.duration, length(step.gravity), obstacles.movable_mass(), total_force_);
-  const float duration = step.duration / float(substeps);
-  obstacles.begin(substeps);
+void Simulation::begin(const physics::Step& step, const physics::Bodies& bodies, Obstacles& obstacles) {
+  duration_ = step.duration / float(obstacles.substeps);
   collisions_.begin(points_, obstacles);
   find_accelerations(step);
-  for (size_t i = 0; i < points_.count; ++i) points_.start[i] = velocities_[i] * -duration;
+  for (size_t i = 0; i < points_.count; ++i) points_.start[i] = velocities_[i] * -duration_;
   stays_.follow(points_);
-  Attachments attachments(ties_, bodies, points_, obstacles);
-  while (obstacles.done < substeps) {
-    predict(duration);
-    obstacles.predict();
-    attachments.load();
-    air_.press(points_, duration);
-    stays_.solve(points_, duration);
-    elements_.solve(points_, duration);
-    ropes_.solve(points_, duration);
-    attachments.pull();
-    collisions_.resolve(points_, obstacles, duration);
-    obstacles.advance();
-  }
-  finish(step, duration);
+  attachments_.emplace(ties_, bodies, points_, obstacles);
+}
+
+void Simulation::deform() {
+  predict(duration_);
+  attachments_->load();
+  air_.press(points_, duration_);
+  stays_.solve(points_, duration_);
+  elements_.solve(points_, duration_);
+  ropes_.solve(points_, duration_);
+  attachments_->pull();
+}
+
+Damage Simulation::end(const physics::Step& step) {
+  finish(step, duration_);
   if (is_damped_) damp(step.duration);
-  return {strains_.overstrained(points_), ropes_.take_broken_stitches(step.duration),
-          attachments.broken(duration)};
+  return {strains_.overstrained(points_), ropes_.take_broken_stitches(step.duration), attachments_->broken(duration_)};
 }
 
 }  // namespace scree::matter

@@ -1,4 +1,4 @@
-// Moves the matter that is awake. Between steps it holds nothing that the attributes do not, so one that is
+// Moves the cloth, rope and soft bodies that are awake. Between steps it holds nothing that the attributes do not, so one that is
 // made anew goes on exactly as the old one would.
 #pragma once
 
@@ -20,6 +20,13 @@ struct Damage {
   std::vector<int32_t> ties;
 };
 
+/// Cloth, rope and soft bodies as others see them.
+struct Cloths {
+  const Fabric& fabric;
+  Points& points;
+  std::span<const Facet> facets;
+};
+
 class Simulation {
  public:
   /// `part` has only the points of the matter that are in `rows`.
@@ -37,8 +44,16 @@ class Simulation {
   std::span<const Tie> ties() const { return ties_; }
   std::span<const int32_t> rows() const { return rows_; }
 
-  /// Takes one substep of the world.
-  Damage advance(const physics::Step& step, const physics::Bodies& bodies, Obstacles& obstacles);
+  /// What particles meet.
+  Cloths cloths() { return {fabric_, points_, collisions_.facets()}; }
+
+  /// How many it needs in the world's substep, under a load of that mass.
+  int substeps(const physics::Step& step, float load) const { return pace_.substeps(step.duration, length(step.gravity), load, total_force_); }
+  // A substep of the world is `begin`, then `deform` and `collide` for each of its own, and `end`.
+  void begin(const physics::Step& step, const physics::Bodies& bodies, Obstacles& obstacles);
+  void deform();
+  void collide(Obstacles& obstacles) { collisions_.resolve(points_, obstacles, duration_); }
+  Damage end(const physics::Step& step);
 
  private:
   void find_accelerations(const physics::Step& step);
@@ -64,7 +79,8 @@ class Simulation {
   Quads velocities_, accelerations_, forces_, winds_;
   /// Each pinned point, and where it is to be at the end of the step.
   std::vector<std::pair<int32_t, Vector>> goals_;
-  float total_force_ = 0;
+  float total_force_ = 0, duration_ = 0;
+  std::optional<Attachments> attachments_;
 };
 
 }  // namespace scree::matter

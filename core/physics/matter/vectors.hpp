@@ -8,6 +8,7 @@ namespace scree::matter {
 
 /// In m/s. A point that is faster is slowed to this.
 inline constexpr float most_speed = 1000;
+inline constexpr float most_acceleration = 1e7F, farthest = 1e9F;
 
 /// Reads vectors faster than a View does.
 struct Vectors {

@@ -40,7 +40,7 @@ class Archive {
     if constexpr (std::is_trivially_copyable_v<T>) {
       transfer_bytes(&value, sizeof value);
     } else {
-      using Item = typename T::value_type;
+      using Item = std::remove_pointer_t<decltype(value.data())>;
       static_assert(std::is_trivially_copyable_v<Item>);
       uint64_t size = value.size();
       transfer(size);

@@ -1,0 +1,37 @@
+// The few planes that stand for all the surfaces near a particle.
+#pragma once
+
+#include "core/physics/matter/quad.hpp"
+
+namespace scree::matter {
+
+using TriangleCorners = std::array<Quad, 3>;
+
+inline Quad blend(const TriangleCorners& corners, Quad weights) {
+  return corners[0] * weights[0] + corners[1] * weights[1] + corners[2] * weights[2];
+}
+
+/// The nearest point of one convex thing.
+struct Nearest {
+  /// From the particle.
+  Quad way() const { return normal * -distance; }
+
+  /// Towards the particle. All of the thing lies behind it.
+  Quad normal;
+  /// Negative within a solid.
+  float distance;
+  /// Its finder's numbers for the thing and for what it is part of. Only things of one whole hide each other.
+  int32_t source, whole;
+  /// Only of a triangle: its corners from the particle, and their weights.
+  TriangleCorners corners{};
+  Quad weights{};
+};
+
+/// Adds the triangle, which may have no area, if it comes within reach of the origin.
+void add_if_near(const TriangleCorners& corners, float reach, int32_t source, int32_t whole, std::vector<Nearest>& found);
+
+/// Keeps the nearest, and then those that stand out of what is kept by more than the tolerance. Otherwise each seam of a flat
+/// mesh would be a bump.
+void keep_distinct(std::vector<Nearest>& found, float tolerance);
+
+}  // namespace scree::matter

@@ -1,0 +1,221 @@
+#include "core/physics/flow/particle_kernels.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/physics/flow/particle_kernels.cpp"
+#include <hwy/foreach_target.h>
+
+#include "core/physics/matter/lanes-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace scree::matter::HWY_NAMESPACE {
+namespace {
+
+constexpr Row in_order{0, 1, 2, 3, 4, 5, 6, 7};
+
+/// A Quad in each lane.
+struct Four {
+  V v;
+  F w;
+};
+
+#if HWY_TARGET == HWY_SCALAR
+
+HWY_INLINE Four load(const Quad* values, const int32_t* indices) {
+  const Quad value = values[*indices];
+  return {{all(value[0]), all(value[1]), all(value[2])}, all(value[3])};
+}
+
+HWY_INLINE void add(Quad* values, const int32_t* indices, const Four& by) {
+  values[*indices] += Quad{hn::GetLane(by.v.x), hn::GetLane(by.v.y), hn::GetLane(by.v.z), hn::GetLane(by.w)};
+}
+
+#else
+
+HWY_INLINE Four load(const Quad* values, const int32_t* indices) {
+  F a = load_row(values, indices), b = load_row(values, indices + 1), c = load_row(values, indices + 2), d = load_row(values, indices + 3);
+  transpose(a, b, c, d);
+  return {{a, b, c}, d};
+}
+
+/// Lane by lane, as they may repeat an index.
+HWY_INLINE void add(Quad* values, const int32_t* indices, Four by) {
+  transpose(by.v.x, by.v.y, by.v.z, by.w);
+  std::array<Quad, lanes> parts;  // NOLINT(cppcoreguidelines-pro-type-member-init): it is written first.
+  store_row(by.v.x, parts.data(), in_order.data());
+  store_row(by.v.y, parts.data(), in_order.data() + 1);
+  store_row(by.v.z, parts.data(), in_order.data() + 2);
+  store_row(by.w, parts.data(), in_order.data() + 3);
+#pragma GCC unroll 8
+  for (size_t lane = 0; lane < lanes; ++lane) values[indices[lane]] += parts[lane];
+}
+
+#endif
+
+HWY_INLINE Four load(const Quad* values) { return load(values, in_order.data()); }
+HWY_INLINE V zero() { return {all(0), all(0), all(0)}; }
+
+/// Of the liquid's kernel.
+HWY_INLINE F nearness(F distance, F per_reach) { return hn::Max(all(1) - distance * per_reach, all(0)); }
+
+/// The sum of `weigh(way, distance, own fourth, other fourth, others)` times (1 - q)³ times the way.
+template <class Weigh>
+HWY_INLINE V sum_slopes(std::span<const Row> rows, size_t lane, const Quad* places, size_t first, float reach, const Weigh& weigh) {
+  const Four own = load(places + first);
+  const F per_reach = all(1 / reach);
+  V sum = zero();
+  for (const Row& row : rows) {
+    const Four other = load(places, &row[lane]);
+    const V way = own.v - other.v;
+    const F distance = hn::Sqrt(dot(way, way)), near = nearness(distance, per_reach);
+    sum = sum + way * (near * near * near * weigh(way, distance, own.w, other.w, &row[lane]));
+  }
+  return sum;
+}
+
+template <class Weigh>
+HWY_INLINE void add_slopes(const Table& table, size_t begin, size_t end, const Quad* places, float reach, Quad* velocities, const Weigh& weigh) {
+  for (size_t i = begin; i < end; i += lanes) {
+    const V sum = sum_slopes(table.of((i - begin) / batch_size), i % batch_size, places, i, reach, weigh);
+    add(velocities + i, in_order.data(), {sum * load(velocities + i).w, all(0)});
+  }
+}
+
+/// One grain of each lane, with all its pairs.
+template <bool is_uneven>
+class Presser {
+ public:
+  HWY_INLINE Presser(const Quad* places, const Quad* velocities, const Springs& springs, size_t first)
+      : places_(places), velocities_(velocities), springs_(springs), place_(load(places + first)), velocity_(load(velocities + first)),
+        surface_(is_uneven ? load(springs.surfaces + first).v : V{all(springs.surface[0]), all(springs.surface[1]), all(0)}) {}
+
+  HWY_INLINE void press(const int32_t* others, Holds& holds, size_t lane, Quad* impulses) {
+    const Tag d;
+    const Four place = load(places_, others), velocity = load(velocities_, others);
+    const V surface = is_uneven ? load(springs_.surfaces, others).v : surface_;
+    const V way = place_.v - place.v, move = (velocity_.v - velocity.v) * all(springs_.duration);
+    const F distance = hn::Sqrt(dot(way, way)), overlap = place_.w + place.w - distance, both = velocity_.w + velocity.w;
+    const V normal = way * (all(1) / safe(distance));
+    const F mass = hn::IfThenElseZero(both > all(0), all(1) / safe(both)), rise = dot(move, normal);
+    const auto touches = overlap > all(0);
+
+    const F excess = hn::Max(hn::Min(hn::Load(d, &holds.excess[lane]) - all(springs_.shedding), overlap), all(0));
+    const F push = hn::IfThenElseZero(touches, hn::Max((overlap - excess) * all(springs_.stiffness) - rise * all(springs_.damping), all(0)));
+    const V moved = V{hn::Load(d, &holds.x[lane]), hn::Load(d, &holds.y[lane]), hn::Load(d, &holds.z[lane])} + move;
+    const V slide = moved - normal * dot(moved, normal);
+    const V drag = slide * all(springs_.side_stiffness) + (move - normal * rise) * all(springs_.side_damping);
+    const F share = hn::Min(push * surface_.x * surface.x / safe(hn::Sqrt(dot(drag, drag))), all(1));
+    hn::Store(slide.x * share, d, &holds.x[lane]);
+    hn::Store(slide.y * share, d, &holds.y[lane]);
+    hn::Store(slide.z * share, d, &holds.z[lane]);
+    hn::Store(excess, d, &holds.excess[lane]);
+
+    // It never pulls harder than the spring could bear.
+    const F pull = hn::Min(hn::Min(surface_.y, surface.y), mass * all(springs_.bridge * springs_.stiffness)) * clamped(all(1) + overlap * all(1 / springs_.bridge));
+    const V impulse = normal * (push * mass - pull) - drag * (share * mass);
+    const F count = hn::IfThenElseZero(touches, all(1));
+    sum = {sum.v + impulse, sum.w + count};
+    add(impulses, others, {zero() - impulse, count});
+  }
+
+  Four sum{zero(), all(0)};
+
+ private:
+  const Quad *places_, *velocities_;
+  const Springs springs_;
+  const Four place_, velocity_;
+  const V surface_;
+};
+
+// A grain's impulses are added row by row and within a row lane by lane, whatever the width of a vector.
+template <bool is_uneven>
+void press_all(const Table& table, Holds* holds, size_t begin, size_t end, const Quad* places, const Quad* velocities, const Springs& springs, Quad* impulses) {
+  for (size_t i = begin; i < end; i += batch_size) {
+    auto pressers = [&]<size_t... parts>(std::index_sequence<parts...>) HWY_ATTR {
+      return std::array{Presser<is_uneven>(places, velocities, springs, i + parts * lanes)...};
+    }(std::make_index_sequence<batch_size / lanes>());
+    for (const Row& row : table.of((i - begin) / batch_size)) {
+      for (size_t lane = 0; lane < batch_size; lane += lanes) pressers[lane / lanes].press(&row[lane], holds[&row - table.rows.data()], lane, impulses);
+    }
+    for (size_t lane = 0; lane < batch_size; lane += lanes) add(impulses + i + lane, in_order.data(), pressers[lane / lanes].sum);
+  }
+}
+
+}  // namespace
+
+void sum_kernels_of(const Table& table, size_t begin, size_t end, const Quad* places, float reach, float* sums) {
+  const F per_reach = all(1 / reach);
+  for (size_t i = begin; i < end; i += lanes) {
+    const V own = load(places + i).v;
+    F sum = all(0);
+    for (const Row& row : table.of((i - begin) / batch_size)) {
+      const V way = own - load(places, &row[i % batch_size]).v;
+      const F near = nearness(hn::Sqrt(dot(way, way)), per_reach), square = near * near;
+      sum = sum + square * square * (all(5) - all(4) * near);
+    }
+    hn::StoreU(sum, Tag(), sums + (i - begin));
+  }
+}
+
+void push_all_apart(const Table& table, size_t begin, size_t end, const Quad* places, float reach, Quad* velocities) {
+  add_slopes(table, begin, end, places, reach, velocities, [](const V&, F, F own, F other, const int32_t*) HWY_ATTR { return own + other; });
+}
+
+void draw_all_together(const Table& table, size_t begin, size_t end, const Quad* places, float reach, float balance, Quad* velocities) {
+  add_slopes(table, begin, end, places, reach, velocities, [=](const V&, F distance, F own, F other, const int32_t*) HWY_ATTR {
+    return hn::Min(own, other) * (all(balance) - distance * all(1 / reach));
+  });
+}
+
+void rub_all(const Table& table, size_t begin, size_t end, const Quad* places, const Quad* velocities, Rubbing rubbing, Quad* changes) {
+  const F softening = all(1e-6F * rubbing.reach * rubbing.reach);
+  for (size_t i = begin; i < end; i += lanes) {
+    const Four velocity = load(velocities + i);
+    const auto weigh = [&](const V& way, F distance, F own, F other, const int32_t* others) HWY_ATTR {
+      const F parting = hn::Max(all(rubbing.core) - distance, all(0)) * all(rubbing.parting_rate);
+      return hn::Min(own, other) * ((dot(load(velocities, others).v - velocity.v, way) + parting * distance) / (distance * distance + softening));
+    };
+    const V sum = sum_slopes(table.of((i - begin) / batch_size), i % batch_size, places, i, rubbing.reach, weigh);
+    std::fill_n(changes + (i - begin), lanes, Quad{});
+    add(changes + (i - begin), in_order.data(), {sum * velocity.w, all(0)});
+  }
+}
+
+void press_all_grains(const Table& table, Holds* holds, size_t begin, size_t end, const Quad* places, const Quad* velocities, const Springs& springs, Quad* impulses) {
+  (springs.surfaces != nullptr ? press_all<true> : press_all<false>)(table, holds, begin, end, places, velocities, springs, impulses);
+}
+
+}  // namespace scree::matter::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace scree::matter {
+namespace {
+HWY_EXPORT(sum_kernels_of);
+HWY_EXPORT(push_all_apart);
+HWY_EXPORT(draw_all_together);
+HWY_EXPORT(rub_all);
+HWY_EXPORT(press_all_grains);
+}  // namespace
+
+void sum_kernels(const Table& table, size_t begin, size_t end, const Quad* places, float reach, float* sums) {
+  HWY_DYNAMIC_DISPATCH(sum_kernels_of)(table, begin, end, places, reach, sums);
+}
+
+void push_apart(const Table& table, size_t begin, size_t end, const Quad* places, float reach, Quad* velocities) {
+  HWY_DYNAMIC_DISPATCH(push_all_apart)(table, begin, end, places, reach, velocities);
+}
+
+void draw_together(const Table& table, size_t begin, size_t end, const Quad* places, float reach, float balance, Quad* velocities) {
+  HWY_DYNAMIC_DISPATCH(draw_all_together)(table, begin, end, places, reach, balance, velocities);
+}
+
+void rub(const Table& table, size_t begin, size_t end, const Quad* places, const Quad* velocities, Rubbing rubbing, Quad* changes) {
+  HWY_DYNAMIC_DISPATCH(rub_all)(table, begin, end, places, velocities, rubbing, changes);
+}
+
+void press_grains(const Table& table, Holds* holds, size_t begin, size_t end, const Quad* places, const Quad* velocities, const Springs& springs, Quad* impulses) {
+  HWY_DYNAMIC_DISPATCH(press_all_grains)(table, holds, begin, end, places, velocities, springs, impulses);
+}
+
+}  // namespace scree::matter
+#endif

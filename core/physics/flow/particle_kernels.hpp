@@ -1,0 +1,50 @@
+// Sums over the neighbors of a chunk's particles, for eight at once. The results do not depend on the width of the
+// processor's vectors. Each takes the chunk's first particle and the one past its last.
+#pragma once
+
+#include "core/physics/flow/table.hpp"
+
+namespace scree::matter {
+
+// A liquid's kernel is Wendland's, (1 - q)⁴ (1 + 4q), where q is the distance over `reach`. Its slope along the way to a
+// neighbor is that way times 20 (1 - q)³ / reach².
+
+/// Of the kernel, without the particle itself. `sums` begins at the chunk.
+void sum_kernels(const Table& table, size_t begin, size_t end, const Quad* places, float reach, float* sums);
+
+/// Adds to each velocity, times its fourth number, the sum of (1 - q)³ times the way from the neighbor times the sum of
+/// the fourth numbers of the two places.
+void push_apart(const Table& table, size_t begin, size_t end, const Quad* places, float reach, Quad* velocities);
+
+/// As push_apart, times the lesser of the fourth numbers, and times how far q is below `balance`.
+void draw_together(const Table& table, size_t begin, size_t end, const Quad* places, float reach, float balance, Quad* velocities);
+
+/// Gives `changes`, which begins at the chunk, what push_apart would add, for the lesser of the fourth numbers times the
+/// rate at which the distance shrinks, over that distance. Pairs nearer than `core` count as closing in at
+/// `parting_rate` times what they lack.
+struct Rubbing {
+  float reach, core, parting_rate;
+};
+void rub(const Table& table, size_t begin, size_t end, const Quad* places, const Quad* velocities, Rubbing rubbing, Quad* changes);
+
+/// What each of a Row's pairs remembers, as in a Grip.
+struct alignas(32) Holds {
+  std::array<float, batch_size> x, y, z, excess;
+};
+
+/// Springs between grains. They are in units of a pair's mass and of the substep.
+struct Springs {
+  float duration;
+  /// Along the normal and across it.
+  float stiffness, damping, side_stiffness, side_damping;
+  /// How much of its excess a pair sheds, and the gap over which cohesion fades.
+  float shedding, bridge;
+  /// For each grain: the root of the friction, and the impulse of cohesion times the substep. Null if all have `surface`.
+  const Quad* surfaces;
+  Quad surface;
+};
+/// The fourth number of a velocity is the inverse of the mass that the grain lends to each pair. Adds to `impulses`, whose
+/// fourth numbers count the contacts. Impulses are times the substep.
+void press_grains(const Table& table, Holds* holds, size_t begin, size_t end, const Quad* places, const Quad* velocities, const Springs& springs, Quad* impulses);
+
+}  // namespace scree::matter

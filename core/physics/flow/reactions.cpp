@@ -1,0 +1,123 @@
+#include "core/physics/flow/reactions.hpp"
+
+#include <Eigen/Cholesky>
+
+namespace scree::matter {
+namespace {
+
+using Matrix = Eigen::Matrix<double, 6, 6>;
+
+Eigen::Vector3d precise(Quad q) { return {q[0], q[1], q[2]}; }
+
+Eigen::Matrix3d from_rows(const std::array<Quad, 3>& rows) {
+  Eigen::Matrix3d matrix;
+  for (int row = 0; row < 3; ++row) matrix.row(row) = precise(rows[row]);
+  return matrix;
+}
+
+/// How the reaction falls as the body moves and turns. Only the upper half is filled in.
+Matrix stiffness_of(const Reaction& sum) {
+  const Eigen::Matrix3d moments = from_rows(sum.moments), identity = Eigen::Matrix3d::Identity();
+  const Quad arm = sum.masses;
+  Matrix matrix = Matrix::Zero();
+  matrix.topLeftCorner<3, 3>() = from_rows(sum.normals) + identity * sum.masses[3];
+  matrix.topRightCorner<3, 3>() = from_rows(sum.mixed) + from_rows({Quad{0, arm[2], -arm[1]}, Quad{-arm[2], 0, arm[0]}, Quad{arm[1], -arm[0], 0}});
+  matrix.bottomRightCorner<3, 3>() = from_rows(sum.levers) + identity * moments.trace() - moments;
+  return matrix;
+}
+
+Quad momentum_of(const Mover& mover, Quad turn) { return mover.principal.to_world(mover.principal.to_local(turn) * quad(mover.given.moments)); }
+
+}  // namespace
+
+// A bucket that stands on the floor is not there to be pushed down, but a mover knows only the force that last held it up. So
+// along that force it is made as heavy as its load.
+Reactions::Reactions(Obstacles& obstacles, Quad gravity, float duration) : obstacles_(obstacles), duration_(duration), accounts_(obstacles.movers.size()) {
+  for (size_t i = 0; i < accounts_.size(); ++i) {
+    const Mover& mover = obstacles.movers[i];
+    if (mover.mobility == 0 || dot(mover.acceleration, gravity) >= 0) continue;
+    accounts_[i].support = normalize(gravity);
+    accounts_[i].held_mass = -4 * mover.given.mass * dot(mover.acceleration, gravity) / std::max(dot(gravity, gravity), 1.0F);
+  }
+}
+
+void Reactions::take(std::span<Reaction> reactions) {
+  for (Reaction& one : reactions) {
+    Reaction& sum = accounts_[obstacles_.all[one.obstacle].mover].sum;
+    sum.obstacle = one.obstacle;
+    sum.impulse += one.impulse;
+    sum.turning_impulse += one.turning_impulse;
+    sum.masses += one.masses;
+    for (const auto part : {&Reaction::moments, &Reaction::normals, &Reaction::mixed, &Reaction::levers}) {
+      for (size_t axis = 0; axis < 3; ++axis) (sum.*part)[axis] += (one.*part)[axis];
+    }
+    taken_.push_back({one.obstacle, {one.impulse, one.turning_impulse}});
+    one = {one.obstacle};
+  }
+}
+
+std::array<Quad, 2> Reactions::balance_of(size_t number) const {
+  const Account& account = accounts_[number];
+  const Mover& mover = obstacles_.movers[number];
+  const Quad held = account.support * (account.held_mass * dot(account.support, account.move + mover.acceleration * (duration_ * duration_)));
+  return {account.sum.impulse + account.owed - account.move * mover.given.mass - held,
+          account.sum.turning_impulse + account.turning_owed - momentum_of(mover, account.turn)};
+}
+
+bool Reactions::give_way() {
+  bool is_done = true;
+  for (size_t i = 0; i < accounts_.size(); ++i) {
+    Account& account = accounts_[i];
+    Mover& mover = obstacles_.movers[i];
+    if (mover.mobility > 0 && account.sum.obstacle >= 0) {
+      const Matrix stiffness = stiffness_of(account.sum);
+      Matrix mass = Matrix::Zero();
+      mass.topLeftCorner<3, 3>() = Eigen::Matrix3d::Identity() * mover.given.mass + precise(account.support) * precise(account.support).transpose() * account.held_mass;
+      mass.bottomRightCorner<3, 3>() = from_rows({momentum_of(mover, Quad{1}), momentum_of(mover, Quad{0, 1}), momentum_of(mover, Quad{0, 0, 1})});
+      const auto [impulse, turning_impulse] = balance_of(i);
+      Eigen::Matrix<double, 6, 1> step;
+      step << precise(impulse), precise(turning_impulse);
+      step = Eigen::LDLT<Matrix, Eigen::Upper>(mass + stiffness).solve(step).eval();
+      const Quad move{float(step[0]), float(step[1]), float(step[2])}, turn{float(step[3]), float(step[4]), float(step[5])};
+      mover.move += move;
+      mover.turn += turn;
+      account.move += move;
+      account.turn += turn;
+      const auto energy = [&](Quad way, Quad angle) { return mover.given.mass * dot(way, way) + dot(angle, momentum_of(mover, angle)); };
+      const double lightness = (stiffness.diagonal().array() / mass.diagonal().array()).maxCoeff();
+      is_done = is_done && lightness * lightness * energy(move, turn) <= 0.25 * energy(account.move, account.turn);
+    }
+    account.sum = {};
+  }
+  taken_.clear();
+  return is_done;
+}
+
+void Reactions::settle() {
+  for (const auto& [obstacle, impulses] : taken_) {
+    obstacles_.all[obstacle].impulse += impulses[0];
+    obstacles_.all[obstacle].turning_impulse += impulses[1];
+  }
+  taken_.clear();
+  for (size_t i = 0; i < accounts_.size(); ++i) {
+    Account& account = accounts_[i];
+    if (account.sum.obstacle >= 0 && obstacles_.movers[i].mobility > 0) {
+      const auto [owed, turning_owed] = balance_of(i);
+      account.owed = owed;
+      account.turning_owed = turning_owed;
+      account.last_obstacle = account.sum.obstacle;
+    }
+    account.sum = {};
+    account.move = account.turn = Quad{};
+  }
+}
+
+void Reactions::close() {
+  for (const Account& account : accounts_) {
+    if (account.last_obstacle < 0) continue;
+    obstacles_.all[account.last_obstacle].impulse -= account.owed;
+    obstacles_.all[account.last_obstacle].turning_impulse -= account.turning_owed;
+  }
+}
+
+}  // namespace scree::matter

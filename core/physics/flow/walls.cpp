@@ -1,0 +1,172 @@
+// Keeps particles off their walls. Moves are over one substep.
+#include "core/physics/flow/walls.hpp"
+
+#include "core/physics/flow/tune.hpp"
+
+namespace scree::matter {
+namespace {
+
+/// A wall's share of the packing of a particle that touches it. It is that of one more layer of particles.
+#define touching_share TUNE(WALL, 0.087)
+/// In m/s: how fast a particle is put out of a body. It gains no speed by that.
+constexpr float easing_speed = 0.3F;
+/// The drag of a liquid's turbulent layer along a wall, over the friction, the density and the square of the speed.
+constexpr float skin_friction = 0.01F;
+/// To a body, a particle that is pinned or pressed against the ground weighs this many times what it does.
+constexpr float held_weight = 1000;
+
+}  // namespace
+
+/// For one particle.
+class Walls::Resolver {
+ public:
+  Resolver(const Walls& owner, const Obstacles& obstacles, const Reactions& reactions, Patch& patch, const Touch& touch)
+      : owner_(owner), swarm_(owner.swarm_), obstacles_(obstacles), patch_(patch), particle_(touch.particle),
+        walls_(patch.walls.data() + touch.first, touch.count), move_(without_fourth(swarm_.velocities[particle_]) * owner.duration_) {
+    const Quad place = swarm_.places[particle_];
+    for (size_t k = 0; k < walls_.size(); ++k) {
+      const Wall& wall = walls_[k];
+      State& state = states_[k];
+      state = {.normal = without_fourth(wall.plane), .move = wall.drift, .gap = dot(wall.plane, place) - wall.plane[3], .least = wall.push};
+      if (wall.mover >= 0) state.move = obstacles.movers[wall.mover].moved_at(arm_to(wall.mover));
+      // The pressure eases as the body gives way to it.
+      if (wall.mover >= 0 && wall.push > 0) state.least = std::max(wall.push + dot(reactions.yielded_at(wall.mover, arm_to(wall.mover)), state.normal), 0.0F);
+      if (owner.wetting_.is_wet) state.stickiness = stickiness_of(wall, state);
+    }
+    for (int pass = 0; pass < (walls_.size() > 1 ? 3 : 1); ++pass) {
+      for (size_t k = 0; k < walls_.size(); ++k) solve(walls_[k], states_[k]);
+    }
+  }
+
+  void react() {
+    const float mass = swarm_.mobilities[particle_] > 0 ? 1 / swarm_.mobilities[particle_] : held_weight * swarm_.least_mass;
+    for (size_t k = 0; k < walls_.size(); ++k) {
+      State state = states_[k];
+      if (walls_[k].reaction < 0 || (state.push == 0 && state.stickiness == 0)) continue;
+      Reaction& reaction = patch_.reactions[walls_[k].reaction];
+      const Quad arm = arm_to(obstacles_.all[reaction.obstacle].mover);
+      reaction.add(arm, state.normal, -(state.normal * state.push + state.drag), mass, state.push > 0 ? 1 : 0, state.stickiness);
+      // A grain between the body and the ground bears it.
+      const State& back = states_[walls_.size() - 1];
+      if (owner_.wetting_.is_wet || walls_.back().reaction >= 0 || back.push == 0 || dot(back.normal, state.normal) > -0.7F) continue;
+      const Quad slip = move_ - state.move;
+      const float lack = -std::max(state.gap, 0.1F * state.gap) - dot(slip, state.normal);
+      if (lack <= 0) continue;
+      const Quad slide = slip - state.normal * dot(slip, state.normal);
+      const float share = std::min(walls_[k].friction * lack / std::max(length(slide), 1e-30F), 1.0F);
+      reaction.add(arm, state.normal, slide * share - state.normal * lack, held_weight * mass, 1, share);
+    }
+  }
+
+  void finish() {
+    Quad eased{};
+    for (size_t k = 0; k < walls_.size(); ++k) {
+      const State& state = states_[k];
+      const float gap = state.gap + dot(move_ - state.move, state.normal);
+      eased += state.normal * std::max(std::min(-gap, easing_speed * owner_.duration_) - dot(eased, state.normal), 0.0F);
+      walls_[k].plane[3] += dot(state.move, state.normal);
+    }
+    if (swarm_.mobilities[particle_] == 0) return;
+    swarm_.velocities[particle_] = with_fourth(move_ / owner_.duration_, swarm_.velocities[particle_][3]);
+    swarm_.places[particle_] += eased;
+  }
+
+ private:
+  struct State {
+    Quad normal, move;
+    /// What the wall has done to the particle's move, across the normal and along it.
+    Quad drag{};
+    float push = 0;
+    float gap, least;
+    /// The share of the sliding that the wall takes away.
+    float stickiness = 0;
+  };
+
+  Quad arm_to(int32_t number) const {
+    const Mover& mover = obstacles_.movers[number];
+    return without_fourth(swarm_.places[particle_]) - (mover.origin - swarm_.origin + mover.shift);
+  }
+
+  /// The liquid does not slip at the wall, half a spacing from the particle that touches it.
+  float stickiness_of(const Wall& wall, const State& state) const {
+    const float spacing = 2 * swarm_.radius(particle_), nearness = std::clamp(1 - state.gap / spacing, 0.0F, 1.0F);
+    if (nearness == 0 || wall.friction == 0) return 0;
+    const float viscosity = std::min(swarm_.traits.viscosities[swarm_.rows[particle_]], 1e9F) * spacing * spacing * spacing * swarm_.mobilities[particle_];
+    const float rate = 2 * (viscosity + owner_.wetting_.least_viscosity * TUNE(WSLIP, 0.5)) * owner_.duration_ / (spacing * spacing) +
+                       skin_friction * std::min(wall.friction, 100.0F) * length(move_ - state.move) / spacing;
+    return 1 - 1 / (1 + rate * nearness * nearness * wall.weight);
+  }
+
+  void solve(const Wall& wall, State& state) {
+    const Quad slip = move_ - state.move;
+    const float rise = dot(slip, state.normal), push = std::max(state.push - std::max(state.gap, 0.0F) - rise, state.least);
+    const Quad slide = slip - state.normal * rise - state.drag;
+    if (!owner_.wetting_.is_wet) state.stickiness = push > 0 ? std::min(wall.friction * push / std::max(length(slide), 1e-30F), 1.0F) : 0;
+    const Quad drag = slide * -state.stickiness;
+    move_ += state.normal * (push - std::exchange(state.push, push)) + (drag - std::exchange(state.drag, drag));
+  }
+
+  const Walls& owner_;
+  Swarm& swarm_;
+  const Obstacles& obstacles_;
+  Patch& patch_;
+  size_t particle_;
+  std::span<Wall> walls_;
+  Quad move_;
+  union {
+    std::array<State, 6> states_;
+  };
+};
+
+void Walls::add_packings(size_t chunk, float factor, float* sums) {
+  Patch& patch = patches_[chunk];
+  const float radius = swarm_.most_radius, span = (wet_reach - 1) * radius;
+  for (const Touch& touch : patch.touches) {
+    float sum = 0;
+    for (Wall& wall : std::span(patch.walls).subspan(touch.first, touch.count)) {
+      const float gap = dot(wall.plane, swarm_.places[touch.particle]) - wall.plane[3];
+      // One that is inside a body is on its way out, and needs no pressure for that.
+      const float nearness = gap > -radius ? std::max(1 - gap / span, 0.0F) : 0, share = touching_share * wall.weight * nearness * nearness;
+      sum += share * nearness;
+      wall.slope = 3 * share / span;
+    }
+    sums[touch.particle % chunk_size] += sum * factor;
+  }
+}
+
+void Walls::set_pressures(size_t chunk, const Quad* pressures, float factor) {
+  Patch& patch = patches_[chunk];
+  for (const Touch& touch : patch.touches) {
+    const float push = pressures[touch.particle][3] * factor * swarm_.mobilities[touch.particle];
+    for (Wall& wall : std::span(patch.walls).subspan(touch.first, touch.count)) wall.push = push * wall.slope * TUNE(WPUSH, 1);
+  }
+}
+
+void Walls::weigh(const Obstacles& obstacles, Reactions& reactions) {
+  if (!is_felt_) return;
+  parallel_for(patches_.size(), 4, [&](size_t begin, size_t end) {
+    for (Patch& patch : std::span(patches_).subspan(begin, end - begin)) {
+      for (size_t i = 0; i < patch.touches.size() && !patch.reactions.empty(); ++i) {
+        if (patch.touches[i].is_felt) Resolver(*this, obstacles, reactions, patch, patch.touches[i]).react();
+      }
+    }
+  });
+  for (Patch& patch : patches_) reactions.take(patch.reactions);
+}
+
+void Walls::move(const Obstacles& obstacles, Reactions& reactions) {
+  swarm_.for_each_chunk([&](size_t chunk, size_t begin, size_t end) {
+    Patch& patch = patches_[chunk];
+    for (const Touch& touch : patch.touches) {
+      Resolver resolver(*this, obstacles, reactions, patch, touch);
+      if (touch.is_felt) resolver.react();
+      resolver.finish();
+    }
+    Quad* places = swarm_.places.data();
+    const Quad *velocities = swarm_.velocities.data(), duration{duration_, duration_, duration_};
+    for (size_t i = begin; i < end; ++i) places[i] += velocities[i] * duration;
+  });
+  for (size_t i = 0; i < patches_.size() && is_felt_; ++i) reactions.take(patches_[i].reactions);
+}
+
+}  // namespace scree::matter
