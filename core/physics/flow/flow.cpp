@@ -3,6 +3,7 @@
 #include <map>
 
 namespace scree::matter {
+struct Cnt{long a=0,b=0,c=0;~Cnt(){if(getenv("CNT"))printf("substeps %ld searches %ld looks %ld\n",a,b,c);}} cnt; //TUNE
 namespace {
 
 constexpr float lowest_rate = 120;
@@ -117,6 +118,7 @@ void Flow::begin(const physics::Step& step, Obstacles& obstacles, std::optional<
   if (cloths) cloths_.emplace(*cloths);
   reactions_.emplace(obstacles, quad(step.gravity), duration_);
   next_look_ = 0;
+  is_last_ = step.remaining == 1;
 }
 
 void Flow::look_round(Obstacles& obstacles) {
@@ -134,11 +136,13 @@ void Flow::look_round(Obstacles& obstacles) {
     if (substeps_left() < 1 || (substeps_left() < float(remaining) && member.travel > 0.6F * stride)) {
       member.medium->search(member.survey.bounds);
       member.travel = 0;
+++cnt.b; //TUNE
     }
     substeps = std::min(substeps, substeps_left() > 1 ? int(substeps_left()) : 1);
   }
   next_look_ = obstacles.done + substeps;
   meetings_.clear();
+++cnt.c; //TUNE
   std::vector<Meetings::Party> parties;
   for (Member& member : members_) {
     const float travel = member.speed * duration_ * float(substeps), slack = 0.3F * member.swarm.least_radius;
@@ -158,7 +162,8 @@ void Flow::look_round(Obstacles& obstacles) {
 void Flow::advance(Obstacles& obstacles) {
   constexpr int most_rounds = 4;
   if (obstacles.done == next_look_) look_round(obstacles);
-  for (Member& member : members_) member.medium->accelerate(member.walls, std::min(member.rate, 1 / duration_), duration_, obstacles.done + 1 == obstacles.substeps);
+  for (Member& member : members_) member.medium->accelerate(member.walls, std::min(member.rate, 1 / duration_), duration_, is_last_ && obstacles.done + 1 == obstacles.substeps);
+++cnt.a; //TUNE
   meetings_.solve(cloths_, duration_);
   bool is_done = std::ranges::none_of(members_, [](const Member& member) { return member.walls.is_felt(); });
   for (int round = 0; round < most_rounds && !is_done; ++round) {

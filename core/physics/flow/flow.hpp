@@ -62,6 +62,7 @@ class Flow {
   // Of the world's substep in hand.
   std::optional<Cloths> cloths_;
   std::optional<Reactions> reactions_;
+  bool is_last_ = false;
   float duration_ = 0, body_speed_ = 0;
   /// The substep before which it must look round again.
   int next_look_ = 0;

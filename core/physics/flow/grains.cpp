@@ -84,10 +84,10 @@ class Grains final : public Medium {
     Grips grips{std::vector<List<Grip>>(tables_.size()), List<int32_t>(swarm_.size)};
     swarm_.for_each_chunk([&](size_t chunk, size_t begin, size_t end) {
       const Table& table = tables_[chunk];
-      List<Grip> found(table.rows.size() * batch_size + 1);
+      List<Grip> found(table.rows.size() * row_size + 1);
       int32_t count = 0;
       for (size_t i = begin; i < end; ++i) {
-        const size_t lane = i % batch_size, batch = (i - begin) / batch_size;
+        const size_t lane = i % row_size, batch = (i - begin) / row_size;
         for (size_t row = table.starts[batch]; row < table.starts[batch + 1]; ++row) {
           const Holds& holds = holds_[chunk][row];
           found[count] = {table.rows[row][lane], {holds.x[lane], holds.y[lane], holds.z[lane]}, holds.excess[lane]};
@@ -121,7 +121,7 @@ class Grains final : public Medium {
     const auto former = [&](size_t i) { return formers_.empty() ? order[i] : formers_[order[i]]; };
     std::array<std::pair<uint32_t, int32_t>, 128> touching{};
     for (size_t i = begin; i < end; ++i) {
-      const size_t lane = i % batch_size, batch = (i - begin) / batch_size;
+      const size_t lane = i % row_size, batch = (i - begin) / row_size;
       size_t count = 0;
       for (uint32_t row = table.starts[batch]; row < table.starts[batch + 1]; ++row) {
         touching[count] = {row, table.rows[row][lane]};
@@ -163,8 +163,8 @@ class Grains final : public Medium {
 
   void damp(float time) {
     for (size_t a = 0; a < swarm_.size; ++a) {
-      for (const Row& row : tables_[a / chunk_size].of(a % chunk_size / batch_size)) {
-        const size_t b = row[a % batch_size];
+      for (const Row& row : tables_[a / chunk_size].of(a % chunk_size / row_size)) {
+        const size_t b = row[a % row_size];
         const float both = swarm_.mobilities[a] + swarm_.mobilities[b];
         if (b == swarm_.size || both == 0) continue;
         const float rate = std::min(swarm_.traits.dampings[swarm_.rows[a]] + swarm_.traits.dampings[swarm_.rows[b]], 1e9F) / 2 * time;

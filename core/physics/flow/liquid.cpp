@@ -12,11 +12,11 @@ namespace {
 
 // Lengths are in spacings.
 constexpr float reach = 1.8F;
-#define skin TUNE(SKIN, 0.2)
+#define skin TUNE(SKIN, 0)
 /// The kernel's sum over a cubic lattice. Over a liquid that has settled it is within 1% of that.
 constexpr float full_sum = 1.85F;
 /// How far sound goes in a substep, at most.
-#define sound_stride TUNE(SOUND, 1.5)
+#define sound_stride TUNE(SOUND, 1.45)
 #define mean_compression TUNE(EPS, 0.007)
 /// The pressure answers to the packing that is this many substeps ahead, which damps the fastest ripples.
 #define foresight TUNE(THETA, 0.3)
@@ -33,6 +33,8 @@ class Liquid final : public Medium {
       most_viscosity_ = std::max(most_viscosity_, std::min(swarm.traits.viscosities[row] * per_density, 1e9F) + damping_viscosity(row));
       most_tension_ = std::max(most_tension_, std::min(swarm.traits.tensions[row] * per_density, 1e9F));
     }
+    const std::span<const int32_t> rows(swarm.rows.data(), swarm.size);
+    for (const Column<float>* values : {&swarm.traits.masses, &swarm.traits.viscosities, &swarm.traits.dampings}) is_uneven_ = is_uneven_ || values->varies_among(rows);
   }
 
   float rate_for(float head, float speed) const override {
@@ -41,7 +43,7 @@ class Liquid final : public Medium {
                      TUNE(TRATE, 8) * std::sqrt(most_tension_ / volume()), stiffness_of(most_viscosity_, 1) / (most_stages * most_stages)});
   }
   float stride() const override { return TUNE(STRIDE, 0.8) * spacing_; }
-  Wetting wetting(float rate) const override { return {.is_wet = true, .least_viscosity = eddy_viscosity(rate)}; }
+  Wetting wetting(float rate) const override { return {.is_wet = true, .least_viscosity = eddy_viscosity(rate) * TUNE(WSLIP, 0.5)}; }
 
   void search(Span bounds) override {
     sort_and_search(swarm_, bounds, {(reach + skin) * spacing_}, tables_);
@@ -68,21 +70,21 @@ class Liquid final : public Medium {
   /// Copies the places, with what `value` gives for each as their fourth numbers.
   template <class Value>
   void mark_places(size_t begin, size_t end, const Value& value) const {
-    for (size_t i = begin; i < end; ++i) swarm_.spare[i] = with_fourth(swarm_.places[i], value(i));
+    Quad* marked = swarm_.spare.data();
+    const Quad* places = swarm_.places.data();
+    for (size_t i = begin; i < end; ++i) marked[i] = with_fourth(places[i], value(i));
     for (size_t i = end; end == swarm_.size && i < swarm_.padded_size(); ++i) swarm_.spare[i] = swarm_.places[i];
   }
 
   /// Where particles were put too close, that is taken as their packing at rest, and shed gently.
-  float squeeze_of(size_t i, float now, float shedding) const {
-    float &before = swarm_.packings[i], &excess = swarm_.excesses[i];
-    if (is_disturbed_ && (before == 0 || now > std::max(before, 1.0F) + 0.1F)) {
+  void forgive(size_t begin, size_t end, const float* sums) const {
+    for (size_t i = begin; i < end; ++i) {
+      float &before = swarm_.packings[i], &excess = swarm_.excesses[i];
+      const float now = (sums[i - begin] + 1) * (1 / full_sum);
+      if (before > 0 && now <= std::max(before, 1.0F) + 0.1F) continue;
       excess = now - std::max(before - excess, 1.0F);
       before = now;
     }
-    excess = std::max(std::min(excess, now - 1) - shedding * (excess + 0.05F), 0.0F);
-    const float ahead = now + foresight * (now - std::exchange(before, now));
-    // In a crowd each particle has more neighbors that push it.
-    return std::clamp(ahead - 1 - excess, 0.0F, 0.3F) / std::max(now * now, 1.0F);
   }
 
   void press(Walls& walls, float rate, float duration) {
@@ -91,8 +93,9 @@ class Liquid final : public Medium {
       std::array<float, chunk_size> sums;  // NOLINT(cppcoreguidelines-pro-type-member-init): it is written first.
       sum_kernels(tables_[chunk], begin, end, swarm_.places.data(), reach * spacing_, sums.data());
       walls.add_packings(chunk, full_sum, sums.data());
-      const float factor = impulse * slope(), shedding = TUNE(SHED, 2) * duration;
-      mark_places(begin, end, [&](size_t i) { return squeeze_of(i, (sums[i - begin] + 1) * (1 / full_sum), shedding) * factor; });
+      if (is_disturbed_) forgive(begin, end, sums.data());
+      find_pressures({full_sum, foresight, TUNE(SHED, 2) * duration, impulse * slope()}, end - begin, &swarm_.packings[begin], &swarm_.excesses[begin], sums.data());
+      mark_places(begin, end, [&](size_t i) { return sums[i - begin]; });
       walls.set_pressures(chunk, swarm_.spare.data(), duration / slope());
     });
     is_disturbed_ = false;
@@ -125,7 +128,7 @@ class Liquid final : public Medium {
     const float most = span / stiffness_of(1, time) * swarm_.least_mass, factor = 10 * slope() * time / span;
     swarm_.for_each_chunk([&](size_t /*chunk*/, size_t begin, size_t end) {
       mark_places(begin, end, [&](size_t i) {
-        const int32_t row = swarm_.rows[i];
+        const int32_t row = swarm_.rows[is_uneven_ ? i : 0];
         const float own = swarm_.traits.viscosities[row] * volume() + (eddies + damping_viscosity(row)) * swarm_.traits.masses[row];
         return factor * std::min(own, most / std::max(swarm_.packings[i] * swarm_.packings[i] * swarm_.packings[i], 1.0F));
       });
@@ -150,7 +153,7 @@ class Liquid final : public Medium {
   float most_viscosity_ = 0, most_tension_ = 0;
   /// The time since viscosity last acted.
   float unrubbed_ = 0;
-  bool is_disturbed_;
+  bool is_disturbed_, is_uneven_ = false;
   std::vector<Table> tables_;
 };
 

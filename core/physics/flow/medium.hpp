@@ -19,7 +19,7 @@ class Medium {
 
   /// Sorts the swarm, which lies within these bounds, and finds its neighbors.
   virtual void search(Span bounds) = 0;
-  /// Changes the velocities over a substep, by the loads too. `rate` is at most 1 / `duration`.
+  /// Changes the velocities over a substep, by the loads too. `rate` is at most 1 / `duration`. With `is_last`, the step ends.
   virtual void accelerate(Walls& walls, float rate, float duration, bool is_last) = 0;
   /// At the end of the step: what it knows beyond the attributes.
   virtual Grips let_go() { return {}; }

@@ -1,5 +1,7 @@
 #include "core/physics/flow/meetings.hpp"
 
+#include <ranges>
+
 #include "core/physics/flow/nearest.hpp"
 #include "core/spatial/neighbor_search.hpp"
 
@@ -7,7 +9,15 @@ namespace scree::matter {
 namespace {
 
 /// The share of an overlap that is mended in a substep, and the most speed that this gives, in m/s.
-constexpr float mended_share = 0.1F, parting_speed = 0.3F;
+constexpr float mended_share = 0.2F, parting_speed = 0.5F;
+
+constexpr size_t most_facets = 12;
+
+/// At the start of the substep, from a place in a swarm with that origin.
+TriangleCorners corners_from(const Points& points, Corners of, Quad place, Quad origin) {
+  const auto corner = [&](size_t i) { return without_fourth(points.base[of[i]] - origin - place) + points.start[of[i]]; };
+  return {corner(0), corner(1), corner(2)};
+}
 
 /// Those of its particles that lie within the bounds, and their indices.
 std::pair<Cloud, std::vector<int32_t>> cloud_within(const Swarm& swarm, const Span& bounds) {
@@ -74,28 +84,41 @@ void Meetings::add(const Party& party, const Cloths& cloths, int substeps) {
   }
   if (near.empty()) return;
   const OverlapTree tree(boxes);
-  std::vector<std::vector<OnFacet>> parts(swarm.chunk_count());
+  std::vector<Patch>& patches = facets_.emplace_back(Facets{&swarm, std::vector<Patch>(swarm.chunk_count())}).patches;
   swarm.for_each_chunk([&](size_t chunk, size_t begin, size_t end) {
-    std::vector<Nearest> found;
+    std::vector<std::pair<float, int32_t>> found;
     for (size_t i = begin; i < end; ++i) {
       const Quad place = without_fourth(swarm.places[i]);
       const float reach = swarm.radius(i) + party.travel;
       found.clear();
       tree.visit(Span{place, place}.widened(reach).box(), [&](int32_t facet) {
-        const auto [a, b, c] = near[facet].first;
-        if (swarm.traits.collides(swarm.rows[i], cloths.fabric.points[a].group, cloths.fabric.points[a].mask))
-          add_if_near({start_of(a) - place, start_of(b) - place, start_of(c) - place}, reach + near[facet].second, facet, 0, found);
+        const auto [corners, margin] = near[facet];
+        const Fabric::Point& other = cloths.fabric.points[corners[0]];
+        if (!swarm.traits.collides(swarm.rows[i], other.group, other.mask)) return;
+        if (const auto nearest = nearest_on(corners_from(points, corners, place, swarm.origin), reach + margin)) found.emplace_back(nearest->distance, facet);
       });
-      keep_distinct(found, 0.05F * swarm.radius(i));
-      for (const Nearest& nearest : found) {
-        const Corners corners = near[nearest.source].first;
+      std::ranges::sort(found);
+      for (const auto& [distance, facet] : std::span(found).first(std::min(found.size(), most_facets))) {
+        const Corners corners = near[facet].first;
         const float friction = party.is_wet ? 0 : friction_between(swarm.traits.frictions[swarm.rows[i]], cloths.fabric.points[corners[0]].friction);
-        parts[chunk].push_back({{.friction = friction}, nearest.normal, nearest.weights, corners, int32_t(i), swarm.radius(i) + cloths.fabric.mean(&Fabric::Point::radius, corners)});
+        patches[chunk].near.push_back({corners, int32_t(i), swarm.radius(i) + cloths.fabric.mean(&Fabric::Point::radius, corners), friction});
       }
     }
   });
-  std::vector<OnFacet>& contacts = facets_.emplace_back(Facets{&swarm}).contacts;
-  for (const std::vector<OnFacet>& part : parts) contacts.insert(contacts.end(), part.begin(), part.end());
+}
+
+// Cloth turns and slides too fast for one plane to stand for it in several substeps.
+void Meetings::find_contacts(Facets& all, const Points& points, float duration) {
+  const Swarm& swarm = *all.swarm;
+  parallel_for(all.patches.size(), 1, [&](size_t chunk, size_t /*end*/) {
+    Patch& patch = all.patches[chunk];
+    patch.contacts.clear();
+    for (const NearFacet& near : patch.near) {
+      const Quad slip = swarm.velocities[near.particle] * duration - points.moved(near.points[0]);
+      const auto nearest = nearest_on(corners_from(points, near.points, swarm.places[near.particle], swarm.origin), 1.1F * near.thickness + length(slip));
+      if (nearest) patch.contacts.push_back({{.friction = near.friction}, with_fourth(nearest->normal, nearest->distance - near.thickness), nearest->weights, near.points, near.particle});
+    }
+  });
 }
 
 void Meetings::solve(const std::optional<Cloths>& cloths, float duration) {
@@ -110,28 +133,37 @@ void Meetings::solve(const std::optional<Cloths>& cloths, float duration) {
   const auto on_facet = [&](Swarm& swarm, OnFacet& contact) {
     Points& points = cloths->points;
     const int32_t i = contact.particle;
-    Quad way = without_fourth(swarm.places[i]), slip = without_fourth(swarm.velocities[i]) * duration;
+    Quad slip = without_fourth(swarm.velocities[i]) * duration;
     float give = swarm.mobilities[i];
     for (size_t corner = 0; corner < 3; ++corner) {
       const int32_t point = contact.points[corner];
-      way -= (points.base[point] - swarm.origin + points.start[point]) * contact.weights[corner];
       slip -= points.moved(point) * contact.weights[corner];
       give += points.mobility(point) * contact.weights[corner] * contact.weights[corner];
     }
-    const Quad impulse = contact.impulse.solve(contact.normal, dot(way, contact.normal) - contact.thickness, slip, give, duration);
+    const Quad impulse = contact.impulse.solve(without_fourth(contact.normal), contact.normal[3], slip, give, duration);
     swarm.velocities[i] += impulse * (swarm.mobilities[i] / duration);
     for (size_t corner = 0; corner < 3; ++corner) points.shift[contact.points[corner]] -= impulse * (contact.weights[corner] * points.mobility(contact.points[corner]));
   };
-  // There and back, which favors no direction.
+  // There and back, which favors no direction. What one contact takes back opens another, and under a load that would add up until
+  // the particles were through. So a last round only pushes.
   const auto sweep = [](auto& contacts, const auto& visit) {
     for (auto& contact : contacts) {
       contact.impulse = {.friction = contact.impulse.friction};
       visit(contact);
     }
-    std::for_each(contacts.rbegin(), contacts.rend(), visit);
+    std::ranges::for_each(contacts | std::views::reverse, visit);
+    for (auto& contact : contacts) {
+      auto last = contact;
+      last.impulse = {.friction = 0};
+      visit(last);
+    }
   };
   for (Balls& pair : balls_) sweep(pair.contacts, [&](OnBall& contact) { on_ball(*pair.first, *pair.second, contact); });
-  for (Facets& all : facets_) sweep(all.contacts, [&](OnFacet& contact) { on_facet(*all.swarm, contact); });
+  for (Facets& all : facets_) {
+    find_contacts(all, cloths->points, duration);
+    auto contacts = all.patches | std::views::transform(&Patch::contacts) | std::views::join;
+    sweep(contacts, [&](OnFacet& contact) { on_facet(*all.swarm, contact); });
+  }
 }
 
 }  // namespace scree::matter

@@ -36,12 +36,22 @@ class Meetings {
     Impulse impulse;
     int32_t first, second;
   };
+  struct NearFacet {
+    Corners points;
+    int32_t particle;
+    float thickness, friction;
+  };
   struct OnFacet {
     Impulse impulse;
+    /// The fourth number of the normal is the gap.
     Quad normal, weights;
     Corners points;
     int32_t particle;
-    float thickness;
+  };
+  /// Of one chunk.
+  struct Patch {
+    std::vector<NearFacet> near;
+    std::vector<OnFacet> contacts;
   };
   struct Balls {
     Swarm *first, *second;
@@ -49,8 +59,10 @@ class Meetings {
   };
   struct Facets {
     Swarm* swarm;
-    std::vector<OnFacet> contacts;
+    std::vector<Patch> patches;
   };
+
+  static void find_contacts(Facets& all, const Points& points, float duration);
 
   std::vector<Balls> balls_;
   std::vector<Facets> facets_;

@@ -41,18 +41,19 @@ bool look_past(const Nearest& kept, Nearest& other, float tolerance) {
 
 }  // namespace
 
-void add_if_near(const TriangleCorners& corners, float reach, int32_t source, int32_t whole, std::vector<Nearest>& found) {
+std::optional<Nearest> nearest_on(const TriangleCorners& corners, float reach, int32_t source) {
   const auto [a, b, c] = corners;
   const Quad area = cross(b - a, c - a);
   const float size = dot(area, area), height = dot(area, a);
-  if (height * height > reach * reach * size) return;
+  if (height * height > reach * reach * size) return std::nullopt;
   Quad weights{dot(cross(b, c - b), area), dot(cross(c, a - c), area), dot(cross(a, b - a), area)};
   const bool is_over = size > 1e-30F && std::min({weights[0], weights[1], weights[2]}) >= 0 && weights[0] + weights[1] + weights[2] > 0;
   weights = is_over ? weights / (weights[0] + weights[1] + weights[2]) : weights_of_nearest_side(corners);
   const Quad point = blend(corners, weights);
-  if (!is_over && dot(point, point) > reach * reach) return;
+  if (!is_over && dot(point, point) > reach * reach) return std::nullopt;
   const Quad normal = is_over ? normalize(height > 0 ? -area : area) : normalize(-point);
-  if (dot(normal, normal) > 0) found.push_back({normal, -dot(normal, point), source, whole, corners, weights});
+  if (dot(normal, normal) == 0) return std::nullopt;
+  return Nearest{normal, -dot(normal, point), source, 0, corners, weights};
 }
 
 void keep_distinct(std::vector<Nearest>& found, float tolerance) {

@@ -1,6 +1,8 @@
 // The few planes that stand for all the surfaces near a particle.
 #pragma once
 
+#include <optional>
+
 #include "core/physics/matter/quad.hpp"
 
 namespace scree::matter {
@@ -27,8 +29,8 @@ struct Nearest {
   Quad weights{};
 };
 
-/// Adds the triangle, which may have no area, if it comes within reach of the origin.
-void add_if_near(const TriangleCorners& corners, float reach, int32_t source, int32_t whole, std::vector<Nearest>& found);
+/// Of a triangle, which may have no area, if it comes within reach of the origin.
+std::optional<Nearest> nearest_on(const TriangleCorners& corners, float reach, int32_t source = 0);
 
 /// Keeps the nearest, and then those that stand out of what is kept by more than the tolerance. Otherwise each seam of a flat
 /// mesh would be a bump.

@@ -9,8 +9,17 @@
 HWY_BEFORE_NAMESPACE();
 namespace scree::matter::HWY_NAMESPACE {
 namespace {
+namespace wide {
 
-constexpr Row in_order{0, 1, 2, 3, 4, 5, 6, 7};
+using Tag = hn::CappedTag<float, row_size>;
+using F = hn::Vec<Tag>;
+using V = Triple<F>;
+constexpr size_t lanes = hn::MaxLanes(Tag());
+constexpr Row in_order{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+
+HWY_INLINE F all(float value) { return hn::Set(Tag(), value); }
+/// Keeps a divisor above zero.
+HWY_INLINE F safe(F value) { return hn::Max(value, all(1e-30F)); }
 
 /// A Quad in each lane.
 struct Four {
@@ -32,20 +41,20 @@ HWY_INLINE void add(Quad* values, const int32_t* indices, const Four& by) {
 #else
 
 HWY_INLINE Four load(const Quad* values, const int32_t* indices) {
-  F a = load_row(values, indices), b = load_row(values, indices + 1), c = load_row(values, indices + 2), d = load_row(values, indices + 3);
-  transpose(a, b, c, d);
+  F a = load_row<Tag>(values, indices), b = load_row<Tag>(values, indices + 1), c = load_row<Tag>(values, indices + 2), d = load_row<Tag>(values, indices + 3);
+  transpose<Tag>(a, b, c, d);
   return {{a, b, c}, d};
 }
 
 /// Lane by lane, as they may repeat an index.
 HWY_INLINE void add(Quad* values, const int32_t* indices, Four by) {
-  transpose(by.v.x, by.v.y, by.v.z, by.w);
+  transpose<Tag>(by.v.x, by.v.y, by.v.z, by.w);
   std::array<Quad, lanes> parts;  // NOLINT(cppcoreguidelines-pro-type-member-init): it is written first.
-  store_row(by.v.x, parts.data(), in_order.data());
-  store_row(by.v.y, parts.data(), in_order.data() + 1);
-  store_row(by.v.z, parts.data(), in_order.data() + 2);
-  store_row(by.w, parts.data(), in_order.data() + 3);
-#pragma GCC unroll 8
+  store_row<Tag>(by.v.x, parts.data(), in_order.data());
+  store_row<Tag>(by.v.y, parts.data(), in_order.data() + 1);
+  store_row<Tag>(by.v.z, parts.data(), in_order.data() + 2);
+  store_row<Tag>(by.w, parts.data(), in_order.data() + 3);
+#pragma GCC unroll 16
   for (size_t lane = 0; lane < lanes; ++lane) values[indices[lane]] += parts[lane];
 }
 
@@ -57,25 +66,39 @@ HWY_INLINE V zero() { return {all(0), all(0), all(0)}; }
 /// Of the liquid's kernel.
 HWY_INLINE F nearness(F distance, F per_reach) { return hn::Max(all(1) - distance * per_reach, all(0)); }
 
-/// The sum of `weigh(way, distance, own fourth, other fourth, others)` times (1 - q)³ times the way.
+struct Pair {
+  /// From the neighbor.
+  V way;
+  F distance, fourth;
+  const int32_t* others;
+};
+
+template <class Visit>
+HWY_INLINE void for_each_pair(std::span<const Row> rows, size_t lane, const Quad* places, const V& own, const Visit& visit) {
+  for (const Row& row : rows) {
+    const Four other = load(places, &row[lane]);
+    const V way = own - other.v;
+    visit(Pair{way, hn::Sqrt(dot(way, way)), other.w, &row[lane]});
+  }
+}
+
+/// The sum of `weigh(own fourth number, pair)` times (1 - q)³ times the way.
 template <class Weigh>
 HWY_INLINE V sum_slopes(std::span<const Row> rows, size_t lane, const Quad* places, size_t first, float reach, const Weigh& weigh) {
   const Four own = load(places + first);
   const F per_reach = all(1 / reach);
   V sum = zero();
-  for (const Row& row : rows) {
-    const Four other = load(places, &row[lane]);
-    const V way = own.v - other.v;
-    const F distance = hn::Sqrt(dot(way, way)), near = nearness(distance, per_reach);
-    sum = sum + way * (near * near * near * weigh(way, distance, own.w, other.w, &row[lane]));
-  }
+  for_each_pair(rows, lane, places, own.v, [&](const Pair& pair) HWY_ATTR {
+    const F near = nearness(pair.distance, per_reach);
+    sum = sum + pair.way * (near * near * (near * weigh(own.w, pair)));
+  });
   return sum;
 }
 
 template <class Weigh>
 HWY_INLINE void add_slopes(const Table& table, size_t begin, size_t end, const Quad* places, float reach, Quad* velocities, const Weigh& weigh) {
   for (size_t i = begin; i < end; i += lanes) {
-    const V sum = sum_slopes(table.of((i - begin) / batch_size), i % batch_size, places, i, reach, weigh);
+    const V sum = sum_slopes(table.of((i - begin) / row_size), i % row_size, places, i, reach, weigh);
     add(velocities + i, in_order.data(), {sum * load(velocities + i).w, all(0)});
   }
 }
@@ -110,7 +133,7 @@ class Presser {
     hn::Store(excess, d, &holds.excess[lane]);
 
     // It never pulls harder than the spring could bear.
-    const F pull = hn::Min(hn::Min(surface_.y, surface.y), mass * all(springs_.bridge * springs_.stiffness)) * clamped(all(1) + overlap * all(1 / springs_.bridge));
+    const F pull = hn::Min(hn::Min(surface_.y, surface.y), mass * all(springs_.bridge * springs_.stiffness)) * hn::Clamp(all(1) + overlap * all(1 / springs_.bridge), all(0), all(1));
     const V impulse = normal * (push * mass - pull) - drag * (share * mass);
     const F count = hn::IfThenElseZero(touches, all(1));
     sum = {sum.v + impulse, sum.w + count};
@@ -129,60 +152,76 @@ class Presser {
 // A grain's impulses are added row by row and within a row lane by lane, whatever the width of a vector.
 template <bool is_uneven>
 void press_all(const Table& table, Holds* holds, size_t begin, size_t end, const Quad* places, const Quad* velocities, const Springs& springs, Quad* impulses) {
-  for (size_t i = begin; i < end; i += batch_size) {
+  for (size_t i = begin; i < end; i += row_size) {
     auto pressers = [&]<size_t... parts>(std::index_sequence<parts...>) HWY_ATTR {
       return std::array{Presser<is_uneven>(places, velocities, springs, i + parts * lanes)...};
-    }(std::make_index_sequence<batch_size / lanes>());
-    for (const Row& row : table.of((i - begin) / batch_size)) {
-      for (size_t lane = 0; lane < batch_size; lane += lanes) pressers[lane / lanes].press(&row[lane], holds[&row - table.rows.data()], lane, impulses);
+    }(std::make_index_sequence<row_size / lanes>());
+    for (const Row& row : table.of((i - begin) / row_size)) {
+      for (size_t lane = 0; lane < row_size; lane += lanes) pressers[lane / lanes].press(&row[lane], holds[&row - table.rows.data()], lane, impulses);
     }
-    for (size_t lane = 0; lane < batch_size; lane += lanes) add(impulses + i + lane, in_order.data(), pressers[lane / lanes].sum);
+    for (size_t lane = 0; lane < row_size; lane += lanes) add(impulses + i + lane, in_order.data(), pressers[lane / lanes].sum);
   }
 }
 
-}  // namespace
-
-void sum_kernels_of(const Table& table, size_t begin, size_t end, const Quad* places, float reach, float* sums) {
+HWY_FLATTEN void sum_kernels_of(const Table& table, size_t begin, size_t end, const Quad* places, float reach, float* sums) {
   const F per_reach = all(1 / reach);
   for (size_t i = begin; i < end; i += lanes) {
     const V own = load(places + i).v;
     F sum = all(0);
-    for (const Row& row : table.of((i - begin) / batch_size)) {
-      const V way = own - load(places, &row[i % batch_size]).v;
-      const F near = nearness(hn::Sqrt(dot(way, way)), per_reach), square = near * near;
+    for_each_pair(table.of((i - begin) / row_size), i % row_size, places, own, [&](const Pair& pair) HWY_ATTR {
+      const F near = nearness(pair.distance, per_reach), square = near * near;
       sum = sum + square * square * (all(5) - all(4) * near);
-    }
+    });
     hn::StoreU(sum, Tag(), sums + (i - begin));
   }
 }
 
-void push_all_apart(const Table& table, size_t begin, size_t end, const Quad* places, float reach, Quad* velocities) {
-  add_slopes(table, begin, end, places, reach, velocities, [](const V&, F, F own, F other, const int32_t*) HWY_ATTR { return own + other; });
+void find_all_pressures(Pressing pressing, size_t count, float* packings, float* excesses, float* sums) {
+  const Tag d;
+  for (size_t i = 0; i < count; i += lanes) {
+    const F now = (hn::LoadU(d, sums + i) + all(1)) * all(1 / pressing.full_sum), before = hn::LoadU(d, excesses + i);
+    const F excess = hn::Max(hn::Min(before, now - all(1)) - (before + all(0.05F)) * all(pressing.shedding), all(0));
+    const F ahead = now + (now - hn::LoadU(d, packings + i)) * all(pressing.foresight);
+    // In a crowd each particle has more neighbors that push it.
+    hn::StoreU(hn::Min(hn::Max(ahead - all(1) - excess, all(0)), all(0.3F)) * all(pressing.stiffness) / hn::Max(now * now, all(1)), d, sums + i);
+    hn::StoreU(now, d, packings + i);
+    hn::StoreU(excess, d, excesses + i);
+  }
 }
 
-void draw_all_together(const Table& table, size_t begin, size_t end, const Quad* places, float reach, float balance, Quad* velocities) {
-  add_slopes(table, begin, end, places, reach, velocities, [=](const V&, F distance, F own, F other, const int32_t*) HWY_ATTR {
-    return hn::Min(own, other) * (all(balance) - distance * all(1 / reach));
+HWY_FLATTEN void push_all_apart(const Table& table, size_t begin, size_t end, const Quad* places, float reach, Quad* velocities) {
+  add_slopes(table, begin, end, places, reach, velocities, [](F own, const Pair& pair) HWY_ATTR { return own + pair.fourth; });
+}
+
+HWY_FLATTEN void draw_all_together(const Table& table, size_t begin, size_t end, const Quad* places, float reach, float balance, Quad* velocities) {
+  add_slopes(table, begin, end, places, reach, velocities, [=](F own, const Pair& pair) HWY_ATTR {
+    return hn::Min(own, pair.fourth) * (all(balance) - pair.distance * all(1 / reach));
   });
 }
 
-void rub_all(const Table& table, size_t begin, size_t end, const Quad* places, const Quad* velocities, Rubbing rubbing, Quad* changes) {
+HWY_FLATTEN void rub_all(const Table& table, size_t begin, size_t end, const Quad* places, const Quad* velocities, Rubbing rubbing, Quad* changes) {
   const F softening = all(1e-6F * rubbing.reach * rubbing.reach);
   for (size_t i = begin; i < end; i += lanes) {
     const Four velocity = load(velocities + i);
-    const auto weigh = [&](const V& way, F distance, F own, F other, const int32_t* others) HWY_ATTR {
+    const auto weigh = [&](F own, const Pair& pair) HWY_ATTR {
+ const auto& [way, distance, other, others] = pair;
       const F parting = hn::Max(all(rubbing.core) - distance, all(0)) * all(rubbing.parting_rate);
       return hn::Min(own, other) * ((dot(load(velocities, others).v - velocity.v, way) + parting * distance) / (distance * distance + softening));
     };
-    const V sum = sum_slopes(table.of((i - begin) / batch_size), i % batch_size, places, i, rubbing.reach, weigh);
+    const V sum = sum_slopes(table.of((i - begin) / row_size), i % row_size, places, i, rubbing.reach, weigh);
     std::fill_n(changes + (i - begin), lanes, Quad{});
     add(changes + (i - begin), in_order.data(), {sum * velocity.w, all(0)});
   }
 }
 
-void press_all_grains(const Table& table, Holds* holds, size_t begin, size_t end, const Quad* places, const Quad* velocities, const Springs& springs, Quad* impulses) {
+HWY_FLATTEN void press_all_grains(const Table& table, Holds* holds, size_t begin, size_t end, const Quad* places, const Quad* velocities, const Springs& springs, Quad* impulses) {
   (springs.surfaces != nullptr ? press_all<true> : press_all<false>)(table, holds, begin, end, places, velocities, springs, impulses);
 }
+
+}  // namespace wide
+}  // namespace
+
+using wide::sum_kernels_of, wide::find_all_pressures, wide::push_all_apart, wide::draw_all_together, wide::rub_all, wide::press_all_grains;
 
 }  // namespace scree::matter::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -191,6 +230,7 @@ HWY_AFTER_NAMESPACE();
 namespace scree::matter {
 namespace {
 HWY_EXPORT(sum_kernels_of);
+HWY_EXPORT(find_all_pressures);
 HWY_EXPORT(push_all_apart);
 HWY_EXPORT(draw_all_together);
 HWY_EXPORT(rub_all);
@@ -199,6 +239,10 @@ HWY_EXPORT(press_all_grains);
 
 void sum_kernels(const Table& table, size_t begin, size_t end, const Quad* places, float reach, float* sums) {
   HWY_DYNAMIC_DISPATCH(sum_kernels_of)(table, begin, end, places, reach, sums);
+}
+
+void find_pressures(Pressing pressing, size_t count, float* packings, float* excesses, float* sums) {
+  HWY_DYNAMIC_DISPATCH(find_all_pressures)(pressing, count, packings, excesses, sums);
 }
 
 void push_apart(const Table& table, size_t begin, size_t end, const Quad* places, float reach, Quad* velocities) {

@@ -1,4 +1,4 @@
-// Sums over the neighbors of a chunk's particles, for eight at once. The results do not depend on the width of the
+// Sums over the neighbors of a chunk's particles, for a batch at once. The results do not depend on the width of the
 // processor's vectors. Each takes the chunk's first particle and the one past its last.
 #pragma once
 
@@ -11,6 +11,15 @@ namespace scree::matter {
 
 /// Of the kernel, without the particle itself. `sums` begins at the chunk.
 void sum_kernels(const Table& table, size_t begin, size_t end, const Quad* places, float reach, float* sums);
+
+struct Pressing {
+  /// The sum at rest, how many substeps the packing is looked ahead, and the share of the excess that is shed.
+  float full_sum, foresight, shedding;
+  /// The pressure for each unit of packing.
+  float stiffness;
+};
+/// Turns that many sums into pressures, and brings the packings and their excesses up to date.
+void find_pressures(Pressing pressing, size_t count, float* packings, float* excesses, float* sums);
 
 /// Adds to each velocity, times its fourth number, the sum of (1 - q)³ times the way from the neighbor times the sum of
 /// the fourth numbers of the two places.
@@ -28,8 +37,8 @@ struct Rubbing {
 void rub(const Table& table, size_t begin, size_t end, const Quad* places, const Quad* velocities, Rubbing rubbing, Quad* changes);
 
 /// What each of a Row's pairs remembers, as in a Grip.
-struct alignas(32) Holds {
-  std::array<float, batch_size> x, y, z, excess;
+struct alignas(64) Holds {
+  std::array<float, row_size> x, y, z, excess;
 };
 
 /// Springs between grains. They are in units of a pair's mass and of the substep.

@@ -3,7 +3,6 @@
 
 #include "core/base/list.hpp"
 #include "core/base/parallel.hpp"
-#include "core/physics/matter/kernels.hpp"
 #include "core/physics/matter/vectors.hpp"
 #include "core/physics/world/solver.hpp"
 
@@ -11,6 +10,8 @@ namespace scree::matter {
 
 /// The particles that one task takes.
 inline constexpr size_t chunk_size = 512;
+/// And those that the kernels take at once.
+inline constexpr size_t row_size = 16;
 
 /// An attribute of one plane, which takes no memory where it is missing.
 template <class T>
@@ -63,7 +64,7 @@ struct Swarm {
   }
   size_t chunk_count() const { return range_count(size, chunk_size); }
   /// Those that the kernels read. The particles after `size` are far away and have no effect.
-  size_t padded_size() const { return (size / batch_size + 1) * batch_size; }
+  size_t padded_size() const { return (size / row_size + 1) * row_size; }
   float radius(size_t i) const { return places[i][3]; }
 
   /// What lies `floor` or less along `up` has fallen past the bodies. With `drift`, speeds are against their mean.

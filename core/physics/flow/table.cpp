@@ -30,7 +30,7 @@ class TableMaker {
  public:
   TableMaker(const Swarm& swarm, const SortedCloud& sorted, Search search, Table& table)
       : swarm_(swarm), search_(search), table_(table), axes_(sorted.cloud), candidates_(sorted.cloud, search.reach * search.reach),
-        rows_(chunk_size / batch_size * most_neighbors) {}
+        rows_(chunk_size / row_size * most_neighbors) {}
 
   void add(CellGroup group) {
     const bool is_crowded = group.candidate_count > most_candidates;
@@ -73,9 +73,10 @@ class TableMaker {
   }
 
   void put(int32_t i, std::span<const int32_t> found) {
-    const size_t batch = i % chunk_size / batch_size, lane = i % batch_size, first = table_.starts[batch];
+    const size_t batch = i % chunk_size / row_size, lane = i % row_size, first = table_.starts[batch];
     Row* rows = rows_.data() + first;
     for (; end_ < first + found.size(); ++end_) rows_[end_].fill(int32_t(swarm_.size));
+#pragma GCC unroll 4
     for (size_t k = 0; k < found.size(); ++k) rows[k][lane] = found[k];
     table_.starts[batch + 1] = uint32_t(end_);
     if (!found.empty()) table_.last = std::max(table_.last, found.back());

@@ -1,4 +1,4 @@
-// Each particle's neighbors, laid out for a vector with a lane for each of eight particles.
+// Each particle's neighbors, laid out for a vector with a lane for each particle of a batch.
 #pragma once
 
 #include "core/physics/flow/swarm.hpp"
@@ -6,7 +6,7 @@
 namespace scree::matter {
 
 /// One neighbor of each particle of a batch. One that has no more gets the particle after the last.
-using Row = std::array<int32_t, batch_size>;
+using Row = std::array<int32_t, row_size>;
 
 /// Those of one chunk of the swarm.
 struct Table {
@@ -14,7 +14,7 @@ struct Table {
 
   List<Row> rows;
   /// By batch.
-  std::array<uint32_t, chunk_size / batch_size + 1> starts{};
+  std::array<uint32_t, chunk_size / row_size + 1> starts{};
   /// The highest neighbor.
   int32_t last = 0;
 };

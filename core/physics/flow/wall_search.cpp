@@ -83,12 +83,13 @@ class Walls::Gatherer {
     float travel;
   };
 
+  float margin_of(size_t i) const { return swarm_.radius(i) * (owner_.wetting_.is_wet ? 2 : 1) + slack_; }
   float reach_of(size_t i) const {
     const Quad size = greater(swarm_.velocities[i], -swarm_.velocities[i]);
     const float most = std::max({size[0], size[1], size[2]});
     // At least the speed, without a root.
     const float speed = most + 0.42F * (size[0] + size[1] + size[2] - most);
-    return swarm_.radius(i) * (owner_.wetting_.is_wet ? 2 : 1) + slack_ + std::min(speed, most_speed) * owner_.duration_ * substeps_;
+    return margin_of(i) + std::min(speed, most_speed) * owner_.duration_ * substeps_;
   }
 
   void find_pieces(const Span& bounds) {
@@ -116,7 +117,7 @@ class Walls::Gatherer {
 
   /// Returns its clearance.
   float add_particle(size_t i, float reach) {
-    const Quad place = swarm_.places[i];
+    const Quad place = swarm_.places[i], way = swarm_.velocities[i] * (owner_.duration_ * substeps_);
     float clearance = reach;
     found_.clear();
     for (const Near& near : near_) {
@@ -134,7 +135,11 @@ class Walls::Gatherer {
       }
       if (first == found_.size()) continue;
       if (swarm_.mobilities[i] + mover.mobility == 0 || !swarm_.traits.collides(swarm_.rows[i], obstacle.group, obstacle.mask)) found_.resize(first);
-      for (const Nearest& nearest : std::span(found_).subspan(first)) clearance = std::min(clearance, nearest.distance - near.travel);
+      for (size_t k = found_.size(); k-- > first;) {
+        const float distance = found_[k].distance - near.travel;
+        clearance = std::min(clearance, distance);
+        if (distance + std::min(dot(found_[k].normal, way), 0.0F) > margin_of(i)) found_.erase(found_.begin() + ptrdiff_t(k));
+      }
     }
     if (found_.size() > 1) keep_distinct(found_, flatness * swarm_.radius(i));
     if (!found_.empty()) add_walls(i);
@@ -143,7 +148,7 @@ class Walls::Gatherer {
 
   void add_facets(const Placement& placement, int32_t piece, Quad local, float reach, int32_t whole) {
     facets_.clear();
-    placement.relief->tree.visit(box_round(local, reach), [&](int32_t facet) { add_if_near(placement.corners_of(facet, local), reach, facet, whole, facets_); });
+    placement.relief->tree.visit(box_round(local, reach), [&](int32_t facet) { if (const auto nearest = nearest_on(placement.corners_of(facet, local), reach, facet)) facets_.push_back(*nearest); });
     keep_distinct(facets_, flatness * swarm_.least_radius);
     for (const Nearest& nearest : facets_) {
       Nearest& own = found_.emplace_back(Nearest{placement.axes.to_world(nearest.normal), nearest.distance, piece, whole});
@@ -155,9 +160,15 @@ class Walls::Gatherer {
     }
   }
 
+  /// A liquid does not slip at the wall, half a spacing from the particles that touch it.
+  float viscous_drag_of(size_t i) const {
+    const float spacing = 2 * swarm_.radius(i), own = std::min(swarm_.traits.viscosities[swarm_.rows[i]], 1e9F) * spacing * swarm_.mobilities[i];
+    return std::min(2 * (own + owner_.wetting_.least_viscosity / (spacing * spacing)) * owner_.duration_, 1e6F);
+  }
+
   void add_walls(size_t i) {
-    Touch touch{int32_t(i), uint32_t(patch_.walls.size()), uint32_t(std::min<size_t>(found_.size(), 6)), false};
-    const float friction = swarm_.traits.frictions[swarm_.rows[i]];
+    Touch touch{int32_t(i), uint32_t(patch_.walls.size()), uint32_t(std::min<size_t>(found_.size(), 6))};
+    const float friction = swarm_.traits.frictions[swarm_.rows[i]], drag = owner_.wetting_.is_wet ? viscous_drag_of(i) : 0;
     for (const bool gives_way : {true, false}) {
       for (size_t k = 0; k < touch.count; ++k) {
         const Nearest& nearest = found_[k];
@@ -170,7 +181,8 @@ class Walls::Gatherer {
         const bool deforms = owner_.placements_[nearest.source].deforms();
         patch_.walls.push_back({with_fourth(nearest.normal, dot(nearest.normal, swarm_.places[i]) - nearest.distance + swarm_.radius(i)),
                                 nearest.corners[0], mover.moves && !deforms ? obstacle.mover : -1, obstacle.feels ? reaction_for(number) : -1,
-                                friction_between(friction, obstacle.friction), weight});
+                                std::min(friction_between(friction, obstacle.friction), 1e3F), weight, friction * obstacle.friction > 0 ? drag : 0});
+        touch.moves = touch.moves || mover.moves || deforms;
         touch.is_felt = touch.is_felt || obstacle.feels;
       }
     }

@@ -33,8 +33,14 @@ class Walls::Resolver {
       if (wall.mover >= 0 && wall.push > 0) state.least = std::max(wall.push + dot(reactions.yielded_at(wall.mover, arm_to(wall.mover)), state.normal), 0.0F);
       if (owner.wetting_.is_wet) state.stickiness = stickiness_of(wall, state);
     }
-    for (int pass = 0; pass < (walls_.size() > 1 ? 3 : 1); ++pass) {
-      for (size_t k = 0; k < walls_.size(); ++k) solve(walls_[k], states_[k]);
+    for (int pass = 0, pushing = 2; pass < 3 && pushing > 1; ++pass) {
+      const Quad before = move_;
+      pushing = 0;
+      for (size_t k = 0; k < walls_.size(); ++k) {
+        solve(walls_[k], states_[k]);
+        pushing += int(states_[k].push > 0) * (k > 0 ? 2 : 1);
+      }
+      if (pass > 0 && dot(move_ - before, move_ - before) == 0) break;
     }
   }
 
@@ -87,14 +93,10 @@ class Walls::Resolver {
     return without_fourth(swarm_.places[particle_]) - (mover.origin - swarm_.origin + mover.shift);
   }
 
-  /// The liquid does not slip at the wall, half a spacing from the particle that touches it.
   float stickiness_of(const Wall& wall, const State& state) const {
-    const float spacing = 2 * swarm_.radius(particle_), nearness = std::clamp(1 - state.gap / spacing, 0.0F, 1.0F);
-    if (nearness == 0 || wall.friction == 0) return 0;
-    const float viscosity = std::min(swarm_.traits.viscosities[swarm_.rows[particle_]], 1e9F) * spacing * spacing * spacing * swarm_.mobilities[particle_];
-    const float rate = 2 * (viscosity + owner_.wetting_.least_viscosity * TUNE(WSLIP, 0.5)) * owner_.duration_ / (spacing * spacing) +
-                       skin_friction * std::min(wall.friction, 100.0F) * length(move_ - state.move) / spacing;
-    return 1 - 1 / (1 + rate * nearness * nearness * wall.weight);
+    const float per_spacing = 0.5F / swarm_.most_radius, nearness = std::clamp(1 - state.gap * per_spacing * (2 / (wet_reach - 1)), 0.0F, 1.0F);
+    const float rate = (wall.viscous_drag + skin_friction * per_spacing * wall.friction * length(move_ - state.move)) * nearness * nearness * wall.weight;
+    return rate / (1 + rate);
   }
 
   void solve(const Wall& wall, State& state) {
@@ -142,6 +144,14 @@ void Walls::set_pressures(size_t chunk, const Quad* pressures, float factor) {
   }
 }
 
+bool Walls::is_clear(const Patch& patch, const Touch& touch) const {
+  const Quad place = swarm_.places[touch.particle], end = place + swarm_.velocities[touch.particle] * duration_;
+  const float reach = wetting_.is_wet ? (wet_reach - 1) * swarm_.most_radius : 0;
+  return !touch.moves && std::ranges::all_of(std::span(patch.walls).subspan(touch.first, touch.count), [&](const Wall& wall) {
+    return std::min(dot(wall.plane, place), dot(wall.plane, end)) - wall.plane[3] > reach;
+  });
+}
+
 void Walls::weigh(const Obstacles& obstacles, Reactions& reactions) {
   if (!is_felt_) return;
   parallel_for(patches_.size(), 4, [&](size_t begin, size_t end) {
@@ -158,6 +168,7 @@ void Walls::move(const Obstacles& obstacles, Reactions& reactions) {
   swarm_.for_each_chunk([&](size_t chunk, size_t begin, size_t end) {
     Patch& patch = patches_[chunk];
     for (const Touch& touch : patch.touches) {
+      if (is_clear(patch, touch)) continue;
       Resolver resolver(*this, obstacles, reactions, patch, touch);
       if (touch.is_felt) resolver.react();
       resolver.finish();

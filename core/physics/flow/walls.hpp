@@ -52,13 +52,15 @@ class Walls {
     float friction;
     /// For a liquid: how much it counts beside the others, how fast its packing grows towards the wall, and how far the
     /// pressure pushes it off.
-    float weight, slope = 0, push = 0;
+    /// The viscous drag is the share of its sliding that a particle which touches would lose in a substep.
+    float weight, viscous_drag, slope = 0, push = 0;
   };
   /// A particle and its walls. Those that can give way come first.
   struct Touch {
     int32_t particle;
     uint32_t first, count;
-    bool is_felt;
+    /// Of any of them.
+    bool is_felt = false, moves = false;
   };
   /// Of one chunk.
   struct Patch {
@@ -66,6 +68,9 @@ class Walls {
     std::vector<Wall> walls;
     std::vector<Reaction> reactions;
   };
+
+  /// Whether its walls are still, and do nothing to it in this substep.
+  bool is_clear(const Patch& patch, const Touch& touch) const;
 
   Swarm& swarm_;
   Wetting wetting_;

@@ -23,13 +23,20 @@ HWY_INLINE F clamped(F value) { return hn::Min(hn::Max(value, all(0)), all(1)); 
 /// Keeps a divisor above zero.
 HWY_INLINE F safe(F value) { return hn::Max(value, all(1e-30F)); }
 
-struct V {
-  F x, y, z;
+template <class T>
+struct Triple {
+  T x, y, z;
 };
-HWY_INLINE V operator+(const V& a, const V& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
-HWY_INLINE V operator-(const V& a, const V& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
-HWY_INLINE V operator*(const V& a, F s) { return {a.x * s, a.y * s, a.z * s}; }
-HWY_INLINE F dot(const V& a, const V& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+template <class T>
+HWY_INLINE Triple<T> operator+(const Triple<T>& a, const Triple<T>& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
+template <class T>
+HWY_INLINE Triple<T> operator-(const Triple<T>& a, const Triple<T>& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
+template <class T>
+HWY_INLINE Triple<T> operator*(const Triple<T>& a, T s) { return {a.x * s, a.y * s, a.z * s}; }
+template <class T>
+HWY_INLINE T dot(const Triple<T>& a, const Triple<T>& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+
+using V = Triple<F>;
 HWY_INLINE V cross(const V& a, const V& b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
@@ -62,32 +69,33 @@ HWY_INLINE void move_point(Quad* shift, const int32_t* own, const V& by) {
 /// The row's point for each group of four lanes.
 template <class D = Tag>
 HWY_INLINE hn::Vec<D> load_row(const Quad* points, const int32_t* indices) {
-  const auto at = [&](size_t lane) { return reinterpret_cast<const float*>(points + indices[lane]); };
-  if constexpr (hn::MaxLanes(D()) == 4) {
-    return hn::Load(D(), at(0));
+  constexpr size_t count = hn::MaxLanes(D());
+  if constexpr (count == 4) {
+    return hn::Load(D(), reinterpret_cast<const float*>(points + *indices));
   } else {
-    return hn::Combine(D(), hn::Load(hn::Half<D>(), at(4)), hn::Load(hn::Half<D>(), at(0)));
+    return hn::Combine(D(), load_row<hn::Half<D>>(points, indices + count / 2), load_row<hn::Half<D>>(points, indices));
   }
 }
 
 template <class D = Tag>
 HWY_INLINE void store_row(hn::Vec<D> row, Quad* points, const int32_t* indices) {
-  const auto at = [&](size_t lane) { return reinterpret_cast<float*>(points + indices[lane]); };
-  if constexpr (hn::MaxLanes(D()) == 4) {
-    hn::Store(row, D(), at(0));
+  constexpr size_t count = hn::MaxLanes(D());
+  if constexpr (count == 4) {
+    hn::Store(row, D(), reinterpret_cast<float*>(points + *indices));
   } else {
-    hn::Store(hn::LowerHalf(row), hn::Half<D>(), at(0));
-    hn::Store(hn::UpperHalf(hn::Half<D>(), row), hn::Half<D>(), at(4));
+    store_row<hn::Half<D>>(hn::LowerHalf(row), points, indices);
+    store_row<hn::Half<D>>(hn::UpperHalf(hn::Half<D>(), row), points, indices + count / 2);
   }
 }
 
-HWY_INLINE void transpose(F& a, F& b, F& c, F& d) {
-  const F low_ac = hn::InterleaveLower(Tag(), a, c), low_bd = hn::InterleaveLower(Tag(), b, d),
-          high_ac = hn::InterleaveUpper(Tag(), a, c), high_bd = hn::InterleaveUpper(Tag(), b, d);
-  a = hn::InterleaveLower(Tag(), low_ac, low_bd);
-  b = hn::InterleaveUpper(Tag(), low_ac, low_bd);
-  c = hn::InterleaveLower(Tag(), high_ac, high_bd);
-  d = hn::InterleaveUpper(Tag(), high_ac, high_bd);
+template <class D = Tag, class T = hn::Vec<D>>
+HWY_INLINE void transpose(T& a, T& b, T& c, T& d) {
+  const T low_ac = hn::InterleaveLower(D(), a, c), low_bd = hn::InterleaveLower(D(), b, d),
+          high_ac = hn::InterleaveUpper(D(), a, c), high_bd = hn::InterleaveUpper(D(), b, d);
+  a = hn::InterleaveLower(D(), low_ac, low_bd);
+  b = hn::InterleaveUpper(D(), low_ac, low_bd);
+  c = hn::InterleaveLower(D(), high_ac, high_bd);
+  d = hn::InterleaveUpper(D(), high_ac, high_bd);
 }
 
 HWY_INLINE F relative_row(const Quad* base, const Quad* shift, const int32_t* own, const int32_t* first) {
