@@ -11,10 +11,10 @@ namespace scree::matter {
 namespace {
 
 // Lengths are in spacings.
-constexpr float reach = 1.8F;
+#define reach TUNE(REACH, 1.8)
 #define skin TUNE(SKIN, 0)
 /// The kernel's sum over a cubic lattice. Over a liquid that has settled it is within 1% of that.
-constexpr float full_sum = 1.85F;
+#define full_sum TUNE(FULL, 1.85)
 /// How far sound goes in a substep, at most.
 #define sound_stride TUNE(SOUND, 1.45)
 #define mean_compression TUNE(EPS, 0.007)
@@ -94,7 +94,7 @@ class Liquid final : public Medium {
       sum_kernels(tables_[chunk], begin, end, swarm_.places.data(), reach * spacing_, sums.data());
       walls.add_packings(chunk, full_sum, sums.data());
       if (is_disturbed_) forgive(begin, end, sums.data());
-      find_pressures({full_sum, foresight, TUNE(SHED, 2) * duration, impulse * slope()}, end - begin, &swarm_.packings[begin], &swarm_.excesses[begin], sums.data());
+      find_pressures({full_sum, foresight, TUNE(SHED, 2) * duration, TUNE(ELIM, 0.03), TUNE(CRUSH, 0.6), impulse * slope()}, end - begin, &swarm_.packings[begin], &swarm_.excesses[begin], sums.data());
       mark_places(begin, end, [&](size_t i) { return sums[i - begin]; });
       walls.set_pressures(chunk, swarm_.spare.data(), duration / slope());
     });

@@ -180,8 +180,9 @@ void find_all_pressures(Pressing pressing, size_t count, float* packings, float*
   const Tag d;
   for (size_t i = 0; i < count; i += lanes) {
     const F now = (hn::LoadU(d, sums + i) + all(1)) * all(1 / pressing.full_sum), before = hn::LoadU(d, excesses + i);
-    const F excess = hn::Max(hn::Min(before, now - all(1)) - (before + all(0.05F)) * all(pressing.shedding), all(0));
-    const F ahead = now + (now - hn::LoadU(d, packings + i)) * all(pressing.foresight);
+    const F gain = now - hn::LoadU(d, packings + i), ahead = now + gain * all(pressing.foresight);
+    const F crushed = hn::Max(hn::Min(gain, now - all(1 + pressing.elastic_limit) - before), all(0)) * all(pressing.crushed_share);
+    const F excess = hn::Max(hn::Min(before + crushed, now - all(1)) - (before + all(0.05F)) * all(pressing.shedding), all(0));
     // In a crowd each particle has more neighbors that push it.
     hn::StoreU(hn::Min(hn::Max(ahead - all(1) - excess, all(0)), all(0.3F)) * all(pressing.stiffness) / hn::Max(now * now, all(1)), d, sums + i);
     hn::StoreU(now, d, packings + i);

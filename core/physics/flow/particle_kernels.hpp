@@ -15,6 +15,8 @@ void sum_kernels(const Table& table, size_t begin, size_t end, const Quad* place
 struct Pressing {
   /// The sum at rest, how many substeps the packing is looked ahead, and the share of the excess that is shed.
   float full_sum, foresight, shedding;
+  /// Beyond that much compression, this share of any more becomes excess.
+  float elastic_limit, crushed_share;
   /// The pressure for each unit of packing.
   float stiffness;
 };

@@ -12,6 +12,8 @@ namespace {
 constexpr float easing_speed = 0.3F;
 /// The drag of a liquid's turbulent layer along a wall, over the friction, the density and the square of the speed.
 constexpr float skin_friction = 0.01F;
+/// The share of its radius that a particle of liquid can lose between two walls.
+constexpr float thinning = 0.85F;
 /// To a body, a particle that is pinned or pressed against the ground weighs this many times what it does.
 constexpr float held_weight = 1000;
 
@@ -33,6 +35,7 @@ class Walls::Resolver {
       if (wall.mover >= 0 && wall.push > 0) state.least = std::max(wall.push + dot(reactions.yielded_at(wall.mover, arm_to(wall.mover)), state.normal), 0.0F);
       if (owner.wetting_.is_wet) state.stickiness = stickiness_of(wall, state);
     }
+    if (owner.wetting_.is_wet && walls_.size() > 1) flatten();
     for (int pass = 0, pushing = 2; pass < 3 && pushing > 1; ++pass) {
       const Quad before = move_;
       pushing = 0;
@@ -52,9 +55,9 @@ class Walls::Resolver {
       Reaction& reaction = patch_.reactions[walls_[k].reaction];
       const Quad arm = arm_to(obstacles_.all[reaction.obstacle].mover);
       reaction.add(arm, state.normal, -(state.normal * state.push + state.drag), mass, state.push > 0 ? 1 : 0, state.stickiness);
-      // A grain between the body and the ground bears it.
+      // A particle between the body and the ground bears it.
       const State& back = states_[walls_.size() - 1];
-      if (owner_.wetting_.is_wet || walls_.back().reaction >= 0 || back.push == 0 || dot(back.normal, state.normal) > -0.7F) continue;
+      if (walls_.back().reaction >= 0 || back.push == 0 || dot(back.normal, state.normal) > -0.7F) continue;
       const Quad slip = move_ - state.move;
       const float lack = -std::max(state.gap, 0.1F * state.gap) - dot(slip, state.normal);
       if (lack <= 0) continue;
@@ -93,6 +96,18 @@ class Walls::Resolver {
     return without_fourth(swarm_.places[particle_]) - (mover.origin - swarm_.origin + mover.shift);
   }
 
+  /// Between two walls that close, a liquid is pressed thin. Otherwise whatever sinks would stay a spacing above the ground.
+  void flatten() {
+    for (size_t k = 1; k < walls_.size(); ++k) {
+      for (State& other : std::span(states_).first(k)) {
+        State& own = states_[k];
+        const float room = own.gap + other.gap - dot(own.move, own.normal) - dot(other.move, other.normal);
+        if (room >= 0 || dot(own.normal, other.normal) > -0.7F) continue;
+        for (State* side : {&own, &other}) side->gap += std::min(-room / 2, thinning * swarm_.most_radius);
+      }
+    }
+  }
+
   float stickiness_of(const Wall& wall, const State& state) const {
     const float per_spacing = 0.5F / swarm_.most_radius, nearness = std::clamp(1 - state.gap * per_spacing * (2 / (wet_reach - 1)), 0.0F, 1.0F);
     const float rate = (wall.viscous_drag + skin_friction * per_spacing * wall.friction * length(move_ - state.move)) * nearness * nearness * wall.weight;
@@ -124,15 +139,20 @@ void Walls::add_packings(size_t chunk, float factor, float* sums) {
   Patch& patch = patches_[chunk];
   const float radius = swarm_.most_radius, span = (wet_reach - 1) * radius;
   for (const Touch& touch : patch.touches) {
+    const std::span<Wall> walls = std::span(patch.walls).subspan(touch.first, touch.count);
+    const auto gap_to = [&](const Wall& wall) { return dot(wall.plane, swarm_.places[touch.particle]) - wall.plane[3]; };
     float sum = 0;
-    for (Wall& wall : std::span(patch.walls).subspan(touch.first, touch.count)) {
-      const float gap = dot(wall.plane, swarm_.places[touch.particle]) - wall.plane[3];
-      // One that is inside a body is on its way out, and needs no pressure for that.
-      const float nearness = gap > -radius ? std::max(1 - gap / span, 0.0F) : 0, share = touching_share * wall.weight * nearness * nearness;
+    for (Wall& wall : walls) {
+      float gap = gap_to(wall), weight = wall.weight;
+      // One that is within a body is on its way out, and needs no pressure for that.
+      if (gap < 0 && std::ranges::none_of(walls, [&](const Wall& other) { return dot(wall.plane, other.plane) < -0.7F && gap_to(other) < 0; }))
+        weight *= std::max(1 + std::exchange(gap, 0.0F) / (2 * radius), 0.0F);
+      const float nearness = std::clamp(1 - gap / span, 0.0F, 2.0F), share = touching_share * weight * nearness * nearness;
       sum += share * nearness;
       wall.slope = 3 * share / span;
     }
-    sums[touch.particle % chunk_size] += sum * factor;
+    // A particle that is alone has no pressure.
+    sums[touch.particle % chunk_size] += std::min(sum, 0.42F) * factor;
   }
 }
 
