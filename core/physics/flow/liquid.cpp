@@ -51,6 +51,8 @@ class Liquid final : public Medium {
 
   void accelerate(Walls& walls, float rate, float duration, bool is_last) override {
     press(walls, rate, duration);
+    unloosened_ += std::min(walls.free_speed() / TUNE(LSPEED, 0.02), TUNE(BETA, 1.08));
+    if (unloosened_ > 0 && (is_last || ++since_loosened_ >= TUNE(LOOSE, 3))) loosen(walls);
     if (most_tension_ > 0) tighten(duration);
     // Where it is thin, one pass does for a few substeps.
     unrubbed_ += duration;
@@ -106,6 +108,28 @@ class Liquid final : public Medium {
     });
   }
 
+  // Particles under pressure lock into each other like a glass, which bears a shear of about 1% of that pressure. A stone would
+  // stop halfway down. So while a body moves, that shear is taken away. At other times it helps the liquid to rest.
+  void loosen(Walls& walls) {
+    const float substeps = std::exchange(unloosened_, 0);
+    since_loosened_ = 0;
+    List<Quad> diagonals(swarm_.padded_size()), sides(swarm_.padded_size());
+    diagonals[swarm_.size] = sides[swarm_.size] = Quad{};
+    swarm_.for_each_chunk([&](size_t chunk, size_t begin, size_t end) {
+      find_shears(tables_[chunk], begin, end, swarm_.spare.data(), reach * spacing_, {diagonals.data(), sides.data()});
+      std::array<float, chunk_size> shares{};
+      walls.add_packings(chunk, TUNE(FADE, 12), shares.data());
+      for (size_t i = begin; i < end; ++i) {
+        const float factor = -substeps * std::max(1 - shares[i - begin], 0.0F);
+        diagonals[i] *= factor;
+        sides[i] *= factor;
+      }
+    });
+    swarm_.for_each_chunk([&](size_t chunk, size_t begin, size_t end) {
+      push_by_shears(tables_[chunk], begin, end, swarm_.spare.data(), reach * spacing_, {diagonals.data(), sides.data()}, swarm_.velocities.data());
+    });
+  }
+
   /// Neighbors attract each other, as molecules do.
   void tighten(float duration) {
     swarm_.for_each_chunk([&](size_t /*chunk*/, size_t begin, size_t end) {
@@ -153,6 +177,9 @@ class Liquid final : public Medium {
   float most_viscosity_ = 0, most_tension_ = 0;
   /// The time since viscosity last acted.
   float unrubbed_ = 0;
+  /// The substeps since it was loosened, and the sum of how much it was to be in each.
+  int since_loosened_ = 0;
+  float unloosened_ = 0;
   bool is_disturbed_, is_uneven_ = false;
   std::vector<Table> tables_;
 };

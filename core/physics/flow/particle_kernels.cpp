@@ -61,6 +61,10 @@ HWY_INLINE void add(Quad* values, const int32_t* indices, Four by) {
 #endif
 
 HWY_INLINE Four load(const Quad* values) { return load(values, in_order.data()); }
+HWY_INLINE void store(Quad* values, const Four& given) {
+  std::fill_n(values, lanes, Quad{});
+  add(values, in_order.data(), given);
+}
 HWY_INLINE V zero() { return {all(0), all(0), all(0)}; }
 
 /// Of the liquid's kernel.
@@ -210,8 +214,38 @@ HWY_FLATTEN void rub_all(const Table& table, size_t begin, size_t end, const Qua
       return hn::Min(own, other) * ((dot(load(velocities, others).v - velocity.v, way) + parting * distance) / (distance * distance + softening));
     };
     const V sum = sum_slopes(table.of((i - begin) / row_size), i % row_size, places, i, rubbing.reach, weigh);
-    std::fill_n(changes + (i - begin), lanes, Quad{});
-    add(changes + (i - begin), in_order.data(), {sum * velocity.w, all(0)});
+    store(changes + (i - begin), {sum * velocity.w, all(0)});
+  }
+}
+
+HWY_FLATTEN void find_all_shears(const Table& table, size_t begin, size_t end, const Quad* places, float reach, Shears shears) {
+  const F per_reach = all(1 / reach);
+  for (size_t i = begin; i < end; i += lanes) {
+    const Four own = load(places + i);
+    V diagonal = zero(), sides = zero();
+    for_each_pair(table.of((i - begin) / row_size), i % row_size, places, own.v, [&](const Pair& pair) HWY_ATTR {
+      const F near = nearness(pair.distance, per_reach);
+      const V &way = pair.way, slope = way * (near * near * near);
+      diagonal = diagonal + V{slope.x * way.x, slope.y * way.y, slope.z * way.z};
+      sides = sides + V{slope.y * way.z, slope.z * way.x, slope.x * way.y};
+    });
+    const F mean = (diagonal.x + diagonal.y + diagonal.z) * all(1.0F / 3), factor = own.w / hn::Max(mean, all(0.03F * reach * reach));
+    store(shears.diagonals + i, {(diagonal - V{mean, mean, mean}) * factor, all(0)});
+    store(shears.sides + i, {sides * factor, all(0)});
+  }
+}
+
+HWY_FLATTEN void push_all_by_shears(const Table& table, size_t begin, size_t end, const Quad* places, float reach, Shears shears, Quad* velocities) {
+  const F per_reach = all(1 / reach);
+  for (size_t i = begin; i < end; i += lanes) {
+    const V diagonal = load(shears.diagonals + i).v, sides = load(shears.sides + i).v;
+    V sum = zero();
+    for_each_pair(table.of((i - begin) / row_size), i % row_size, places, load(places + i).v, [&](const Pair& pair) HWY_ATTR {
+      const F near = nearness(pair.distance, per_reach);
+      const V slope = pair.way * (near * near * near), d = diagonal + load(shears.diagonals, pair.others).v, s = sides + load(shears.sides, pair.others).v;
+      sum = sum + V{dot({d.x, s.z, s.y}, slope), dot({s.z, d.y, s.x}, slope), dot({s.y, s.x, d.z}, slope)};
+    });
+    add(velocities + i, in_order.data(), {sum * load(velocities + i).w, all(0)});
   }
 }
 
@@ -222,7 +256,7 @@ HWY_FLATTEN void press_all_grains(const Table& table, Holds* holds, size_t begin
 }  // namespace wide
 }  // namespace
 
-using wide::sum_kernels_of, wide::find_all_pressures, wide::push_all_apart, wide::draw_all_together, wide::rub_all, wide::press_all_grains;
+using wide::sum_kernels_of, wide::find_all_pressures, wide::push_all_apart, wide::draw_all_together, wide::rub_all, wide::find_all_shears, wide::push_all_by_shears, wide::press_all_grains;
 
 }  // namespace scree::matter::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -235,6 +269,8 @@ HWY_EXPORT(find_all_pressures);
 HWY_EXPORT(push_all_apart);
 HWY_EXPORT(draw_all_together);
 HWY_EXPORT(rub_all);
+HWY_EXPORT(find_all_shears);
+HWY_EXPORT(push_all_by_shears);
 HWY_EXPORT(press_all_grains);
 }  // namespace
 
@@ -256,6 +292,14 @@ void draw_together(const Table& table, size_t begin, size_t end, const Quad* pla
 
 void rub(const Table& table, size_t begin, size_t end, const Quad* places, const Quad* velocities, Rubbing rubbing, Quad* changes) {
   HWY_DYNAMIC_DISPATCH(rub_all)(table, begin, end, places, velocities, rubbing, changes);
+}
+
+void find_shears(const Table& table, size_t begin, size_t end, const Quad* places, float reach, Shears shears) {
+  HWY_DYNAMIC_DISPATCH(find_all_shears)(table, begin, end, places, reach, shears);
+}
+
+void push_by_shears(const Table& table, size_t begin, size_t end, const Quad* places, float reach, Shears shears, Quad* velocities) {
+  HWY_DYNAMIC_DISPATCH(push_all_by_shears)(table, begin, end, places, reach, shears, velocities);
 }
 
 void press_grains(const Table& table, Holds* holds, size_t begin, size_t end, const Quad* places, const Quad* velocities, const Springs& springs, Quad* impulses) {

@@ -38,6 +38,15 @@ struct Rubbing {
 };
 void rub(const Table& table, size_t begin, size_t end, const Quad* places, const Quad* velocities, Rubbing rubbing, Quad* changes);
 
+/// A symmetric matrix for each particle: its diagonal, and its entries for YZ, ZX and XY.
+struct Shears {
+  Quad *diagonals, *sides;
+};
+/// How unevenly the neighbors lie in each direction, as a matrix without a trace, times the fourth number of the place.
+void find_shears(const Table& table, size_t begin, size_t end, const Quad* places, float reach, Shears shears);
+/// As push_apart, with those matrices for the fourth numbers.
+void push_by_shears(const Table& table, size_t begin, size_t end, const Quad* places, float reach, Shears shears, Quad* velocities);
+
 /// What each of a Row's pairs remembers, as in a Grip.
 struct alignas(64) Holds {
   std::array<float, row_size> x, y, z, excess;

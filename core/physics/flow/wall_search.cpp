@@ -221,7 +221,15 @@ void Walls::gather(const Obstacles& obstacles, Wetting wetting, float duration, 
     Gatherer gatherer(*this, obstacles, patch, substeps, slack);
     for (size_t first = begin; first < end && !placements_.empty(); first += block_size) gatherer.add_block(first, std::min(first + block_size, end));
   });
-  is_felt_ = std::ranges::any_of(patches_, [](const Patch& patch) { return !patch.reactions.empty(); });
+  is_felt_ = false;
+  free_speed_ = 0;
+  for (const Patch& patch : patches_) {
+    for (const Reaction& reaction : patch.reactions) {
+      const physics::Whole& whole = obstacles.mover_of(reaction.obstacle).given;
+      is_felt_ = true;
+      if (whole.mass > 0) free_speed_ = std::max(free_speed_, length(whole.velocity));
+    }
+  }
 }
 
 void Walls::guard(const Obstacles& obstacles, float jump) {

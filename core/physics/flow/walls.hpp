@@ -33,6 +33,8 @@ class Walls {
   void set_pressures(size_t chunk, const Quad* pressures, float factor);
 
   bool is_felt() const { return is_felt_; }
+  /// Of the fastest body that the particles can move, as of the last gathering.
+  float free_speed() const { return free_speed_; }
   /// Adds what the particles would do to the bodies, and changes nothing.
   void weigh(const Obstacles& obstacles, Reactions& reactions);
   /// Keeps the particles off the bodies, and moves them over the substep.
@@ -74,7 +76,7 @@ class Walls {
 
   Swarm& swarm_;
   Wetting wetting_;
-  float duration_ = 0;
+  float duration_ = 0, free_speed_ = 0;
   bool is_felt_ = false;
   std::vector<Patch> patches_;
   // As at the last gathering.
