@@ -15,9 +15,10 @@ namespace {
 /// A grain shares its mass among this many contacts or more, so that its springs stay the same while it has fewer.
 #define least_shares TUNE(GZ, 7)
 
-/// The friction between two grains at which a heap's slope is `slope`. Grains also hook into each other, so it is less.
+/// The friction between two grains at which a heap's slope is `slope`. Grains also hook into each other, so it is less. The line
+/// is fitted to poured heaps with slopes from 0.15 to 1.2.
 float friction_for(float slope) {
-  return TUNE(GMU, -1) >= 0 ? TUNE(GMU, -1) : slope * 0.5F;
+  return std::max((std::min(slope, 1e3F) - 0.14F) / 2.15F, slope > 0 ? 0.005F : 0);
 }
 
 class Grains final : public Medium {

@@ -167,28 +167,31 @@ void press_all(const Table& table, Holds* holds, size_t begin, size_t end, const
   }
 }
 
-HWY_FLATTEN void sum_kernels_of(const Table& table, size_t begin, size_t end, const Quad* places, float reach, float* sums) {
+HWY_FLATTEN void sum_kernels_of(const Table& table, size_t begin, size_t end, const Quad* places, float reach, float* sums, float* squares) {
   const F per_reach = all(1 / reach);
   for (size_t i = begin; i < end; i += lanes) {
     const V own = load(places + i).v;
-    F sum = all(0);
+    F sum = all(0), slopes = all(0);
     for_each_pair(table.of((i - begin) / row_size), i % row_size, places, own, [&](const Pair& pair) HWY_ATTR {
-      const F near = nearness(pair.distance, per_reach), square = near * near;
-      sum = sum + square * square * (all(5) - all(4) * near);
+      const F near = nearness(pair.distance, per_reach), cube = near * near * near, fourth = cube * near, slope = cube - fourth;
+      sum = sum + fourth * (all(5) - all(4) * near);
+      slopes = slopes + slope * slope;
     });
     hn::StoreU(sum, Tag(), sums + (i - begin));
+    hn::StoreU(slopes, Tag(), squares + (i - begin));
   }
 }
 
-void find_all_pressures(Pressing pressing, size_t count, float* packings, float* excesses, float* sums) {
+void find_all_pressures(Pressing pressing, size_t count, float* packings, float* excesses, const float* squares, float* sums) {
   const Tag d;
   for (size_t i = 0; i < count; i += lanes) {
     const F now = (hn::LoadU(d, sums + i) + all(1)) * all(1 / pressing.full_sum), before = hn::LoadU(d, excesses + i);
     const F gain = now - hn::LoadU(d, packings + i), ahead = now + gain * all(pressing.foresight);
     const F crushed = hn::Max(hn::Min(gain, now - all(1 + pressing.elastic_limit) - before), all(0)) * all(pressing.crushed_share);
     const F excess = hn::Max(hn::Min(before + crushed, now - all(1)) - (before + all(0.05F)) * all(pressing.shedding), all(0));
-    // In a crowd each particle has more neighbors that push it.
-    hn::StoreU(hn::Min(hn::Max(ahead - all(1) - excess, all(0)), all(0.3F)) * all(pressing.stiffness) / hn::Max(now * now, all(1)), d, sums + i);
+    // Those at the surface lack neighbors without being stretched.
+    const F least = hn::Clamp((now - all(pressing.surface)) * all(10), all(0), all(1)) * all(-pressing.suction);
+    hn::StoreU(hn::Clamp(ahead - all(1) - excess, least, all(0.3F)) * all(pressing.stiffness * pressing.most_squares) / hn::Max(hn::LoadU(d, squares + i), all(pressing.most_squares)), d, sums + i);
     hn::StoreU(now, d, packings + i);
     hn::StoreU(excess, d, excesses + i);
   }
@@ -198,27 +201,34 @@ HWY_FLATTEN void push_all_apart(const Table& table, size_t begin, size_t end, co
   add_slopes(table, begin, end, places, reach, velocities, [](F own, const Pair& pair) HWY_ATTR { return own + pair.fourth; });
 }
 
-HWY_FLATTEN void draw_all_together(const Table& table, size_t begin, size_t end, const Quad* places, float reach, float balance, Quad* velocities) {
+HWY_FLATTEN void keep_all_apart(const Table& table, size_t begin, size_t end, const Quad* places, float reach, float core, Quad* velocities) {
   add_slopes(table, begin, end, places, reach, velocities, [=](F own, const Pair& pair) HWY_ATTR {
-    return hn::Min(own, pair.fourth) * (all(balance) - pair.distance * all(1 / reach));
+    return (own + pair.fourth) * (all(core) - pair.distance * all(1 / reach));
   });
+}
+
+HWY_FLATTEN void sum_all_outwards(const Table& table, size_t begin, size_t end, const Quad* places, float reach, Quad* sums) {
+  const auto one = [](F, const Pair&) HWY_ATTR { return all(1); };
+  for (size_t i = begin; i < end; i += lanes) store(sums + (i - begin), {sum_slopes(table.of((i - begin) / row_size), i % row_size, places, i, reach, one), all(0)});
 }
 
 HWY_FLATTEN void rub_all(const Table& table, size_t begin, size_t end, const Quad* places, const Quad* velocities, Rubbing rubbing, Quad* changes) {
   const F softening = all(1e-6F * rubbing.reach * rubbing.reach);
   for (size_t i = begin; i < end; i += lanes) {
     const Four velocity = load(velocities + i);
-    const auto weigh = [&](F own, const Pair& pair) HWY_ATTR {
- const auto& [way, distance, other, others] = pair;
-      const F parting = hn::Max(all(rubbing.core) - distance, all(0)) * all(rubbing.parting_rate);
-      return hn::Min(own, other) * ((dot(load(velocities, others).v - velocity.v, way) + parting * distance) / (distance * distance + softening));
-    };
-    const V sum = sum_slopes(table.of((i - begin) / row_size), i % row_size, places, i, rubbing.reach, weigh);
+    const Four own = load(places + i);
+    V sum = zero();
+    for_each_pair(table.of((i - begin) / row_size), i % row_size, places, own.v, [&](const Pair& pair) HWY_ATTR {
+      const F near = hn::Min(nearness(pair.distance, all(1 / rubbing.reach)), all(0.45F));
+      const F parting = hn::Max(all(rubbing.core) - pair.distance, all(0)) * all(rubbing.parting_rate);
+      const F closing = dot(load(velocities, pair.others).v - velocity.v, pair.way) + parting * pair.distance;
+      sum = sum + pair.way * (closing * hn::Min(own.w, pair.fourth) * near * near / (pair.distance * pair.distance + softening));
+    });
     store(changes + (i - begin), {sum * velocity.w, all(0)});
   }
 }
 
-HWY_FLATTEN void find_all_shears(const Table& table, size_t begin, size_t end, const Quad* places, float reach, Shears shears) {
+HWY_FLATTEN void find_all_shears(const Table& table, size_t begin, size_t end, const Quad* places, float reach, Stresses stresses) {
   const F per_reach = all(1 / reach);
   for (size_t i = begin; i < end; i += lanes) {
     const Four own = load(places + i);
@@ -230,19 +240,19 @@ HWY_FLATTEN void find_all_shears(const Table& table, size_t begin, size_t end, c
       sides = sides + V{slope.y * way.z, slope.z * way.x, slope.x * way.y};
     });
     const F mean = (diagonal.x + diagonal.y + diagonal.z) * all(1.0F / 3), factor = own.w / hn::Max(mean, all(0.03F * reach * reach));
-    store(shears.diagonals + i, {(diagonal - V{mean, mean, mean}) * factor, all(0)});
-    store(shears.sides + i, {sides * factor, all(0)});
+    store(stresses.diagonals + i, {(diagonal - V{mean, mean, mean}) * factor, all(0)});
+    store(stresses.sides + i, {sides * factor, all(0)});
   }
 }
 
-HWY_FLATTEN void push_all_by_shears(const Table& table, size_t begin, size_t end, const Quad* places, float reach, Shears shears, Quad* velocities) {
+HWY_FLATTEN void push_all_by_stresses(const Table& table, size_t begin, size_t end, const Quad* places, float reach, Stresses stresses, Quad* velocities) {
   const F per_reach = all(1 / reach);
   for (size_t i = begin; i < end; i += lanes) {
-    const V diagonal = load(shears.diagonals + i).v, sides = load(shears.sides + i).v;
+    const V diagonal = load(stresses.diagonals + i).v, sides = load(stresses.sides + i).v;
     V sum = zero();
     for_each_pair(table.of((i - begin) / row_size), i % row_size, places, load(places + i).v, [&](const Pair& pair) HWY_ATTR {
       const F near = nearness(pair.distance, per_reach);
-      const V slope = pair.way * (near * near * near), d = diagonal + load(shears.diagonals, pair.others).v, s = sides + load(shears.sides, pair.others).v;
+      const V slope = pair.way * (near * near * near), d = diagonal + load(stresses.diagonals, pair.others).v, s = sides + load(stresses.sides, pair.others).v;
       sum = sum + V{dot({d.x, s.z, s.y}, slope), dot({s.z, d.y, s.x}, slope), dot({s.y, s.x, d.z}, slope)};
     });
     add(velocities + i, in_order.data(), {sum * load(velocities + i).w, all(0)});
@@ -256,7 +266,7 @@ HWY_FLATTEN void press_all_grains(const Table& table, Holds* holds, size_t begin
 }  // namespace wide
 }  // namespace
 
-using wide::sum_kernels_of, wide::find_all_pressures, wide::push_all_apart, wide::draw_all_together, wide::rub_all, wide::find_all_shears, wide::push_all_by_shears, wide::press_all_grains;
+using wide::sum_kernels_of, wide::find_all_pressures, wide::push_all_apart, wide::keep_all_apart, wide::sum_all_outwards, wide::rub_all, wide::find_all_shears, wide::push_all_by_stresses, wide::press_all_grains;
 
 }  // namespace scree::matter::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -267,39 +277,44 @@ namespace {
 HWY_EXPORT(sum_kernels_of);
 HWY_EXPORT(find_all_pressures);
 HWY_EXPORT(push_all_apart);
-HWY_EXPORT(draw_all_together);
+HWY_EXPORT(keep_all_apart);
+HWY_EXPORT(sum_all_outwards);
 HWY_EXPORT(rub_all);
 HWY_EXPORT(find_all_shears);
-HWY_EXPORT(push_all_by_shears);
+HWY_EXPORT(push_all_by_stresses);
 HWY_EXPORT(press_all_grains);
 }  // namespace
 
-void sum_kernels(const Table& table, size_t begin, size_t end, const Quad* places, float reach, float* sums) {
-  HWY_DYNAMIC_DISPATCH(sum_kernels_of)(table, begin, end, places, reach, sums);
+void sum_kernels(const Table& table, size_t begin, size_t end, const Quad* places, float reach, float* sums, float* squares) {
+  HWY_DYNAMIC_DISPATCH(sum_kernels_of)(table, begin, end, places, reach, sums, squares);
 }
 
-void find_pressures(Pressing pressing, size_t count, float* packings, float* excesses, float* sums) {
-  HWY_DYNAMIC_DISPATCH(find_all_pressures)(pressing, count, packings, excesses, sums);
+void find_pressures(Pressing pressing, size_t count, float* packings, float* excesses, const float* squares, float* sums) {
+  HWY_DYNAMIC_DISPATCH(find_all_pressures)(pressing, count, packings, excesses, squares, sums);
 }
 
 void push_apart(const Table& table, size_t begin, size_t end, const Quad* places, float reach, Quad* velocities) {
   HWY_DYNAMIC_DISPATCH(push_all_apart)(table, begin, end, places, reach, velocities);
 }
 
-void draw_together(const Table& table, size_t begin, size_t end, const Quad* places, float reach, float balance, Quad* velocities) {
-  HWY_DYNAMIC_DISPATCH(draw_all_together)(table, begin, end, places, reach, balance, velocities);
+void keep_apart(const Table& table, size_t begin, size_t end, const Quad* places, float reach, float core, Quad* velocities) {
+  HWY_DYNAMIC_DISPATCH(keep_all_apart)(table, begin, end, places, reach, core, velocities);
+}
+
+void sum_outwards(const Table& table, size_t begin, size_t end, const Quad* places, float reach, Quad* sums) {
+  HWY_DYNAMIC_DISPATCH(sum_all_outwards)(table, begin, end, places, reach, sums);
 }
 
 void rub(const Table& table, size_t begin, size_t end, const Quad* places, const Quad* velocities, Rubbing rubbing, Quad* changes) {
   HWY_DYNAMIC_DISPATCH(rub_all)(table, begin, end, places, velocities, rubbing, changes);
 }
 
-void find_shears(const Table& table, size_t begin, size_t end, const Quad* places, float reach, Shears shears) {
-  HWY_DYNAMIC_DISPATCH(find_all_shears)(table, begin, end, places, reach, shears);
+void find_shears(const Table& table, size_t begin, size_t end, const Quad* places, float reach, Stresses stresses) {
+  HWY_DYNAMIC_DISPATCH(find_all_shears)(table, begin, end, places, reach, stresses);
 }
 
-void push_by_shears(const Table& table, size_t begin, size_t end, const Quad* places, float reach, Shears shears, Quad* velocities) {
-  HWY_DYNAMIC_DISPATCH(push_all_by_shears)(table, begin, end, places, reach, shears, velocities);
+void push_by_stresses(const Table& table, size_t begin, size_t end, const Quad* places, float reach, Stresses stresses, Quad* velocities) {
+  HWY_DYNAMIC_DISPATCH(push_all_by_stresses)(table, begin, end, places, reach, stresses, velocities);
 }
 
 void press_grains(const Table& table, Holds* holds, size_t begin, size_t end, const Quad* places, const Quad* velocities, const Springs& springs, Quad* impulses) {

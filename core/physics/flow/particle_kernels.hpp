@@ -9,29 +9,36 @@ namespace scree::matter {
 // A liquid's kernel is Wendland's, (1 - q)⁴ (1 + 4q), where q is the distance over `reach`. Its slope along the way to a
 // neighbor is that way times 20 (1 - q)³ / reach².
 
-/// Of the kernel, without the particle itself. `sums` begins at the chunk.
-void sum_kernels(const Table& table, size_t begin, size_t end, const Quad* places, float reach, float* sums);
+/// Of the kernel, without the particle itself, and of the squares of q (1 - q)³. Both begin at the chunk.
+void sum_kernels(const Table& table, size_t begin, size_t end, const Quad* places, float reach, float* sums, float* squares);
 
 struct Pressing {
   /// The sum at rest, how many substeps the packing is looked ahead, and the share of the excess that is shed.
   float full_sum, foresight, shedding;
   /// Beyond that much compression, this share of any more becomes excess.
   float elastic_limit, crushed_share;
+  /// The most stretching that it resists.
+  float suction, surface;
   /// The pressure for each unit of packing.
   float stiffness;
+  /// Where the squares add up to more, a pressure moves the particles further, so it is lowered.
+  float most_squares;
 };
 /// Turns that many sums into pressures, and brings the packings and their excesses up to date.
-void find_pressures(Pressing pressing, size_t count, float* packings, float* excesses, float* sums);
+void find_pressures(Pressing pressing, size_t count, float* packings, float* excesses, const float* squares, float* sums);
 
 /// Adds to each velocity, times its fourth number, the sum of (1 - q)³ times the way from the neighbor times the sum of
 /// the fourth numbers of the two places.
 void push_apart(const Table& table, size_t begin, size_t end, const Quad* places, float reach, Quad* velocities);
 
-/// As push_apart, times the lesser of the fourth numbers, and times how far q is below `balance`.
-void draw_together(const Table& table, size_t begin, size_t end, const Quad* places, float reach, float balance, Quad* velocities);
+/// As push_apart, but times how far q is below `core`. Those beyond that attract.
+void keep_apart(const Table& table, size_t begin, size_t end, const Quad* places, float reach, float core, Quad* velocities);
 
-/// Gives `changes`, which begins at the chunk, what push_apart would add, for the lesser of the fourth numbers times the
-/// rate at which the distance shrinks, over that distance. Pairs nearer than `core` count as closing in at
+/// The sum of (1 - q)³ times the way from the neighbor, which points out of the liquid. `sums` begins at the chunk.
+void sum_outwards(const Table& table, size_t begin, size_t end, const Quad* places, float reach, Quad* sums);
+
+/// Gives `changes`, which begins at the chunk, the sum of (1 - q)² times the lesser of the fourth numbers times the
+/// speed at which a pair closes in, along its line, times the fourth number of the velocity. Up to q = 0.55 the weight is constant. Pairs nearer than `core` count as closing in at
 /// `parting_rate` times what they lack.
 struct Rubbing {
   float reach, core, parting_rate;
@@ -39,13 +46,13 @@ struct Rubbing {
 void rub(const Table& table, size_t begin, size_t end, const Quad* places, const Quad* velocities, Rubbing rubbing, Quad* changes);
 
 /// A symmetric matrix for each particle: its diagonal, and its entries for YZ, ZX and XY.
-struct Shears {
+struct Stresses {
   Quad *diagonals, *sides;
 };
 /// How unevenly the neighbors lie in each direction, as a matrix without a trace, times the fourth number of the place.
-void find_shears(const Table& table, size_t begin, size_t end, const Quad* places, float reach, Shears shears);
+void find_shears(const Table& table, size_t begin, size_t end, const Quad* places, float reach, Stresses stresses);
 /// As push_apart, with those matrices for the fourth numbers.
-void push_by_shears(const Table& table, size_t begin, size_t end, const Quad* places, float reach, Shears shears, Quad* velocities);
+void push_by_stresses(const Table& table, size_t begin, size_t end, const Quad* places, float reach, Stresses stresses, Quad* velocities);
 
 /// What each of a Row's pairs remembers, as in a Grip.
 struct alignas(64) Holds {

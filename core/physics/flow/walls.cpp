@@ -111,13 +111,15 @@ class Walls::Resolver {
   float stickiness_of(const Wall& wall, const State& state) const {
     const float per_spacing = 0.5F / swarm_.most_radius, nearness = std::clamp(1 - state.gap * per_spacing * (2 / (wet_reach - 1)), 0.0F, 1.0F);
     const float rate = (wall.viscous_drag + skin_friction * per_spacing * wall.friction * length(move_ - state.move)) * nearness * nearness * wall.weight;
-    return rate / (1 + rate);
+    return std::min(rate, 1.0F);
   }
 
   void solve(const Wall& wall, State& state) {
     const Quad slip = move_ - state.move;
     const float rise = dot(slip, state.normal), push = std::max(state.push - std::max(state.gap, 0.0F) - rise, state.least);
-    const Quad slide = slip - state.normal * rise - state.drag;
+    Quad slide = slip - state.normal * rise - (state.drag - state.normal * dot(state.drag, state.normal));
+    // A liquid clings as well.
+    if (owner_.wetting_.is_wet && push == 0) slide += state.normal * std::max(rise - state.push - dot(state.drag, state.normal), 0.0F);
     if (!owner_.wetting_.is_wet) state.stickiness = push > 0 ? std::min(wall.friction * push / std::max(length(slide), 1e-30F), 1.0F) : 0;
     const Quad drag = slide * -state.stickiness;
     move_ += state.normal * (push - std::exchange(state.push, push)) + (drag - std::exchange(state.drag, drag));
@@ -159,7 +161,7 @@ void Walls::add_packings(size_t chunk, float factor, float* sums) {
 void Walls::set_pressures(size_t chunk, const Quad* pressures, float factor) {
   Patch& patch = patches_[chunk];
   for (const Touch& touch : patch.touches) {
-    const float push = pressures[touch.particle][3] * factor * swarm_.mobilities[touch.particle];
+    const float push = std::max(pressures[touch.particle][3], 0.0F) * factor * swarm_.mobilities[touch.particle];
     for (Wall& wall : std::span(patch.walls).subspan(touch.first, touch.count)) wall.push = push * wall.slope * TUNE(WPUSH, 1);
   }
 }
