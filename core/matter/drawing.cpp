@@ -113,6 +113,19 @@ Component part_of(Component matter, const Array& stitches, const std::vector<boo
 
 }  // namespace
 
+Attributes matter::liquid_of(const Component& matter) {
+  const Array stuffs = column(matter.points(), stuff);
+  std::vector<int32_t> rows;
+  for (size_t row = 0; row < stuffs.size(); ++row) {
+    if (Stuff(stuffs.ints()[row]) == Stuff::Liquid) rows.push_back(int32_t(row));
+  }
+  Component drops(ComponentKind::Points);
+  drops.points() = matter.points();
+  drop_settings(drops);
+  if (rows.size() < stuffs.size()) keep_points(drops, rows);
+  return drops.points();
+}
+
 Geometry matter_to_geometry(const Component& matter) {
   const MeshView view(matter);
   const Array numbers = matter::column(matter[Domain::Face], matter::tetrahedron),

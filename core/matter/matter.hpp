@@ -76,6 +76,9 @@ Array column(const Attributes& attributes, const Builtin& attribute);
 /// The stored array, after storing the default if there was none.
 Array& stored(Attributes& attributes, const Builtin& attribute);
 
+/// The points that are liquid, without what only the solver needs.
+Attributes liquid_of(const Component& matter);
+
 /// "point 3 of the matter", with its name.
 std::string point_label(const Attributes& points, size_t row);
 

@@ -39,9 +39,14 @@ class OverlapTree {
   /// Calls `found(number)` for each box that meets this one, in an order that depends on the boxes alone.
   template <class Found>
   void visit(const Box& box, const Found& found) const {
+    visit_where([&](const Box& other) { return other.meets(box); }, found);
+  }
+  /// The same for the boxes that pass a test, which must then also pass any box round them.
+  template <class Test, class Found>
+  void visit_where(const Test& test, const Found& found) const {
     for (size_t at = 0; at < nodes_.size();) {
       const Node& node = nodes_[at];
-      const bool meets = node.box.meets(box);
+      const bool meets = test(node.box);
       if (meets && node.item >= 0) found(node.item);
       at = meets ? at + 1 : node.after;
     }

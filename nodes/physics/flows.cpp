@@ -1,6 +1,7 @@
-// The nodes that make grains and liquid.
+// The nodes that make grains and liquid, and a liquid's surface.
 #include "core/base/execution.hpp"
 #include "core/physics/flow/pouring.hpp"
+#include "core/sdf/liquid_surface.hpp"
 #include "nodes/physics/families.hpp"
 
 namespace scree::body_nodes {
@@ -62,11 +63,29 @@ struct Liquid final : Node {
   }
 };
 
+struct LiquidSurface final : Node {
+  LiquidSurface() : Node("liquid_surface", "Makes a smooth closed mesh round a liquid.") {
+    details = "Its points have normals, and the `velocity`, `color` and other attributes of the nearest particles. Without matter it takes plain points, each as a particle whose spacing is twice its `radius`.";
+  }
+  Input<Geometry> geometry{this, "geometry", required(), "The liquid. All else in it is left out."};
+  Input<float> voxel_size{this, "voxel_size", omissible(), "About the length of the mesh's edges. By default half the spacing."};
+  Output<Geometry> result{this, "geometry", "The mesh."};
+
+  void run(Call& call) const override {
+    const Geometry given = call.take(geometry);
+    const Component* matter = given.find(matter_kind);
+    const Attributes drops = matter != nullptr ? matter::liquid_of(*matter) : given.size(ComponentKind::Points) > 0 ? given.find(ComponentKind::Points)->points() : Attributes();
+    if (matter == nullptr && drops.size() == 0 && given.size(ComponentKind::Mesh) > 0) warn("the geometry has no liquid", "make some with liquid");
+    call.set(result, Geometry(liquid_surface(drops, call.find(voxel_size))));
+  }
+};
+
 }  // namespace
 
 void add_flows(Registry& registry) {
   registry.add<Grains>();
   registry.add<Liquid>();
+  registry.add<LiquidSurface>();
 }
 
 }  // namespace scree::body_nodes

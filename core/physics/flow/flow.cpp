@@ -3,7 +3,6 @@
 #include <map>
 
 namespace scree::matter {
-struct Cnt{long a=0,b=0,c=0;~Cnt(){if(getenv("CNT"))printf("substeps %ld searches %ld looks %ld\n",a,b,c);}} cnt; //TUNE
 namespace {
 
 constexpr float lowest_rate = 120;
@@ -136,13 +135,11 @@ void Flow::look_round(Obstacles& obstacles) {
     if (substeps_left() < 1 || (substeps_left() < float(remaining) && member.travel > 0.6F * stride)) {
       member.medium->search(member.survey.bounds);
       member.travel = 0;
-++cnt.b; //TUNE
     }
     substeps = std::min(substeps, substeps_left() > 1 ? int(substeps_left()) : 1);
   }
   next_look_ = obstacles.done + substeps;
   meetings_.clear();
-++cnt.c; //TUNE
   std::vector<Meetings::Party> parties;
   for (Member& member : members_) {
     const float travel = member.speed * duration_ * float(substeps), slack = 0.3F * member.swarm.least_radius;
@@ -163,7 +160,6 @@ void Flow::advance(Obstacles& obstacles) {
   constexpr int most_rounds = 4;
   if (obstacles.done == next_look_) look_round(obstacles);
   for (Member& member : members_) member.medium->accelerate(member.walls, std::min(member.rate, 1 / duration_), duration_, is_last_ && obstacles.done + 1 == obstacles.substeps);
-++cnt.a; //TUNE
   meetings_.solve(cloths_, duration_);
   bool is_done = std::ranges::none_of(members_, [](const Member& member) { return member.walls.is_felt(); });
   for (int round = 0; round < most_rounds && !is_done; ++round) {

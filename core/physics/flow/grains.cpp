@@ -3,17 +3,20 @@
 // so they are stable at any size, mass and crowding.
 #include "core/physics/flow/medium.hpp"
 #include "core/physics/flow/particle_kernels.hpp"
-#include "core/physics/flow/tune.hpp"
 
 namespace scree::matter {
 namespace {
 
 // Lengths are in diameters of the smallest grain.
-#define skin TUNE(GSKIN, 0.3)
-#define mean_overlap TUNE(GEPS, 0.01)
-#define stiffness TUNE(GK, 2.2)
+/// Pairs are listed within this gap, and until some may have gone this far. One that is found late is not pushed apart.
+constexpr float skin = 0.3F, search_stride = 0.5F;
+constexpr float mean_overlap = 0.01F, longest_move = 0.15F, bridge = 0.05F;
+/// In each second.
+constexpr float shed_overlap = 1;
+// In units of a pair's mass and of the substep. A stiffness and twice its damping may add up to about 5.
+constexpr float stiffness = 2.2F, normal_damping = 1.2F, side_stiffness = 1.6F, side_damping = 1;
 /// A grain shares its mass among this many contacts or more, so that its springs stay the same while it has fewer.
-#define least_shares TUNE(GZ, 7)
+constexpr float least_shares = 7;
 
 /// The friction between two grains at which a heap's slope is `slope`. Grains also hook into each other, so it is less. The line
 /// is fitted to poured heaps with slopes from 0.15 to 1.2.
@@ -39,9 +42,9 @@ class Grains final : public Medium {
 
   float rate_for(float head, float speed) const override {
     const float load = 0.6F * head / diameter_ + most_pull_ / 3;
-    return std::max(std::sqrt(load * 2 * least_shares / (stiffness * mean_overlap * diameter_)), speed / (TUNE(GCFL, 0.15) * diameter_));
+    return std::max(std::sqrt(load * 2 * least_shares / (stiffness * mean_overlap * diameter_)), speed / (longest_move * diameter_));
   }
-  float stride() const override { return TUNE(GSTRIDE, 0.5) * diameter_; }
+  float stride() const override { return search_stride * diameter_; }
   Wetting wetting(float /*rate*/) const override { return {}; }
 
   void search(Span bounds) override {
@@ -58,8 +61,8 @@ class Grains final : public Medium {
   void accelerate(Walls& /*walls*/, float rate, float duration, bool is_last) override {
     if (std::exchange(is_new_, false) || duration != duration_) begin(duration);
     const float share = rate * duration * rate * duration;
-    const Springs springs{duration, stiffness * share, TUNE(GC, 1.2), TUNE(GKT, 1.6) * share, TUNE(GCT, 1.0), TUNE(GSHED, 1) * diameter_ * duration,
-                          0.05F * diameter_, is_uneven_ ? surfaces_.data() : nullptr, surface_of(0)};
+    const Springs springs{duration, stiffness * share, normal_damping, side_stiffness * share, side_damping, shed_overlap * diameter_ * duration,
+                          bridge * diameter_, is_uneven_ ? surfaces_.data() : nullptr, surface_of(0)};
     for (size_t phase = 0; phase < 2; ++phase) {
       parallel_for((slabs_.size() - phase) / 2, 1, [&](size_t number, size_t /*end*/) {
         for (size_t chunk = slabs_[2 * number + phase]; chunk < slabs_[2 * number + phase + 1]; ++chunk) {

@@ -21,6 +21,15 @@ HWY_INLINE F all(float value) { return hn::Set(Tag(), value); }
 /// Keeps a divisor above zero.
 HWY_INLINE F safe(F value) { return hn::Max(value, all(1e-30F)); }
 
+/// The pressure answers to the packing that is this many substeps ahead, which damps the fastest ripples.
+constexpr float foresight = 0.3F;
+/// Beyond that much compression, this share of any more becomes excess. Otherwise a liquid would bounce off a hard blow.
+constexpr float elastic_limit = 0.03F, crushed_share = 0.6F;
+/// Where the squares of the slopes add up to more, a pressure would move the particles too far, so it is lowered.
+constexpr float most_squares = 0.018F;
+/// In each second: the share of what they lack of a third of the reach by which two particles part.
+constexpr float parting_rate = 10;
+
 /// A Quad in each lane.
 struct Four {
   V v;
@@ -186,12 +195,17 @@ void find_all_pressures(Pressing pressing, size_t count, float* packings, float*
   const Tag d;
   for (size_t i = 0; i < count; i += lanes) {
     const F now = (hn::LoadU(d, sums + i) + all(1)) * all(1 / pressing.full_sum), before = hn::LoadU(d, excesses + i);
-    const F gain = now - hn::LoadU(d, packings + i), ahead = now + gain * all(pressing.foresight);
-    const F crushed = hn::Max(hn::Min(gain, now - all(1 + pressing.elastic_limit) - before), all(0)) * all(pressing.crushed_share);
-    const F excess = hn::Max(hn::Min(before + crushed, now - all(1)) - (before + all(0.05F)) * all(pressing.shedding), all(0));
+    const F gain = now - hn::LoadU(d, packings + i), softness = hn::Max(hn::LoadU(d, squares + i) * all(1 / most_squares), all(1));
+    // In a crowd the pressure is kept low, or it would build up and then burst.
+    const auto is_crowded = before > all(0.25F);
+    const F most = hn::IfThenElse(is_crowded, all(elastic_limit) / hn::Min(now, all(8)), all(0.3F));
+    const F crushed = hn::Max(hn::Min(gain, now - all(1 + elastic_limit) - before), all(0)) * all(crushed_share);
+    const F shed = hn::Min(before + hn::IfThenZeroElse(is_crowded, crushed), now - all(1)) - (before + all(0.05F)) * all(pressing.shedding);
+    const F excess = hn::Max(hn::Max(shed, now - all(1) - most * softness), all(0));
     // Those at the surface lack neighbors without being stretched.
-    const F least = hn::Clamp((now - all(pressing.surface)) * all(10), all(0), all(1)) * all(-pressing.suction);
-    hn::StoreU(hn::Clamp(ahead - all(1) - excess, least, all(0.3F)) * all(pressing.stiffness * pressing.most_squares) / hn::Max(hn::LoadU(d, squares + i), all(pressing.most_squares)), d, sums + i);
+    const F least = hn::Clamp((now - all(0.85F)) * all(10), all(0), all(1)) * all(-pressing.suction);
+    const F squeeze = (now + gain * all(foresight) - all(1) - excess) / softness;
+    hn::StoreU(hn::Clamp(squeeze, least, most) * all(pressing.stiffness), d, sums + i);
     hn::StoreU(now, d, packings + i);
     hn::StoreU(excess, d, excesses + i);
   }
@@ -201,9 +215,9 @@ HWY_FLATTEN void push_all_apart(const Table& table, size_t begin, size_t end, co
   add_slopes(table, begin, end, places, reach, velocities, [](F own, const Pair& pair) HWY_ATTR { return own + pair.fourth; });
 }
 
-HWY_FLATTEN void keep_all_apart(const Table& table, size_t begin, size_t end, const Quad* places, float reach, float core, Quad* velocities) {
+HWY_FLATTEN void hold_all_together(const Table& table, size_t begin, size_t end, const Quad* places, float reach, Quad* velocities) {
   add_slopes(table, begin, end, places, reach, velocities, [=](F own, const Pair& pair) HWY_ATTR {
-    return (own + pair.fourth) * (all(core) - pair.distance * all(1 / reach));
+    return (own + pair.fourth) * (all(0.5F) - pair.distance * all(1 / reach));
   });
 }
 
@@ -212,15 +226,16 @@ HWY_FLATTEN void sum_all_outwards(const Table& table, size_t begin, size_t end, 
   for (size_t i = begin; i < end; i += lanes) store(sums + (i - begin), {sum_slopes(table.of((i - begin) / row_size), i % row_size, places, i, reach, one), all(0)});
 }
 
-HWY_FLATTEN void rub_all(const Table& table, size_t begin, size_t end, const Quad* places, const Quad* velocities, Rubbing rubbing, Quad* changes) {
-  const F softening = all(1e-6F * rubbing.reach * rubbing.reach);
+HWY_FLATTEN void rub_all(const Table& table, size_t begin, size_t end, const Quad* places, const Quad* velocities, float reach, Quad* changes) {
+  const F softening = all(1e-6F * reach * reach);
   for (size_t i = begin; i < end; i += lanes) {
     const Four velocity = load(velocities + i);
     const Four own = load(places + i);
     V sum = zero();
     for_each_pair(table.of((i - begin) / row_size), i % row_size, places, own.v, [&](const Pair& pair) HWY_ATTR {
-      const F near = hn::Min(nearness(pair.distance, all(1 / rubbing.reach)), all(0.45F));
-      const F parting = hn::Max(all(rubbing.core) - pair.distance, all(0)) * all(rubbing.parting_rate);
+      // Without a bound, pairs that are too near would make it unstable.
+      const F near = hn::Min(nearness(pair.distance, all(1 / reach)), all(0.45F));
+      const F parting = hn::Max(all(reach / 3) - pair.distance, all(0)) * all(parting_rate);
       const F closing = dot(load(velocities, pair.others).v - velocity.v, pair.way) + parting * pair.distance;
       sum = sum + pair.way * (closing * hn::Min(own.w, pair.fourth) * near * near / (pair.distance * pair.distance + softening));
     });
@@ -266,7 +281,7 @@ HWY_FLATTEN void press_all_grains(const Table& table, Holds* holds, size_t begin
 }  // namespace wide
 }  // namespace
 
-using wide::sum_kernels_of, wide::find_all_pressures, wide::push_all_apart, wide::keep_all_apart, wide::sum_all_outwards, wide::rub_all, wide::find_all_shears, wide::push_all_by_stresses, wide::press_all_grains;
+using wide::sum_kernels_of, wide::find_all_pressures, wide::push_all_apart, wide::hold_all_together, wide::sum_all_outwards, wide::rub_all, wide::find_all_shears, wide::push_all_by_stresses, wide::press_all_grains;
 
 }  // namespace scree::matter::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -277,7 +292,7 @@ namespace {
 HWY_EXPORT(sum_kernels_of);
 HWY_EXPORT(find_all_pressures);
 HWY_EXPORT(push_all_apart);
-HWY_EXPORT(keep_all_apart);
+HWY_EXPORT(hold_all_together);
 HWY_EXPORT(sum_all_outwards);
 HWY_EXPORT(rub_all);
 HWY_EXPORT(find_all_shears);
@@ -297,16 +312,16 @@ void push_apart(const Table& table, size_t begin, size_t end, const Quad* places
   HWY_DYNAMIC_DISPATCH(push_all_apart)(table, begin, end, places, reach, velocities);
 }
 
-void keep_apart(const Table& table, size_t begin, size_t end, const Quad* places, float reach, float core, Quad* velocities) {
-  HWY_DYNAMIC_DISPATCH(keep_all_apart)(table, begin, end, places, reach, core, velocities);
+void hold_together(const Table& table, size_t begin, size_t end, const Quad* places, float reach, Quad* velocities) {
+  HWY_DYNAMIC_DISPATCH(hold_all_together)(table, begin, end, places, reach, velocities);
 }
 
 void sum_outwards(const Table& table, size_t begin, size_t end, const Quad* places, float reach, Quad* sums) {
   HWY_DYNAMIC_DISPATCH(sum_all_outwards)(table, begin, end, places, reach, sums);
 }
 
-void rub(const Table& table, size_t begin, size_t end, const Quad* places, const Quad* velocities, Rubbing rubbing, Quad* changes) {
-  HWY_DYNAMIC_DISPATCH(rub_all)(table, begin, end, places, velocities, rubbing, changes);
+void rub(const Table& table, size_t begin, size_t end, const Quad* places, const Quad* velocities, float reach, Quad* changes) {
+  HWY_DYNAMIC_DISPATCH(rub_all)(table, begin, end, places, velocities, reach, changes);
 }
 
 void find_shears(const Table& table, size_t begin, size_t end, const Quad* places, float reach, Stresses stresses) {

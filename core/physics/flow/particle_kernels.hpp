@@ -13,16 +13,10 @@ namespace scree::matter {
 void sum_kernels(const Table& table, size_t begin, size_t end, const Quad* places, float reach, float* sums, float* squares);
 
 struct Pressing {
-  /// The sum at rest, how many substeps the packing is looked ahead, and the share of the excess that is shed.
-  float full_sum, foresight, shedding;
-  /// Beyond that much compression, this share of any more becomes excess.
-  float elastic_limit, crushed_share;
-  /// The most stretching that it resists.
-  float suction, surface;
-  /// The pressure for each unit of packing.
-  float stiffness;
-  /// Where the squares add up to more, a pressure moves the particles further, so it is lowered.
-  float most_squares;
+  /// The sum at rest, and the share of its excess that a particle sheds.
+  float full_sum, shedding;
+  /// The most stretching that it resists, and the pressure for each unit of packing.
+  float suction, stiffness;
 };
 /// Turns that many sums into pressures, and brings the packings and their excesses up to date.
 void find_pressures(Pressing pressing, size_t count, float* packings, float* excesses, const float* squares, float* sums);
@@ -31,19 +25,15 @@ void find_pressures(Pressing pressing, size_t count, float* packings, float* exc
 /// the fourth numbers of the two places.
 void push_apart(const Table& table, size_t begin, size_t end, const Quad* places, float reach, Quad* velocities);
 
-/// As push_apart, but times how far q is below `core`. Those beyond that attract.
-void keep_apart(const Table& table, size_t begin, size_t end, const Quad* places, float reach, float core, Quad* velocities);
+/// As push_apart, but times how far q is below 1/2. Those beyond that attract.
+void hold_together(const Table& table, size_t begin, size_t end, const Quad* places, float reach, Quad* velocities);
 
 /// The sum of (1 - q)³ times the way from the neighbor, which points out of the liquid. `sums` begins at the chunk.
 void sum_outwards(const Table& table, size_t begin, size_t end, const Quad* places, float reach, Quad* sums);
 
-/// Gives `changes`, which begins at the chunk, the sum of (1 - q)² times the lesser of the fourth numbers times the
-/// speed at which a pair closes in, along its line, times the fourth number of the velocity. Up to q = 0.55 the weight is constant. Pairs nearer than `core` count as closing in at
-/// `parting_rate` times what they lack.
-struct Rubbing {
-  float reach, core, parting_rate;
-};
-void rub(const Table& table, size_t begin, size_t end, const Quad* places, const Quad* velocities, Rubbing rubbing, Quad* changes);
+/// Gives `changes`, which begins at the chunk, the sum of (1 - q)² times the lesser of the places' fourth numbers times the speed
+/// at which a pair closes in along its line, all times the velocity's fourth number. Pairs that are very near count as closing in.
+void rub(const Table& table, size_t begin, size_t end, const Quad* places, const Quad* velocities, float reach, Quad* changes);
 
 /// A symmetric matrix for each particle: its diagonal, and its entries for YZ, ZX and XY.
 struct Stresses {

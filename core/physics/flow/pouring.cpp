@@ -73,7 +73,7 @@ Component make_liquid(Component points, float spacing, const Array& densities) {
   require_finite(Cloud{{places}}, "point");
   // A few may be a spray.
   const float apart = spacing_among(places);
-  if (apart > 0 && (apart < 0.75F * spacing || (apart > 1.4F * spacing && places.size() >= 200))) {
+  if (apart > 0 && (apart < 0.75F * spacing || (apart > 1.6F * spacing && places.size() >= 200))) {
     warn(fmt::format("the spacing is {:.3g}, but the points are about {:.3g} apart, so the liquid will {}", spacing, apart, apart < spacing ? "swell" : "shrink"),
          fmt::format("give `spacing: {:.3g}`, or put the points {:.3g} apart", apart, spacing));
   }

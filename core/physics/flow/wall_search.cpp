@@ -10,8 +10,6 @@ constexpr size_t block_size = 32;
 /// In radii.
 constexpr float flatness = 0.02F, least_distance = 0.02F;
 
-Box box_round(Quad center, float reach) { return Span{center, center}.widened(reach).box(); }
-
 /// Whether the way leads from outside a convex piece into it. Each plane that is found has all of it behind.
 bool enters(const Relief& relief, Quad from, Quad to, float margin) {
   const Quad way = to - from;
@@ -117,38 +115,54 @@ class Walls::Gatherer {
 
   /// Returns its clearance.
   float add_particle(size_t i, float reach) {
-    const Quad place = swarm_.places[i], way = swarm_.velocities[i] * (owner_.duration_ * substeps_);
+    const Quad place = swarm_.places[i];
     float clearance = reach;
     found_.clear();
     for (const Near& near : near_) {
       const Placement& placement = owner_.placements_[near.piece];
       const Obstacle& obstacle = obstacles_.all[obstacles_.pieces[near.piece].obstacle];
       const Mover& mover = obstacles_.movers[obstacle.mover];
+      if (swarm_.mobilities[i] + mover.mobility == 0 || !swarm_.traits.collides(swarm_.rows[i], obstacle.group, obstacle.mask)) continue;
+      // Its way as the piece sees it, and how far from that the piece counts.
+      Quad way = swarm_.velocities[i] * owner_.duration_;
+      if (mover.moves && !placement.deforms()) way -= mover.moved_at(place - (mover.origin - swarm_.origin + mover.shift));
+      way *= substeps_;
+      const float margin = margin_of(i) + near.travel * (placement.deforms() ? 1 : 0.2F);
       const int32_t whole = mover.moves ? obstacle.mover : -1;
       const Quad local = placement.to_local(place);
-      const size_t first = found_.size();
+      float distance = 0;
       if (placement.relief->is_solid()) {
-        const Quad elevation = placement.relief->elevation(local, placement.relief->planes);
-        if (elevation[3] < reach + near.travel) found_.push_back({placement.axes.to_world(elevation), elevation[3], near.piece, whole});
+        const Quad elevation = placement.relief->elevation(local, placement.relief->planes), normal = placement.axes.to_world(elevation);
+        distance = elevation[3];
+        if (distance + std::min(dot(normal, way), 0.0F) < margin) found_.push_back({normal, distance, near.piece, whole});
       } else {
-        add_facets(placement, near.piece, local, reach + near.travel, whole);
+        distance = add_facets(placement, near.piece, local, placement.axes.to_local(way), margin, whole);
       }
-      if (first == found_.size()) continue;
-      if (swarm_.mobilities[i] + mover.mobility == 0 || !swarm_.traits.collides(swarm_.rows[i], obstacle.group, obstacle.mask)) found_.resize(first);
-      for (size_t k = found_.size(); k-- > first;) {
-        const float distance = found_[k].distance - near.travel;
-        clearance = std::min(clearance, distance);
-        if (distance + std::min(dot(found_[k].normal, way), 0.0F) > margin_of(i)) found_.erase(found_.begin() + ptrdiff_t(k));
-      }
+      clearance = std::min(clearance, distance - near.travel);
     }
     if (found_.size() > 1) keep_distinct(found_, flatness * swarm_.radius(i));
     if (!found_.empty()) add_walls(i);
     return clearance;
   }
 
-  void add_facets(const Placement& placement, int32_t piece, Quad local, float reach, int32_t whole) {
+  /// Returns a distance within which there is none.
+  float add_facets(const Placement& placement, int32_t piece, Quad local, Quad way, float margin, int32_t whole) {
     facets_.clear();
-    placement.relief->tree.visit(box_round(local, reach), [&](int32_t facet) { if (const auto nearest = nearest_on(placement.corners_of(facet, local), reach, facet)) facets_.push_back(*nearest); });
+    const float half = length(way) / 2;
+    const Quad middle = local + way / 2;
+    float least = margin;
+    const auto is_near = [&](const Box& box) {
+      const Quad gap = greater(greater(quad(box.low) - middle, middle - quad(box.high)), Quad{});
+      return dot(gap, gap) <= (margin + half) * (margin + half);
+    };
+    placement.relief->tree.visit_where(is_near, [&](int32_t facet) {
+      const std::optional<Nearest> nearest = nearest_on(placement.corners_of(facet, local), margin + 2 * half, facet);
+      if (!nearest || nearest->distance + std::min(dot(nearest->normal, way), 0.0F) > margin) return;
+      facets_.push_back(*nearest);
+      least = std::min(least, nearest->distance);
+      // A fine mesh has hundreds within reach, nearly all in one plane.
+      if (facets_.size() > 16) margin = std::min(margin, std::max(least, swarm_.most_radius) + slack_);
+    });
     keep_distinct(facets_, flatness * swarm_.least_radius);
     for (const Nearest& nearest : facets_) {
       Nearest& own = found_.emplace_back(Nearest{placement.axes.to_world(nearest.normal), nearest.distance, piece, whole});
@@ -158,6 +172,7 @@ class Walls::Gatherer {
       for (size_t corner = 0; corner < 3; ++corner) own.corners[0] += obstacles_.drift_of(*placement.relief, points[corner]) * nearest.weights[corner];
       own.whole = -1 - int32_t(found_.size());
     }
+    return least;
   }
 
   /// A liquid does not slip at the wall, half a spacing from the particles that touch it.

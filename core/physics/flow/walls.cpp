@@ -1,13 +1,11 @@
 // Keeps particles off their walls. Moves are over one substep.
 #include "core/physics/flow/walls.hpp"
 
-#include "core/physics/flow/tune.hpp"
-
 namespace scree::matter {
 namespace {
 
 /// A wall's share of the packing of a particle that touches it. It is that of one more layer of particles.
-#define touching_share TUNE(WALL, 0.087)
+constexpr float touching_share = 0.087F;
 /// In m/s: how fast a particle is put out of a body. It gains no speed by that.
 constexpr float easing_speed = 0.3F;
 /// The drag of a liquid's turbulent layer along a wall, over the friction, the density and the square of the speed.
@@ -162,7 +160,7 @@ void Walls::set_pressures(size_t chunk, const Quad* pressures, float factor) {
   Patch& patch = patches_[chunk];
   for (const Touch& touch : patch.touches) {
     const float push = std::max(pressures[touch.particle][3], 0.0F) * factor * swarm_.mobilities[touch.particle];
-    for (Wall& wall : std::span(patch.walls).subspan(touch.first, touch.count)) wall.push = push * wall.slope * TUNE(WPUSH, 1);
+    for (Wall& wall : std::span(patch.walls).subspan(touch.first, touch.count)) wall.push = push * wall.slope;
   }
 }
 
