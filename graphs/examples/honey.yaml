@@ -1,22 +1,23 @@
 scree: 1
 description: A thread of honey falls on a ball, coats it and spreads over the plate.
-frames: {end: 120}
+frames: {end: 96}
 
 inputs:
-  viscosity: {type: float, default: 15, min: 0, description: In Pa s}
+  viscosity: {type: float, default: 25, min: 0, description: In Pa s}
 
 nodes:
   spacing: 0.003
-  speed: 0.144
+  speed: 0.288
   ball: {type: rigid_bodies, shape: {type: sphere_shape, radius: 0.03}, position: [0, 0, 0.036], motion: static, color: [0.5, 0.06, 0.04]}
   plate: {type: rigid_bodies, shape: {type: cylinder_shape, radius: 0.1, height: 0.006}, position: [0, 0, 0.003], motion: static, color: [0.8, 0.8, 0.78]}
+  floor: {type: rigid_bodies, shape: {type: plane_shape}, motion: static}
 
-  # A thick liquid looks best from a lattice: here two layers of it in each frame.
-  layers: {type: grid_points, counts: [8, 8, 2], spacing: $spacing, origin: [-3.5 * $spacing, -3.5 * $spacing, 0]}
-  nozzle: {type: delete, geometry: $layers, selection: "length(position * vec(1, 1, 0)) > 4 * $spacing"}
+  # A thick liquid looks best from a lattice: here four layers of it in each frame, each time turned.
+  layers: {type: grid_points, counts: [6, 6, 4], spacing: $spacing, origin: [-2.5 * $spacing, -2.5 * $spacing, 0]}
+  nozzle: {type: delete, geometry: $layers, selection: "length(position * vec(1, 1, 0)) > 3 * $spacing"}
   poured:
     type: liquid
-    points: {type: transform_geometry, geometry: $nozzle, translation: [0.012 * sin(3 * time), 0, 0.15]}
+    points: {type: transform_geometry, geometry: $nozzle, rotation: [0, 0, 37 * frame], translation: [0.012 * sin(3 * time), 0, 0.12]}
     spacing: $spacing
     density: 1400
     viscosity: $viscosity
@@ -26,18 +27,16 @@ nodes:
   sim:
     type: simulation
     state:
-      world: {type: physics_world, bodies: [$ball, $plate]}
+      world: {type: physics_world, bodies: [$ball, $plate, $floor]}
     nodes:
-      joined: {type: join_geometry, geometry: [$world, $poured]}
-      # Within the nozzle, pins carry it down at an even speed.
-      inside: position.z > 0.143
+      # The nozzle bears the newest.
       pressed:
-        type: set_attributes
-        geometry: $joined
+        type: apply_force_field
+        geometry: {type: join_geometry, geometry: [$world, $poured]}
         component: matter
-        values:
-          b@pinned: $inside
-          position: position - vec(0, 0, if($inside, $speed * delta_time, 0))
+        selection: position.z > 0.119
+        mode: acceleration
+        force: [0, 0, 9.81]
     next:
       world: {type: time_step, geometry: $pressed}
 

@@ -43,11 +43,13 @@ nodes:
     next:
       world: {type: time_step, geometry: $turned}
 
-  clear: {type: set_material, geometry: {type: smooth_normals, geometry: $glass}, name: glass, color: [0.8, 0.9, 1], roughness: 0.1, alpha: 0.15}
+  # Only its far half is shown.
+  half: {type: delete, geometry: {type: smooth_normals, geometry: $glass}, selection: position.y < -1e-4}
+  shown: {type: set_material, geometry: $half, name: glass, color: [0.55, 0.7, 0.8], roughness: 0.2}
 
 outputs:
   scene:
     type: join_geometry
     geometry:
       - {type: matter_to_geometry, geometry: $sim.world}
-      - {type: transform_geometry, geometry: $clear, rotation: $turn}
+      - {type: transform_geometry, geometry: $shown, rotation: $turn}

@@ -3,7 +3,7 @@ description: Water from a spout turns a wheel, and runs off over the floor.
 frames: {end: 120}
 
 inputs:
-  spacing: {type: float, default: 0.025, min: 0.005, max: 0.08, description: Of the particles}
+  spacing: {type: float, default: 0.02, min: 0.005, max: 0.08, description: Of the particles}
   flow: {type: float, default: 0.03, min: 0, max: 0.1, description: In m³ a second}
 
 nodes:
@@ -37,7 +37,7 @@ nodes:
     points:
       type: emit
       rate: $flow / $spacing ^ 3
-      position: vec(-0.15, 0, 1.4) + random_vector(-1, 1, frame) * vec(0, 0.1, 0.04)
+      position: vec(-0.4, 0, 1.4) + random_vector(-1, 1, frame) * vec(0, 0.1, 0.04)
       velocity: vec($flow / (0.2 * 0.08), 0, 0)
     spacing: $spacing
 

@@ -7,7 +7,6 @@ inputs:
   density: {type: float, default: 350, min: 1, description: "Of the crates, in kg/m³"}
 
 nodes:
-  # A plane holds back all that is in front of it, and is not drawn unless it is level.
   tank:
     type: rigid_bodies
     points: {type: points, positions: [[0, 0, 0], [-3, 0, 0], [3, 0, 0], [0, -0.9, 0], [0, 0.9, 0]]}

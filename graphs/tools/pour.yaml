@@ -62,7 +62,7 @@ nodes:
       slowed: {type: apply_force_field, geometry: $inside, mode: acceleration, force: -velocity * 8}
       stepped: {type: time_step, geometry: $slowed, delta_time: 1 / 30}
       motion: {type: statistic, geometry: $stepped, component: matter, value: length(velocity)}
-      calm: $age > 15 and $motion.mean < 0.005 and $motion.max < 0.1
+      calm: $age > 15 and $motion.mean < 0.01 and $motion.max < 0.15
     next: {world: $stepped, age: $age + 1, still: $calm}
     until: $calm
 
@@ -89,11 +89,12 @@ nodes:
     translation: $middle
   filling: {type: switch, condition: $material == 'water', then: $surface, else: $particles}
   counted: {type: statistic, geometry: $particles}
-  glass: {type: set_material, geometry: $vessel, name: glass, color: [0.85, 0.9, 0.95], roughness: 0.2, alpha: 0.2}
+  # The scene shows only its far half.
+  cut: {type: cut_mesh, geometry: {type: set_material, geometry: $vessel, name: container}, position: $middle, normal: [0, -1, 0], caps: false}
 
 outputs:
   geometry: $filling
   particles: $particles
-  scene: {type: join_geometry, geometry: [$filling, $glass]}
+  scene: {type: join_geometry, geometry: [$filling, $cut.below]}
   volume: $counted.count * ($spacing * $longest) ^ 3
   steps: $loop.iterations

@@ -55,7 +55,8 @@ class GlbWriter final : public Writer {
     recording_.add(output_->appearance.shown(geometry, true), frame,
                    [&](ComponentKind kind, Domain domain, const std::string& name) {
                      if (kind == ComponentKind::Physics) return domain == Domain::Point && is_shown(name);
-                     return is_first || domain != Domain::Point || is_shown(name);
+                     return is_first || domain != Domain::Point || is_shown(name) ||
+                            (kind == ComponentKind::Mesh && name == builtin::velocity.name);
                    });
   }
 

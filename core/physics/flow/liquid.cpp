@@ -1,6 +1,6 @@
-// A weakly compressible liquid of smoothed particles. Its pressure is as stiff as one pass in each substep can bear, and
-// there are as many substeps as keep it from being pressed by more than a fraction of a percent. That costs no more passes
-// than iterating would, and loses less energy.
+// A weakly compressible liquid of smoothed particles. Its pressure is as stiff as one pass in each substep
+// can bear, and there are as many substeps as keep it from being pressed by more than a fraction of a
+// percent. That costs no more passes than iterating would, and loses less energy.
 #include "core/physics/flow/medium.hpp"
 #include "core/physics/flow/particle_kernels.hpp"
 
@@ -15,22 +15,27 @@ constexpr float full_sum = 1.85F;
 /// How far sound and the particles go in a substep, at most. From 1.7 on, sound is unstable.
 constexpr float sound_stride = 1.45F, longest_move = 0.45F;
 constexpr float mean_compression = 0.007F;
-/// The least kinematic viscosity, over the speed of sound and the spacing. It stands for the eddies that are too small to see.
+/// The least kinematic viscosity, over the speed of sound and the spacing. It stands for the eddies that are
+/// too small to see.
 constexpr float eddy_share = 0.004F;
 /// The substeps in the time that a ripple takes to cross a spacing.
 constexpr float ripple_substeps = 14;
-/// The most passes that viscosity takes at once. They reach about as far as half their square would one by one.
+/// The most passes that viscosity takes at once. They reach about as far as half their square would one by
+/// one.
 constexpr int most_stages = 8;
 
 class Liquid final : public Medium {
  public:
-  Liquid(Swarm& swarm, bool is_disturbed) : swarm_(swarm), spacing_(2 * swarm.most_radius), is_disturbed_(is_disturbed) {
+  Liquid(Swarm& swarm, bool is_disturbed)
+      : swarm_(swarm), spacing_(2 * swarm.most_radius), is_disturbed_(is_disturbed) {
     const Traits& traits = swarm.traits;
     const std::span<const int32_t> rows(swarm.rows.data(), swarm.size);
     is_layered_ = traits.masses.varies_among(rows);
-    is_uneven_ = is_layered_ || traits.viscosities.varies_among(rows) || traits.dampings.varies_among(rows) || traits.tensions.varies_among(rows);
+    is_uneven_ = is_layered_ || traits.viscosities.varies_among(rows) || traits.dampings.varies_among(rows) ||
+                 traits.tensions.varies_among(rows);
     for (const int32_t row : rows.first(is_uneven_ ? rows.size() : 1)) {
-      const float per_density = volume() / traits.masses[row], own = std::min(traits.viscosities[row] * per_density, 1e9F);
+      const float per_density = volume() / traits.masses[row],
+                  own = std::min(traits.viscosities[row] * per_density, 1e9F);
       least_viscosity_ = std::min(least_viscosity_, own);
       most_viscosity_ = std::max(most_viscosity_, own + damping_viscosity(row));
       most_tension_ = std::max(most_tension_, std::min(traits.tensions[row] * per_density, 1e9F));
@@ -41,19 +46,24 @@ class Liquid final : public Medium {
   float rate_for(float head, float speed) const override {
     const float load = swarm_.mass / (float(swarm_.size) * swarm_.least_mass);
     const float thin = std::sqrt(head * load / mean_compression) / (sound_stride * spacing_);
-    return std::max({thin * hindrance(thin), speed / (longest_move * spacing_), ripple_substeps * std::sqrt(most_tension_ / volume()), thickness_of(most_viscosity_, 1) / 8});
+    return std::max({thin * hindrance(thin), speed / (longest_move * spacing_),
+                     ripple_substeps * std::sqrt(most_tension_ / volume()),
+                     thickness_of(most_viscosity_, 1) / 8});
   }
   float stride() const override { return search_stride * spacing_; }
-  Wetting wetting(float rate) const override { return {.is_wet = true, .least_viscosity = eddy_viscosity(rate) / 2}; }
+  Wetting wetting(float rate) const override {
+    return {.is_wet = true, .least_viscosity = eddy_viscosity(rate) / 2};
+  }
 
   void search(Span bounds) override { sort_and_search(swarm_, bounds, {reach * spacing_}, tables_); }
 
-  // Viscosity comes first, as it would upset the balance between the pressure and the walls. Where it is slight, one pass does for
-  // a few substeps, and so does one of loosening.
+  // Viscosity comes first, as it would upset the balance between the pressure and the walls. Where it is
+  // slight, one pass does for a few substeps, and so does one of loosening.
   void accelerate(Walls& walls, float rate, float duration, bool is_last) override {
     constexpr float free_speed = 0.02F;
     unrubbed_ += duration;
-    if (is_last || unrubbed_ > 3.5F * duration || thickness_of(most_viscosity_ + eddy_viscosity(rate), unrubbed_ + duration) > one_round)
+    if (is_last || unrubbed_ > 3.5F * duration ||
+        thickness_of(most_viscosity_ + eddy_viscosity(rate), unrubbed_ + duration) > one_round)
       thicken(eddy_viscosity(rate), std::exchange(unrubbed_, 0));
     press(walls, rate, duration);
     unloosened_ += std::clamp(walls.free_speed() / free_speed, is_layered_ ? 0.85F : 0, 1.08F);
@@ -69,11 +79,17 @@ class Liquid final : public Medium {
   /// The kernel's slope, over the way and (1 - q)³.
   float slope() const { return 20 / (full_sum * reach * reach * spacing_ * spacing_); }
   float eddy_viscosity(float rate) const { return eddy_share * sound_stride * rate * spacing_ * spacing_; }
-  float damping_viscosity(int32_t row) const { return std::min(swarm_.traits.dampings[row], 1e9F) * spacing_ * spacing_ / 8; }
+  float damping_viscosity(int32_t row) const {
+    return std::min(swarm_.traits.dampings[row], 1e9F) * spacing_ * spacing_ / 8;
+  }
   /// Up to 1, one pass of viscosity is stable.
-  float thickness_of(float viscosity, float time) const { return 14 * viscosity * time / (spacing_ * spacing_); }
+  float thickness_of(float viscosity, float time) const {
+    return 14 * viscosity * time / (spacing_ * spacing_);
+  }
   /// A pass bears less pressure where viscosity takes the momentum away.
-  float hindrance(float rate) const { return std::sqrt(1 + std::min(1.5F * thickness_of(most_viscosity_, 1 / std::max(rate, 1.0F)), 1.2F)); }
+  float hindrance(float rate) const {
+    return std::sqrt(1 + std::min(1.5F * thickness_of(most_viscosity_, 1 / std::max(rate, 1.0F)), 1.2F));
+  }
   int32_t row_like(size_t i) const { return swarm_.rows[is_uneven_ ? i : 0]; }
 
   /// Copies the places to `spare`, with what `value` gives for each as their fourth numbers.
@@ -90,7 +106,7 @@ class Liquid final : public Medium {
     for (size_t i = begin; i < end; ++i) {
       float &before = swarm_.packings[i], &excess = swarm_.excesses[i];
       const float now = (sums[i - begin] + 1) * (1 / full_sum);
-      if (before > 0 && !(is_disturbed_ && now > std::max(before, 1.0F) + 0.1F)) continue;
+      if (before > 0 && !(is_disturbed_ && now > std::max(before, 1.0F) + 0.005F)) continue;
       excess = now - std::max(before - excess, 1.0F);
       before = now;
     }
@@ -99,14 +115,19 @@ class Liquid final : public Medium {
   void press(Walls& walls, float rate, float duration) {
     const float sound = sound_stride * spacing_ * rate / hindrance(rate);
     // A thick liquid would crumble as it is sheared, where in truth the air's pressure holds it together.
-    const Pressing pressing{.full_sum = full_sum, .shedding = 2 * duration, .suction = std::min(40 * least_viscosity_ / (sound * sound), 0.02F),
+    const Pressing pressing{.full_sum = full_sum,
+                            .shedding = 2 * duration,
+                            .suction = std::min(40 * least_viscosity_ / (sound * sound), 0.02F),
                             .stiffness = swarm_.least_mass * sound * sound * duration * slope()};
     swarm_.for_each_chunk([&](size_t chunk, size_t begin, size_t end) {
-      std::array<float, chunk_size> sums, squares;  // NOLINT(cppcoreguidelines-pro-type-member-init): they are written first.
-      sum_kernels(tables_[chunk], begin, end, swarm_.places.data(), reach * spacing_, sums.data(), squares.data());
+      std::array<float, chunk_size> sums,
+          squares;  // NOLINT(cppcoreguidelines-pro-type-member-init): they are written first.
+      sum_kernels(tables_[chunk], begin, end, swarm_.places.data(), reach * spacing_, sums.data(),
+                  squares.data());
       walls.add_packings(chunk, full_sum, sums.data());
       if (is_first_) forgive(begin, end, sums.data());
-      find_pressures(pressing, end - begin, &swarm_.packings[begin], &swarm_.excesses[begin], squares.data(), sums.data());
+      find_pressures(pressing, end - begin, &swarm_.packings[begin], &swarm_.excesses[begin], squares.data(),
+                     sums.data());
       mark_places(begin, end, [&](size_t i) { return sums[i - begin]; });
       walls.set_pressures(chunk, swarm_.spare.data(), duration / slope());
     });
@@ -117,42 +138,49 @@ class Liquid final : public Medium {
     });
   }
 
-  // Particles under pressure lock into each other like a glass, which bears a shear of about 1% of that pressure. A stone would
-  // stop halfway down. So while a body moves, or where densities differ, that shear is taken away. At other times it helps the
-  // liquid to rest. It needs the pressures in `spare`.
+  // Particles under pressure lock into each other like a glass, which bears a shear of about 1% of that
+  // pressure. A stone would stop halfway down. So while a body moves, or where densities differ, that shear
+  // is taken away. At other times it helps the liquid to rest. It needs the pressures in `spare`.
   void loosen(Walls& walls) {
     since_loosened_ = 0;
-    stress(walls, -std::exchange(unloosened_, 0), [&](size_t chunk, size_t begin, size_t end, Stresses stresses) {
-      find_shears(tables_[chunk], begin, end, swarm_.spare.data(), reach * spacing_, stresses);
-    });
+    stress(walls, -std::exchange(unloosened_, 0),
+           [&](size_t chunk, size_t begin, size_t end, Stresses stresses) {
+             find_shears(tables_[chunk], begin, end, swarm_.spare.data(), reach * spacing_, stresses);
+           });
   }
 
-  // The outermost particles are stretched along the surface, as in the continuum surface stress of Lafaurie and others (1994).
-  // They also hold each other at their distance, or some would clump and others fly off. The factors are fitted to the period of
-  // a drop and the depth of a puddle.
+  // The outermost particles are stretched along the surface, as in the continuum surface stress of Lafaurie
+  // and others (1994). They also hold each other at their distance, or some would clump and others fly off.
+  // The factors are fitted to the period of a drop and the depth of a puddle.
   void tighten(Walls& walls, float duration) {
     const float most = swarm_.least_mass / (ripple_substeps * ripple_substeps * duration * duration);
     stress(walls, 1, [&](size_t chunk, size_t begin, size_t end, Stresses stresses) {
-      sum_outwards(tables_[chunk], begin, end, swarm_.places.data(), reach * spacing_, stresses.sides + begin);
+      sum_outwards(tables_[chunk], begin, end, swarm_.places.data(), reach * spacing_,
+                   stresses.sides + begin);
       mark_places(begin, end, [&](size_t i) {
         const Quad normal = normalize(stresses.sides[i]);
         const float exposure = std::clamp(length(stresses.sides[i]) * slope() * spacing_ - 0.1F, 0.0F, 0.5F);
-        const float tension = 3 * exposure * std::min(swarm_.traits.tensions[row_like(i)], most) * duration * slope() * spacing_ * spacing_;
+        const float tension = 3 * exposure * std::min(swarm_.traits.tensions[row_like(i)], most) * duration *
+                              slope() * spacing_ * spacing_;
         stresses.diagonals[i] = (normal * normal - Quad{1, 1, 1}) * tension;
-        stresses.sides[i] = Quad{normal[1] * normal[2], normal[2] * normal[0], normal[0] * normal[1]} * tension;
+        stresses.sides[i] =
+            Quad{normal[1] * normal[2], normal[2] * normal[0], normal[0] * normal[1]} * tension;
         return 8 * tension;
       });
     });
     swarm_.for_each_chunk([&](size_t chunk, size_t begin, size_t end) {
-      hold_together(tables_[chunk], begin, end, swarm_.spare.data(), reach * spacing_, swarm_.velocities.data());
+      hold_together(tables_[chunk], begin, end, swarm_.spare.data(), reach * spacing_,
+                    swarm_.velocities.data());
     });
   }
 
-  /// Applies the stresses that `find` gives for each chunk, times the factor. They fade out at walls, which do not pull back.
+  /// Applies the stresses that `find` gives for each chunk, times the factor. They fade out at walls, which
+  /// do not pull back.
   template <class Find>
   void stress(Walls& walls, float factor, const Find& find) {
     List<Quad> diagonals(swarm_.padded_size()), sides(swarm_.padded_size());
-    for (const List<Quad>* part : {&diagonals, &sides}) std::fill(part->begin() + swarm_.size, part->end(), Quad{});
+    for (const List<Quad>* part : {&diagonals, &sides})
+      std::fill(part->begin() + swarm_.size, part->end(), Quad{});
     const Stresses stresses{diagonals.data(), sides.data()};
     swarm_.for_each_chunk([&](size_t chunk, size_t begin, size_t end) {
       find(chunk, begin, end, stresses);
@@ -163,25 +191,31 @@ class Liquid final : public Medium {
       }
     });
     swarm_.for_each_chunk([&](size_t chunk, size_t begin, size_t end) {
-      push_by_stresses(tables_[chunk], begin, end, swarm_.places.data(), reach * spacing_, stresses, swarm_.velocities.data());
+      push_by_stresses(tables_[chunk], begin, end, swarm_.places.data(), reach * spacing_, stresses,
+                       swarm_.velocities.data());
     });
   }
 
-  // It acts along the line between two particles, so a drop keeps spinning and a thread of honey folds. The stages are those of the
-  // first-order Runge-Kutta-Legendre method (Meyer, Balsara and Aslam, 2014). They can turn the finest motion round, which two
-  // rounds of them cannot.
+  // It acts along the line between two particles, so a drop keeps spinning and a thread of honey folds. The
+  // stages are those of the first-order Runge-Kutta-Legendre method (Meyer, Balsara and Aslam, 2014). They
+  // can turn the finest motion round, which two rounds of them cannot.
   void thicken(float eddies, float whole_time) {
     const int rounds = thickness_of(most_viscosity_ + eddies, whole_time) > one_round ? 2 : 1;
     const float time = whole_time / float(rounds);
     const auto span_of = [](int stages) { return float(stages * stages + stages) / 2; };
     int stages = 1;
     while (stages < most_stages && span_of(stages) < thickness_of(most_viscosity_ + eddies, time)) ++stages;
-    const float most = span_of(stages) / thickness_of(1, time) * swarm_.least_mass, factor = thickness_of(1, time) / span_of(stages);
-    const auto viscosity_of = [&](int32_t row) { return swarm_.traits.viscosities[row] * volume() + (eddies + damping_viscosity(row)) * swarm_.traits.masses[row]; };
+    const float most = span_of(stages) / thickness_of(1, time) * swarm_.least_mass,
+                factor = thickness_of(1, time) / span_of(stages);
+    const auto viscosity_of = [&](int32_t row) {
+      return swarm_.traits.viscosities[row] * volume() +
+             (eddies + damping_viscosity(row)) * swarm_.traits.masses[row];
+    };
     swarm_.for_each_chunk([&](size_t /*chunk*/, size_t begin, size_t end) {
       const float common = viscosity_of(swarm_.rows[0]), *packings = swarm_.packings.data();
       mark_places(begin, end, [&](size_t i) {
-        return factor * std::min(is_uneven_ ? viscosity_of(swarm_.rows[i]) : common, most / std::max(packings[i] * packings[i] * packings[i], 1.0F));
+        return factor * std::min(is_uneven_ ? viscosity_of(swarm_.rows[i]) : common,
+                                 most / std::max(packings[i] * packings[i] * packings[i], 1.0F));
       });
     });
     List<Quad> earlier(swarm_.padded_size());
@@ -189,11 +223,14 @@ class Liquid final : public Medium {
     for (int pass = 0; pass < rounds * stages; ++pass) {
       const float keep = float(pass % stages) / float(pass % stages + 1);
       swarm_.for_each_chunk([&](size_t chunk, size_t begin, size_t end) {
-        std::array<Quad, chunk_size> changes;  // NOLINT(cppcoreguidelines-pro-type-member-init): it is written first.
+        std::array<Quad, chunk_size>
+            changes;  // NOLINT(cppcoreguidelines-pro-type-member-init): it is written first.
         const Quad* now = swarm_.velocities.data();
         Quad* next = earlier.data();
         rub(tables_[chunk], begin, end, swarm_.spare.data(), now, reach * spacing_, changes.data());
-        for (size_t i = begin; i < end; ++i) next[i] = now[i] + changes[i - begin] * (1 + keep) + (keep > 0 ? (now[i] - next[i]) * keep : Quad{});
+        for (size_t i = begin; i < end; ++i)
+          next[i] =
+              now[i] + changes[i - begin] * (1 + keep) + (keep > 0 ? (now[i] - next[i]) * keep : Quad{});
       });
       std::swap(earlier, swarm_.velocities);
     }
@@ -216,6 +253,8 @@ class Liquid final : public Medium {
 
 }  // namespace
 
-std::unique_ptr<Medium> liquid_medium(Swarm& swarm, bool is_disturbed) { return std::make_unique<Liquid>(swarm, is_disturbed); }
+std::unique_ptr<Medium> liquid_medium(Swarm& swarm, bool is_disturbed) {
+  return std::make_unique<Liquid>(swarm, is_disturbed);
+}
 
 }  // namespace scree::matter

@@ -23,9 +23,12 @@ HWY_INLINE F safe(F value) { return hn::Max(value, all(1e-30F)); }
 
 /// The pressure answers to the packing that is this many substeps ahead, which damps the fastest ripples.
 constexpr float foresight = 0.3F;
-/// Beyond that much compression, this share of any more becomes excess. Otherwise a liquid would bounce off a hard blow.
+/// Beyond that much compression, this share of any more becomes excess. Otherwise a liquid would bounce off a
+/// hard blow.
 constexpr float elastic_limit = 0.03F, crushed_share = 0.6F;
-/// Where the squares of the slopes add up to more, a pressure would move the particles too far, so it is lowered.
+constexpr float crowded_excess = 0.7F, most_squeeze = 0.1F;
+/// Where the squares of the slopes add up to more, a pressure would move the particles too far, so it is
+/// lowered.
 constexpr float most_squares = 0.018F;
 /// In each second: the share of what they lack of a third of the reach by which two particles part.
 constexpr float parting_rate = 10;
@@ -50,7 +53,8 @@ HWY_INLINE void add(Quad* values, const int32_t* indices, const Four& by) {
 #else
 
 HWY_INLINE Four load(const Quad* values, const int32_t* indices) {
-  F a = load_row<Tag>(values, indices), b = load_row<Tag>(values, indices + 1), c = load_row<Tag>(values, indices + 2), d = load_row<Tag>(values, indices + 3);
+  F a = load_row<Tag>(values, indices), b = load_row<Tag>(values, indices + 1),
+    c = load_row<Tag>(values, indices + 2), d = load_row<Tag>(values, indices + 3);
   transpose<Tag>(a, b, c, d);
   return {{a, b, c}, d};
 }
@@ -87,7 +91,8 @@ struct Pair {
 };
 
 template <class Visit>
-HWY_INLINE void for_each_pair(std::span<const Row> rows, size_t lane, const Quad* places, const V& own, const Visit& visit) {
+HWY_INLINE void for_each_pair(std::span<const Row> rows, size_t lane, const Quad* places, const V& own,
+                              const Visit& visit) {
   for (const Row& row : rows) {
     const Four other = load(places, &row[lane]);
     const V way = own - other.v;
@@ -97,7 +102,8 @@ HWY_INLINE void for_each_pair(std::span<const Row> rows, size_t lane, const Quad
 
 /// The sum of `weigh(own fourth number, pair)` times (1 - q)³ times the way.
 template <class Weigh>
-HWY_INLINE V sum_slopes(std::span<const Row> rows, size_t lane, const Quad* places, size_t first, float reach, const Weigh& weigh) {
+HWY_INLINE V sum_slopes(std::span<const Row> rows, size_t lane, const Quad* places, size_t first, float reach,
+                        const Weigh& weigh) {
   const Four own = load(places + first);
   const F per_reach = all(1 / reach);
   V sum = zero();
@@ -109,7 +115,8 @@ HWY_INLINE V sum_slopes(std::span<const Row> rows, size_t lane, const Quad* plac
 }
 
 template <class Weigh>
-HWY_INLINE void add_slopes(const Table& table, size_t begin, size_t end, const Quad* places, float reach, Quad* velocities, const Weigh& weigh) {
+HWY_INLINE void add_slopes(const Table& table, size_t begin, size_t end, const Quad* places, float reach,
+                           Quad* velocities, const Weigh& weigh) {
   for (size_t i = begin; i < end; i += lanes) {
     const V sum = sum_slopes(table.of((i - begin) / row_size), i % row_size, places, i, reach, weigh);
     add(velocities + i, in_order.data(), {sum * load(velocities + i).w, all(0)});
@@ -121,22 +128,32 @@ template <bool is_uneven>
 class Presser {
  public:
   HWY_INLINE Presser(const Quad* places, const Quad* velocities, const Springs& springs, size_t first)
-      : places_(places), velocities_(velocities), springs_(springs), place_(load(places + first)), velocity_(load(velocities + first)),
-        surface_(is_uneven ? load(springs.surfaces + first).v : V{all(springs.surface[0]), all(springs.surface[1]), all(0)}) {}
+      : places_(places),
+        velocities_(velocities),
+        springs_(springs),
+        place_(load(places + first)),
+        velocity_(load(velocities + first)),
+        surface_(is_uneven ? load(springs.surfaces + first).v
+                           : V{all(springs.surface[0]), all(springs.surface[1]), all(0)}) {}
 
   HWY_INLINE void press(const int32_t* others, Holds& holds, size_t lane, Quad* impulses) {
     const Tag d;
     const Four place = load(places_, others), velocity = load(velocities_, others);
     const V surface = is_uneven ? load(springs_.surfaces, others).v : surface_;
     const V way = place_.v - place.v, move = (velocity_.v - velocity.v) * all(springs_.duration);
-    const F distance = hn::Sqrt(dot(way, way)), overlap = place_.w + place.w - distance, both = velocity_.w + velocity.w;
+    const F distance = hn::Sqrt(dot(way, way)), overlap = place_.w + place.w - distance,
+            both = velocity_.w + velocity.w;
     const V normal = way * (all(1) / safe(distance));
     const F mass = hn::IfThenElseZero(both > all(0), all(1) / safe(both)), rise = dot(move, normal);
     const auto touches = overlap > all(0);
 
-    const F excess = hn::Max(hn::Min(hn::Load(d, &holds.excess[lane]) - all(springs_.shedding), overlap), all(0));
-    const F push = hn::IfThenElseZero(touches, hn::Max((overlap - excess) * all(springs_.stiffness) - rise * all(springs_.damping), all(0)));
-    const V moved = V{hn::Load(d, &holds.x[lane]), hn::Load(d, &holds.y[lane]), hn::Load(d, &holds.z[lane])} + move;
+    const F excess =
+        hn::Max(hn::Min(hn::Load(d, &holds.excess[lane]) - all(springs_.shedding), overlap), all(0));
+    const F push = hn::IfThenElseZero(
+        touches,
+        hn::Max((overlap - excess) * all(springs_.stiffness) - rise * all(springs_.damping), all(0)));
+    const V moved =
+        V{hn::Load(d, &holds.x[lane]), hn::Load(d, &holds.y[lane]), hn::Load(d, &holds.z[lane])} + move;
     const V slide = moved - normal * dot(moved, normal);
     const V drag = slide * all(springs_.side_stiffness) + (move - normal * rise) * all(springs_.side_damping);
     const F share = hn::Min(push * surface_.x * surface.x / safe(hn::Sqrt(dot(drag, drag))), all(1));
@@ -146,7 +163,8 @@ class Presser {
     hn::Store(excess, d, &holds.excess[lane]);
 
     // It never pulls harder than the spring could bear.
-    const F pull = hn::Min(hn::Min(surface_.y, surface.y), mass * all(springs_.bridge * springs_.stiffness)) * hn::Clamp(all(1) + overlap * all(1 / springs_.bridge), all(0), all(1));
+    const F pull = hn::Min(hn::Min(surface_.y, surface.y), mass * all(springs_.bridge * springs_.stiffness)) *
+                   hn::Clamp(all(1) + overlap * all(1 / springs_.bridge), all(0), all(1));
     const V impulse = normal * (push * mass - pull) - drag * (share * mass);
     const F count = hn::IfThenElseZero(touches, all(1));
     sum = {sum.v + impulse, sum.w + count};
@@ -164,46 +182,59 @@ class Presser {
 
 // A grain's impulses are added row by row and within a row lane by lane, whatever the width of a vector.
 template <bool is_uneven>
-void press_all(const Table& table, Holds* holds, size_t begin, size_t end, const Quad* places, const Quad* velocities, const Springs& springs, Quad* impulses) {
+void press_all(const Table& table, Holds* holds, size_t begin, size_t end, const Quad* places,
+               const Quad* velocities, const Springs& springs, Quad* impulses) {
   for (size_t i = begin; i < end; i += row_size) {
     auto pressers = [&]<size_t... parts>(std::index_sequence<parts...>) HWY_ATTR {
       return std::array{Presser<is_uneven>(places, velocities, springs, i + parts * lanes)...};
     }(std::make_index_sequence<row_size / lanes>());
     for (const Row& row : table.of((i - begin) / row_size)) {
-      for (size_t lane = 0; lane < row_size; lane += lanes) pressers[lane / lanes].press(&row[lane], holds[&row - table.rows.data()], lane, impulses);
+      for (size_t lane = 0; lane < row_size; lane += lanes)
+        pressers[lane / lanes].press(&row[lane], holds[&row - table.rows.data()], lane, impulses);
     }
-    for (size_t lane = 0; lane < row_size; lane += lanes) add(impulses + i + lane, in_order.data(), pressers[lane / lanes].sum);
+    for (size_t lane = 0; lane < row_size; lane += lanes)
+      add(impulses + i + lane, in_order.data(), pressers[lane / lanes].sum);
   }
 }
 
-HWY_FLATTEN void sum_kernels_of(const Table& table, size_t begin, size_t end, const Quad* places, float reach, float* sums, float* squares) {
+HWY_FLATTEN void sum_kernels_of(const Table& table, size_t begin, size_t end, const Quad* places, float reach,
+                                float* sums, float* squares) {
   const F per_reach = all(1 / reach);
   for (size_t i = begin; i < end; i += lanes) {
     const V own = load(places + i).v;
     F sum = all(0), slopes = all(0);
-    for_each_pair(table.of((i - begin) / row_size), i % row_size, places, own, [&](const Pair& pair) HWY_ATTR {
-      const F near = nearness(pair.distance, per_reach), cube = near * near * near, fourth = cube * near, slope = cube - fourth;
-      sum = sum + fourth * (all(5) - all(4) * near);
-      slopes = slopes + slope * slope;
-    });
+    for_each_pair(table.of((i - begin) / row_size), i % row_size, places, own,
+                  [&](const Pair& pair) HWY_ATTR {
+                    const F near = nearness(pair.distance, per_reach), cube = near * near * near,
+                            fourth = cube * near, slope = cube - fourth;
+                    sum = sum + fourth * (all(5) - all(4) * near);
+                    slopes = slopes + slope * slope;
+                  });
     hn::StoreU(sum, Tag(), sums + (i - begin));
     hn::StoreU(slopes, Tag(), squares + (i - begin));
   }
 }
 
-void find_all_pressures(Pressing pressing, size_t count, float* packings, float* excesses, const float* squares, float* sums) {
+void find_all_pressures(Pressing pressing, size_t count, float* packings, float* excesses,
+                        const float* squares, float* sums) {
   const Tag d;
   for (size_t i = 0; i < count; i += lanes) {
-    const F now = (hn::LoadU(d, sums + i) + all(1)) * all(1 / pressing.full_sum), before = hn::LoadU(d, excesses + i);
-    const F gain = now - hn::LoadU(d, packings + i), softness = hn::Max(hn::LoadU(d, squares + i) * all(1 / most_squares), all(1));
+    const F now = (hn::LoadU(d, sums + i) + all(1)) * all(1 / pressing.full_sum),
+            before = hn::LoadU(d, excesses + i);
+    const F gain = now - hn::LoadU(d, packings + i),
+            softness = hn::Max(hn::LoadU(d, squares + i) * all(1 / most_squares), hn::Max(now * now, all(1)));
     // In a crowd the pressure is kept low, or it would build up and then burst.
-    const auto is_crowded = before > all(0.25F);
-    const F most = hn::IfThenElse(is_crowded, all(elastic_limit) / hn::Min(now, all(8)), all(0.3F));
-    const F crushed = hn::Max(hn::Min(gain, now - all(1 + elastic_limit) - before), all(0)) * all(crushed_share);
-    const F shed = hn::Min(before + hn::IfThenZeroElse(is_crowded, crushed), now - all(1)) - (before + all(0.05F)) * all(pressing.shedding);
+    const auto is_crowded = before > all(crowded_excess);
+    const F most = hn::IfThenElse(is_crowded, all(3 * elastic_limit) / hn::Clamp(now, all(3), all(24)),
+                                  all(most_squeeze));
+    const F crushed =
+        hn::Max(hn::Min(gain, now - all(1 + elastic_limit) - before), all(0)) * all(crushed_share);
+    const F shed =
+        hn::Min(before + hn::IfThenElseZero(before < all(crowded_excess / 2), crushed), now - all(1)) -
+        (before + all(0.05F)) * all(pressing.shedding);
     const F excess = hn::Max(hn::Max(shed, now - all(1) - most * softness), all(0));
     // Those at the surface lack neighbors without being stretched.
-    const F least = hn::Clamp((now - all(0.85F)) * all(10), all(0), all(1)) * all(-pressing.suction);
+    const F least = hn::Clamp((now - all(0.6F)) * all(5), all(0), all(1)) * all(-pressing.suction);
     const F squeeze = (now + gain * all(foresight) - all(1) - excess) / softness;
     hn::StoreU(hn::Clamp(squeeze, least, most) * all(pressing.stiffness), d, sums + i);
     hn::StoreU(now, d, packings + i);
@@ -211,77 +242,100 @@ void find_all_pressures(Pressing pressing, size_t count, float* packings, float*
   }
 }
 
-HWY_FLATTEN void push_all_apart(const Table& table, size_t begin, size_t end, const Quad* places, float reach, Quad* velocities) {
-  add_slopes(table, begin, end, places, reach, velocities, [](F own, const Pair& pair) HWY_ATTR { return own + pair.fourth; });
+HWY_FLATTEN void push_all_apart(const Table& table, size_t begin, size_t end, const Quad* places, float reach,
+                                Quad* velocities) {
+  add_slopes(table, begin, end, places, reach, velocities,
+             [](F own, const Pair& pair) HWY_ATTR { return own + pair.fourth; });
 }
 
-HWY_FLATTEN void hold_all_together(const Table& table, size_t begin, size_t end, const Quad* places, float reach, Quad* velocities) {
+HWY_FLATTEN void hold_all_together(const Table& table, size_t begin, size_t end, const Quad* places,
+                                   float reach, Quad* velocities) {
   add_slopes(table, begin, end, places, reach, velocities, [=](F own, const Pair& pair) HWY_ATTR {
     return (own + pair.fourth) * (all(0.5F) - pair.distance * all(1 / reach));
   });
 }
 
-HWY_FLATTEN void sum_all_outwards(const Table& table, size_t begin, size_t end, const Quad* places, float reach, Quad* sums) {
+HWY_FLATTEN void sum_all_outwards(const Table& table, size_t begin, size_t end, const Quad* places,
+                                  float reach, Quad* sums) {
   const auto one = [](F, const Pair&) HWY_ATTR { return all(1); };
-  for (size_t i = begin; i < end; i += lanes) store(sums + (i - begin), {sum_slopes(table.of((i - begin) / row_size), i % row_size, places, i, reach, one), all(0)});
+  for (size_t i = begin; i < end; i += lanes)
+    store(sums + (i - begin),
+          {sum_slopes(table.of((i - begin) / row_size), i % row_size, places, i, reach, one), all(0)});
 }
 
-HWY_FLATTEN void rub_all(const Table& table, size_t begin, size_t end, const Quad* places, const Quad* velocities, float reach, Quad* changes) {
+HWY_FLATTEN void rub_all(const Table& table, size_t begin, size_t end, const Quad* places,
+                         const Quad* velocities, float reach, Quad* changes) {
   const F softening = all(1e-6F * reach * reach);
   for (size_t i = begin; i < end; i += lanes) {
     const Four velocity = load(velocities + i);
     const Four own = load(places + i);
     V sum = zero();
-    for_each_pair(table.of((i - begin) / row_size), i % row_size, places, own.v, [&](const Pair& pair) HWY_ATTR {
-      // Without a bound, pairs that are too near would make it unstable.
-      const F near = hn::Min(nearness(pair.distance, all(1 / reach)), all(0.45F));
-      const F parting = hn::Max(all(reach / 3) - pair.distance, all(0)) * all(parting_rate);
-      const F closing = dot(load(velocities, pair.others).v - velocity.v, pair.way) + parting * pair.distance;
-      sum = sum + pair.way * (closing * hn::Min(own.w, pair.fourth) * near * near / (pair.distance * pair.distance + softening));
-    });
+    for_each_pair(table.of((i - begin) / row_size), i % row_size, places, own.v,
+                  [&](const Pair& pair) HWY_ATTR {
+                    // Without a bound, pairs that are too near would make it unstable.
+                    const F near = hn::Min(nearness(pair.distance, all(1 / reach)), all(0.45F));
+                    const F parting = hn::Max(all(reach / 3) - pair.distance, all(0)) * all(parting_rate);
+                    const F closing =
+                        dot(load(velocities, pair.others).v - velocity.v, pair.way) + parting * pair.distance;
+                    sum = sum + pair.way * (closing * hn::Min(own.w, pair.fourth) * near * near /
+                                            (pair.distance * pair.distance + softening));
+                  });
     store(changes + (i - begin), {sum * velocity.w, all(0)});
   }
 }
 
-HWY_FLATTEN void find_all_shears(const Table& table, size_t begin, size_t end, const Quad* places, float reach, Stresses stresses) {
+HWY_FLATTEN void find_all_shears(const Table& table, size_t begin, size_t end, const Quad* places,
+                                 float reach, Stresses stresses) {
   const F per_reach = all(1 / reach);
   for (size_t i = begin; i < end; i += lanes) {
     const Four own = load(places + i);
     V diagonal = zero(), sides = zero();
-    for_each_pair(table.of((i - begin) / row_size), i % row_size, places, own.v, [&](const Pair& pair) HWY_ATTR {
-      const F near = nearness(pair.distance, per_reach);
-      const V &way = pair.way, slope = way * (near * near * near);
-      diagonal = diagonal + V{slope.x * way.x, slope.y * way.y, slope.z * way.z};
-      sides = sides + V{slope.y * way.z, slope.z * way.x, slope.x * way.y};
-    });
-    const F mean = (diagonal.x + diagonal.y + diagonal.z) * all(1.0F / 3), factor = own.w / hn::Max(mean, all(0.03F * reach * reach));
+    for_each_pair(table.of((i - begin) / row_size), i % row_size, places, own.v,
+                  [&](const Pair& pair) HWY_ATTR {
+                    const F near = nearness(pair.distance, per_reach);
+                    const V &way = pair.way, slope = way * (near * near * near);
+                    diagonal = diagonal + V{slope.x * way.x, slope.y * way.y, slope.z * way.z};
+                    sides = sides + V{slope.y * way.z, slope.z * way.x, slope.x * way.y};
+                  });
+    const F mean = (diagonal.x + diagonal.y + diagonal.z) * all(1.0F / 3),
+            factor = own.w / hn::Max(mean, all(0.03F * reach * reach));
     store(stresses.diagonals + i, {(diagonal - V{mean, mean, mean}) * factor, all(0)});
     store(stresses.sides + i, {sides * factor, all(0)});
   }
 }
 
-HWY_FLATTEN void push_all_by_stresses(const Table& table, size_t begin, size_t end, const Quad* places, float reach, Stresses stresses, Quad* velocities) {
+HWY_FLATTEN void push_all_by_stresses(const Table& table, size_t begin, size_t end, const Quad* places,
+                                      float reach, Stresses stresses, Quad* velocities) {
   const F per_reach = all(1 / reach);
   for (size_t i = begin; i < end; i += lanes) {
     const V diagonal = load(stresses.diagonals + i).v, sides = load(stresses.sides + i).v;
     V sum = zero();
-    for_each_pair(table.of((i - begin) / row_size), i % row_size, places, load(places + i).v, [&](const Pair& pair) HWY_ATTR {
-      const F near = nearness(pair.distance, per_reach);
-      const V slope = pair.way * (near * near * near), d = diagonal + load(stresses.diagonals, pair.others).v, s = sides + load(stresses.sides, pair.others).v;
-      sum = sum + V{dot({d.x, s.z, s.y}, slope), dot({s.z, d.y, s.x}, slope), dot({s.y, s.x, d.z}, slope)};
-    });
+    for_each_pair(table.of((i - begin) / row_size), i % row_size, places, load(places + i).v,
+                  [&](const Pair& pair) HWY_ATTR {
+                    const F near = nearness(pair.distance, per_reach);
+                    const V slope = pair.way * (near * near * near),
+                            d = diagonal + load(stresses.diagonals, pair.others).v,
+                            s = sides + load(stresses.sides, pair.others).v;
+                    sum = sum + V{dot({d.x, s.z, s.y}, slope), dot({s.z, d.y, s.x}, slope),
+                                  dot({s.y, s.x, d.z}, slope)};
+                  });
     add(velocities + i, in_order.data(), {sum * load(velocities + i).w, all(0)});
   }
 }
 
-HWY_FLATTEN void press_all_grains(const Table& table, Holds* holds, size_t begin, size_t end, const Quad* places, const Quad* velocities, const Springs& springs, Quad* impulses) {
-  (springs.surfaces != nullptr ? press_all<true> : press_all<false>)(table, holds, begin, end, places, velocities, springs, impulses);
+HWY_FLATTEN void press_all_grains(const Table& table, Holds* holds, size_t begin, size_t end,
+                                  const Quad* places, const Quad* velocities, const Springs& springs,
+                                  Quad* impulses) {
+  (springs.surfaces != nullptr ? press_all<true> : press_all<false>)(table, holds, begin, end, places,
+                                                                     velocities, springs, impulses);
 }
 
 }  // namespace wide
 }  // namespace
 
-using wide::sum_kernels_of, wide::find_all_pressures, wide::push_all_apart, wide::hold_all_together, wide::sum_all_outwards, wide::rub_all, wide::find_all_shears, wide::push_all_by_stresses, wide::press_all_grains;
+using wide::sum_kernels_of, wide::find_all_pressures, wide::push_all_apart, wide::hold_all_together,
+    wide::sum_all_outwards, wide::rub_all, wide::find_all_shears, wide::push_all_by_stresses,
+    wide::press_all_grains;
 
 }  // namespace scree::matter::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -300,19 +354,23 @@ HWY_EXPORT(push_all_by_stresses);
 HWY_EXPORT(press_all_grains);
 }  // namespace
 
-void sum_kernels(const Table& table, size_t begin, size_t end, const Quad* places, float reach, float* sums, float* squares) {
+void sum_kernels(const Table& table, size_t begin, size_t end, const Quad* places, float reach, float* sums,
+                 float* squares) {
   HWY_DYNAMIC_DISPATCH(sum_kernels_of)(table, begin, end, places, reach, sums, squares);
 }
 
-void find_pressures(Pressing pressing, size_t count, float* packings, float* excesses, const float* squares, float* sums) {
+void find_pressures(Pressing pressing, size_t count, float* packings, float* excesses, const float* squares,
+                    float* sums) {
   HWY_DYNAMIC_DISPATCH(find_all_pressures)(pressing, count, packings, excesses, squares, sums);
 }
 
-void push_apart(const Table& table, size_t begin, size_t end, const Quad* places, float reach, Quad* velocities) {
+void push_apart(const Table& table, size_t begin, size_t end, const Quad* places, float reach,
+                Quad* velocities) {
   HWY_DYNAMIC_DISPATCH(push_all_apart)(table, begin, end, places, reach, velocities);
 }
 
-void hold_together(const Table& table, size_t begin, size_t end, const Quad* places, float reach, Quad* velocities) {
+void hold_together(const Table& table, size_t begin, size_t end, const Quad* places, float reach,
+                   Quad* velocities) {
   HWY_DYNAMIC_DISPATCH(hold_all_together)(table, begin, end, places, reach, velocities);
 }
 
@@ -320,19 +378,23 @@ void sum_outwards(const Table& table, size_t begin, size_t end, const Quad* plac
   HWY_DYNAMIC_DISPATCH(sum_all_outwards)(table, begin, end, places, reach, sums);
 }
 
-void rub(const Table& table, size_t begin, size_t end, const Quad* places, const Quad* velocities, float reach, Quad* changes) {
+void rub(const Table& table, size_t begin, size_t end, const Quad* places, const Quad* velocities,
+         float reach, Quad* changes) {
   HWY_DYNAMIC_DISPATCH(rub_all)(table, begin, end, places, velocities, reach, changes);
 }
 
-void find_shears(const Table& table, size_t begin, size_t end, const Quad* places, float reach, Stresses stresses) {
+void find_shears(const Table& table, size_t begin, size_t end, const Quad* places, float reach,
+                 Stresses stresses) {
   HWY_DYNAMIC_DISPATCH(find_all_shears)(table, begin, end, places, reach, stresses);
 }
 
-void push_by_stresses(const Table& table, size_t begin, size_t end, const Quad* places, float reach, Stresses stresses, Quad* velocities) {
+void push_by_stresses(const Table& table, size_t begin, size_t end, const Quad* places, float reach,
+                      Stresses stresses, Quad* velocities) {
   HWY_DYNAMIC_DISPATCH(push_all_by_stresses)(table, begin, end, places, reach, stresses, velocities);
 }
 
-void press_grains(const Table& table, Holds* holds, size_t begin, size_t end, const Quad* places, const Quad* velocities, const Springs& springs, Quad* impulses) {
+void press_grains(const Table& table, Holds* holds, size_t begin, size_t end, const Quad* places,
+                  const Quad* velocities, const Springs& springs, Quad* impulses) {
   HWY_DYNAMIC_DISPATCH(press_all_grains)(table, holds, begin, end, places, velocities, springs, impulses);
 }
 

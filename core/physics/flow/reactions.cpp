@@ -21,23 +21,37 @@ Matrix stiffness_of(const Reaction& sum) {
   const Quad arm = sum.masses;
   Matrix matrix = Matrix::Zero();
   matrix.topLeftCorner<3, 3>() = from_rows(sum.normals) + identity * sum.masses[3];
-  matrix.topRightCorner<3, 3>() = from_rows(sum.mixed) + from_rows({Quad{0, arm[2], -arm[1]}, Quad{-arm[2], 0, arm[0]}, Quad{arm[1], -arm[0], 0}});
+  matrix.topRightCorner<3, 3>() =
+      from_rows(sum.mixed) +
+      from_rows({Quad{0, arm[2], -arm[1]}, Quad{-arm[2], 0, arm[0]}, Quad{arm[1], -arm[0], 0}});
   matrix.bottomRightCorner<3, 3>() = from_rows(sum.levers) + identity * moments.trace() - moments;
   return matrix;
 }
 
-Quad momentum_of(const Mover& mover, Quad turn) { return mover.principal.to_world(mover.principal.to_local(turn) * quad(mover.given.moments)); }
+Quad momentum_of(const Mover& mover, Quad turn) {
+  return mover.principal.to_world(mover.principal.to_local(turn) * quad(mover.given.moments));
+}
+
+float energy_of(const Mover& mover, Quad move, Quad turn) {
+  return mover.given.mass * dot(move, move) + dot(turn, momentum_of(mover, turn));
+}
 
 }  // namespace
 
-// A bucket that stands on the floor is not there to be pushed down, but a mover knows only the force that last held it up. So
-// along that force it is made as heavy as its load.
-Reactions::Reactions(Obstacles& obstacles, Quad gravity, float duration) : obstacles_(obstacles), duration_(duration), accounts_(obstacles.movers.size()) {
+// A bucket that stands on the floor is not there to be pushed down, but a mover knows only the force that
+// last held it up. So that force is made to grow as it sinks, and to fall as it rises, the more firmly the
+// more it bears.
+Reactions::Reactions(Obstacles& obstacles, Quad gravity, float duration)
+    : obstacles_(obstacles), duration_(duration), accounts_(obstacles.movers.size()) {
   for (size_t i = 0; i < accounts_.size(); ++i) {
     const Mover& mover = obstacles.movers[i];
     if (mover.mobility == 0 || dot(mover.acceleration, gravity) >= 0) continue;
     accounts_[i].support = normalize(gravity);
-    accounts_[i].held_mass = -4 * mover.given.mass * dot(mover.acceleration, gravity) / std::max(dot(gravity, gravity), 1.0F);
+    accounts_[i].first_sinking = std::max(dot(mover.move, accounts_[i].support), 0.0F);
+    accounts_[i].least_hold =
+        mover.given.mass * dot(mover.acceleration - gravity, accounts_[i].support) * duration * duration;
+    accounts_[i].held_mass =
+        -4 * mover.given.mass * dot(mover.acceleration, gravity) / std::max(dot(gravity, gravity), 1.0F);
   }
 }
 
@@ -56,10 +70,15 @@ void Reactions::take(std::span<Reaction> reactions) {
   }
 }
 
+float Reactions::hold_of(size_t mover) const {
+  const Account& account = accounts_[mover];
+  return account.held_mass * (dot(account.support, obstacles_.movers[mover].move) - account.first_sinking);
+}
+
 std::array<Quad, 2> Reactions::balance_of(size_t number) const {
   const Account& account = accounts_[number];
   const Mover& mover = obstacles_.movers[number];
-  const Quad held = account.support * (account.held_mass * dot(account.support, account.move + mover.acceleration * (duration_ * duration_)));
+  const Quad held = account.support * std::max(hold_of(number), account.least_hold);
   return {account.sum.impulse + account.owed - account.move * mover.given.mass - held,
           account.sum.turning_impulse + account.turning_owed - momentum_of(mover, account.turn)};
 }
@@ -71,21 +90,27 @@ bool Reactions::give_way() {
     Mover& mover = obstacles_.movers[i];
     if (mover.mobility > 0 && account.sum.obstacle >= 0) {
       const Matrix stiffness = stiffness_of(account.sum);
-      Matrix mass = Matrix::Zero();
-      mass.topLeftCorner<3, 3>() = Eigen::Matrix3d::Identity() * mover.given.mass + precise(account.support) * precise(account.support).transpose() * account.held_mass;
-      mass.bottomRightCorner<3, 3>() = from_rows({momentum_of(mover, Quad{1}), momentum_of(mover, Quad{0, 1}), momentum_of(mover, Quad{0, 0, 1})});
       const auto [impulse, turning_impulse] = balance_of(i);
+      const bool is_held = hold_of(i) > account.least_hold;
+      Matrix mass = Matrix::Zero();
+      mass.topLeftCorner<3, 3>() =
+          Eigen::Matrix3d::Identity() * mover.given.mass +
+          precise(account.support) * precise(account.support).transpose() * (is_held ? account.held_mass : 0);
+      mass.bottomRightCorner<3, 3>() = from_rows(
+          {momentum_of(mover, Quad{1}), momentum_of(mover, Quad{0, 1}), momentum_of(mover, Quad{0, 0, 1})});
       Eigen::Matrix<double, 6, 1> step;
       step << precise(impulse), precise(turning_impulse);
       step = Eigen::LDLT<Matrix, Eigen::Upper>(mass + stiffness).solve(step).eval();
-      const Quad move{float(step[0]), float(step[1]), float(step[2])}, turn{float(step[3]), float(step[4]), float(step[5])};
+      const Quad move{float(step[0]), float(step[1]), float(step[2])},
+          turn{float(step[3]), float(step[4]), float(step[5])};
       mover.move += move;
       mover.turn += turn;
       account.move += move;
       account.turn += turn;
-      const auto energy = [&](Quad way, Quad angle) { return mover.given.mass * dot(way, way) + dot(angle, momentum_of(mover, angle)); };
       const double lightness = (stiffness.diagonal().array() / mass.diagonal().array()).maxCoeff();
-      is_done = is_done && lightness * lightness * energy(move, turn) <= 0.25 * energy(account.move, account.turn);
+      is_done = is_done && is_held == (hold_of(i) > account.least_hold) &&
+                lightness * lightness * energy_of(mover, move, turn) <=
+                    0.25 * energy_of(mover, account.move, account.turn);
     }
     account.sum = {};
   }
@@ -103,9 +128,18 @@ void Reactions::settle() {
     Account& account = accounts_[i];
     if (account.sum.obstacle >= 0 && obstacles_.movers[i].mobility > 0) {
       const auto [owed, turning_owed] = balance_of(i);
-      account.owed = owed;
-      account.turning_owed = turning_owed;
+      // Much is left only where the rounds have not found the balance. The particles may be gone by the next
+      // substep, so it would be a kick.
+      const Mover& mover = obstacles_.movers[i];
+      const float size = energy_of(mover, owed * mover.mobility, mover.turn_from(turning_owed)),
+                  most = energy_of(mover, account.move, account.turn) / 4 +
+                         energy_of(mover, Quad{0.1F * duration_}, Quad{});
+      const float share = size > most ? std::sqrt(most / size) : 1;
+      account.owed = owed * share;
+      account.turning_owed = turning_owed * share;
       account.last_obstacle = account.sum.obstacle;
+      obstacles_.all[account.last_obstacle].impulse -= owed - account.owed;
+      obstacles_.all[account.last_obstacle].turning_impulse -= turning_owed - account.turning_owed;
     }
     account.sum = {};
     account.move = account.turn = Quad{};

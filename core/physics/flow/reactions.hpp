@@ -1,7 +1,7 @@
 // How bodies give way to particles within a substep.
 //
-// A light body that took the impulses of many particles at once would be flung away. So it is moved by Newton's method, to
-// where what they give it just pays for its move. Impulses are times the substep.
+// A light body that took the impulses of many particles at once would be flung away. So it is moved by
+// Newton's method, to where what they give it just pays for its move. Impulses are times the substep.
 #pragma once
 
 #include "core/physics/matter/obstacles.hpp"
@@ -10,7 +10,8 @@ namespace scree::matter {
 
 /// What some particles do to one body, about its mover's center.
 struct Reaction {
-  /// A particle of this mass gives `mass * move`. That falls by these shares of the body's own move, along the normal and across.
+  /// A particle of this mass gives `mass * move`. That falls by these shares of the body's own move, along
+  /// the normal and across.
   void add(Quad arm, Quad normal, Quad move, float mass, float along, float across) {
     impulse += move * mass;
     turning_impulse += cross(arm, move) * mass;
@@ -27,7 +28,8 @@ struct Reaction {
 
   int32_t obstacle = -1;
   Quad impulse{}, turning_impulse{};
-  /// Sums for the particles that move with the body: of their arms, their masses as the fourth number, and products of arms.
+  /// Sums for the particles that move with the body: of their arms, their masses as the fourth number, and
+  /// products of arms.
   Quad masses{};
   std::array<Quad, 3> moments{};
   /// And for those that do so only along their normals.
@@ -44,7 +46,9 @@ class Reactions {
   /// Moves the bodies by what was taken. Returns whether another round would change little.
   bool give_way();
   /// How far a mover has given way in this substep.
-  Quad yielded_at(int32_t mover, Quad arm) const { return accounts_[mover].move + cross(accounts_[mover].turn, arm); }
+  Quad yielded_at(int32_t mover, Quad arm) const {
+    return accounts_[mover].move + cross(accounts_[mover].turn, arm);
+  }
   /// Ends a substep, with what was taken since the last round.
   void settle();
   /// At the end of the world's substep, which drops what is still owed.
@@ -56,11 +60,16 @@ class Reactions {
     Quad move{}, turn{};
     /// What it has been given and has not yet moved by.
     Quad owed{}, turning_owed{};
-    /// The direction in which something holds it up, and the mass that it has more along that.
+    /// The direction of what holds it up, its first move that way, and the impulse for each unit that it
+    /// moves beyond that.
     Quad support{};
-    float held_mass = 0;
+    float first_sinking = 0, held_mass = 0;
+    /// Negative: what takes all that hold away.
+    float least_hold = 0;
     int32_t last_obstacle = -1;
   };
+  /// How much more it is held up than was foreseen.
+  float hold_of(size_t mover) const;
   /// What it has been given, less what its moves take.
   std::array<Quad, 2> balance_of(size_t mover) const;
 

@@ -5,8 +5,7 @@
 namespace scree::matter {
 namespace {
 
-/// Only particles that were put at one place have more. Each then sees some of the others.
-constexpr size_t most_neighbors = 96, most_candidates = 8192;
+constexpr size_t most_candidates = 8192;
 
 /// The longest axis comes last, so that chunks which touch lie few apart.
 Cloud cloud_of(const Swarm& swarm, Span bounds) {
@@ -15,7 +14,8 @@ Cloud cloud_of(const Swarm& swarm, Span bounds) {
   std::swap(axes[2], axes[sizes[2] >= std::max(sizes[0], sizes[1]) ? 2 : sizes[1] >= sizes[0] ? 1 : 0]);
   if (sizes[axes[0]] < sizes[axes[1]]) std::swap(axes[0], axes[1]);
   Array places(Type::Vector, swarm.size);
-  const std::array planes{places.edit_plane<float>(0), places.edit_plane<float>(1), places.edit_plane<float>(2)};
+  const std::array planes{places.edit_plane<float>(0), places.edit_plane<float>(1),
+                          places.edit_plane<float>(2)};
   parallel_for(swarm.size, light_grain, [&](size_t begin, size_t end) {
     for (size_t i = begin; i < end; ++i) {
       // This also turns what is not a number into one.
@@ -29,7 +29,11 @@ Cloud cloud_of(const Swarm& swarm, Span bounds) {
 class TableMaker {
  public:
   TableMaker(const Swarm& swarm, const SortedCloud& sorted, Search search, Table& table)
-      : swarm_(swarm), search_(search), table_(table), axes_(sorted.cloud), candidates_(sorted.cloud, search.reach * search.reach),
+      : swarm_(swarm),
+        search_(search),
+        table_(table),
+        axes_(sorted.cloud),
+        candidates_(sorted.cloud, search.reach * search.reach),
         rows_(chunk_size / row_size * most_neighbors) {}
 
   void add(CellGroup group) {
@@ -37,13 +41,15 @@ class TableMaker {
     size_t count = 0, total = 0;
     for (PointRun run : group.candidates()) {
       if (search_.gap > 0) run.begin = std::max(run.begin, group.queries.begin);
-      if (is_crowded) run = {std::max(run.begin, group.queries.begin - 256), std::min(run.end, group.queries.end + 256)};
+      if (is_crowded)
+        run = {std::max(run.begin, group.queries.begin - 256), std::min(run.end, group.queries.end + 256)};
       if (run.end <= run.begin) continue;
       group.runs[count++] = run;
       total += run.end - run.begin;
     }
     candidates_.load({group.runs.data(), count}, total);
-    for (int32_t i = group.queries.begin; i < group.queries.end; ++i) put(i, chosen(i, candidates_.within(axes_, i, i)));
+    for (int32_t i = group.queries.begin; i < group.queries.end; ++i)
+      put(i, chosen(i, candidates_.within(axes_, i, i)));
   }
 
   void finish() {
@@ -63,13 +69,15 @@ class TableMaker {
       const auto is_apart = [&](int32_t other) {
         const Quad way = swarm_.places[i] - swarm_.places[other];
         const float reach = swarm_.radius(i) + swarm_.radius(other) + search_.gap;
-        return (is_uneven && dot(way, way) > reach * reach) || (swarm_.is_filtered && !swarm_.traits.collide(swarm_.rows[i], swarm_.rows[other]));
+        return (is_uneven && dot(way, way) > reach * reach) ||
+               (swarm_.is_filtered && !swarm_.traits.collide(swarm_.rows[i], swarm_.rows[other]));
       };
       found = found.first(std::remove_if(found.begin(), found.end(), is_apart) - found.begin());
     }
     if (found.size() <= most_neighbors) return found;
     const size_t below = std::ranges::lower_bound(found, i) - found.begin();
-    return found.subspan(std::min(below - std::min(below, most_neighbors / 2), found.size() - most_neighbors), most_neighbors);
+    return found.subspan(std::min(below - std::min(below, most_neighbors / 2), found.size() - most_neighbors),
+                         most_neighbors);
   }
 
   void put(int32_t i, std::span<const int32_t> found) {
@@ -102,7 +110,8 @@ Array sort_and_search(Swarm& swarm, Span bounds, Search search, std::vector<Tabl
   swarm.reorder(sorted.order.ints());
   swarm.for_each_chunk([&](size_t chunk, size_t begin, size_t end) {
     TableMaker maker(swarm, sorted, search, tables[chunk]);
-    for_each_cell_group(grid, sorted, sorted, {int32_t(begin), int32_t(end)}, [&](const CellGroup& group) { maker.add(group); });
+    for_each_cell_group(grid, sorted, sorted, {int32_t(begin), int32_t(end)},
+                        [&](const CellGroup& group) { maker.add(group); });
     maker.finish();
   });
   return sorted.order;

@@ -5,12 +5,17 @@
 
 namespace scree::matter {
 
+/// Only particles that were put at one place have more. Each then sees some of the others.
+inline constexpr size_t most_neighbors = 255;
+
 /// One neighbor of each particle of a batch. One that has no more gets the particle after the last.
 using Row = std::array<int32_t, row_size>;
 
 /// Those of one chunk of the swarm.
 struct Table {
-  std::span<const Row> of(size_t batch) const { return {rows.data() + starts[batch], rows.data() + starts[batch + 1]}; }
+  std::span<const Row> of(size_t batch) const {
+    return {rows.data() + starts[batch], rows.data() + starts[batch + 1]};
+  }
 
   List<Row> rows;
   /// By batch.
@@ -22,7 +27,8 @@ struct Table {
 struct Search {
   /// Two particles are neighbors within this distance.
   float reach;
-  /// If it is positive, they must also be within this of touching, and only the first of the two lists the other.
+  /// If it is positive, they must also be within this of touching, and only the first of the two lists the
+  /// other.
   float gap = 0;
 };
 

@@ -8,7 +8,10 @@ namespace {
 constexpr float touching_share = 0.087F;
 /// In m/s: how fast a particle is put out of a body. It gains no speed by that.
 constexpr float easing_speed = 0.3F;
-/// The drag of a liquid's turbulent layer along a wall, over the friction, the density and the square of the speed.
+/// And how fast a body is lifted off a particle that cannot give way.
+constexpr float parting_speed = 0.05F;
+/// The drag of a liquid's turbulent layer along a wall, over the friction, the density and the square of the
+/// speed.
 constexpr float skin_friction = 0.01F;
 /// The share of its radius that a particle of liquid can lose between two walls.
 constexpr float thinning = 0.85F;
@@ -20,17 +23,28 @@ constexpr float held_weight = 1000;
 /// For one particle.
 class Walls::Resolver {
  public:
-  Resolver(const Walls& owner, const Obstacles& obstacles, const Reactions& reactions, Patch& patch, const Touch& touch)
-      : owner_(owner), swarm_(owner.swarm_), obstacles_(obstacles), patch_(patch), particle_(touch.particle),
-        walls_(patch.walls.data() + touch.first, touch.count), move_(without_fourth(swarm_.velocities[particle_]) * owner.duration_) {
+  Resolver(const Walls& owner, const Obstacles& obstacles, const Reactions& reactions, Patch& patch,
+           const Touch& touch)
+      : owner_(owner),
+        swarm_(owner.swarm_),
+        obstacles_(obstacles),
+        patch_(patch),
+        particle_(touch.particle),
+        walls_(patch.walls.data() + touch.first, touch.count),
+        move_(without_fourth(swarm_.velocities[particle_]) * owner.duration_) {
     const Quad place = swarm_.places[particle_];
     for (size_t k = 0; k < walls_.size(); ++k) {
       const Wall& wall = walls_[k];
       State& state = states_[k];
-      state = {.normal = without_fourth(wall.plane), .move = wall.drift, .gap = dot(wall.plane, place) - wall.plane[3], .least = wall.push};
+      state = {.normal = without_fourth(wall.plane),
+               .move = wall.drift,
+               .gap = dot(wall.plane, place) - wall.plane[3],
+               .least = wall.push};
       if (wall.mover >= 0) state.move = obstacles.movers[wall.mover].moved_at(arm_to(wall.mover));
       // The pressure eases as the body gives way to it.
-      if (wall.mover >= 0 && wall.push > 0) state.least = std::max(wall.push + dot(reactions.yielded_at(wall.mover, arm_to(wall.mover)), state.normal), 0.0F);
+      if (wall.mover >= 0 && wall.push > 0)
+        state.least = std::max(
+            wall.push + dot(reactions.yielded_at(wall.mover, arm_to(wall.mover)), state.normal), 0.0F);
       if (owner.wetting_.is_wet) state.stickiness = stickiness_of(wall, state);
     }
     if (owner.wetting_.is_wet && walls_.size() > 1) flatten();
@@ -46,18 +60,23 @@ class Walls::Resolver {
   }
 
   void react() {
-    const float mass = swarm_.mobilities[particle_] > 0 ? 1 / swarm_.mobilities[particle_] : held_weight * swarm_.least_mass;
+    const float mass =
+        swarm_.mobilities[particle_] > 0 ? 1 / swarm_.mobilities[particle_] : held_weight * swarm_.least_mass;
     for (size_t k = 0; k < walls_.size(); ++k) {
       State state = states_[k];
       if (walls_[k].reaction < 0 || (state.push == 0 && state.stickiness == 0)) continue;
       Reaction& reaction = patch_.reactions[walls_[k].reaction];
       const Quad arm = arm_to(obstacles_.all[reaction.obstacle].mover);
-      reaction.add(arm, state.normal, -(state.normal * state.push + state.drag), mass, state.push > 0 ? 1 : 0, state.stickiness);
+      reaction.add(arm, state.normal, -(state.normal * state.push + state.drag), mass, state.push > 0 ? 1 : 0,
+                   state.stickiness);
       // A particle between the body and the ground bears it.
       const State& back = states_[walls_.size() - 1];
-      if (walls_.back().reaction >= 0 || back.push == 0 || dot(back.normal, state.normal) > -0.7F) continue;
-      const Quad slip = move_ - state.move;
-      const float lack = -std::max(state.gap, 0.1F * state.gap) - dot(slip, state.normal);
+      if (walls_.back().reaction >= 0 || back.push == 0 ||
+          dot(back.normal, state.normal) > (owner_.wetting_.is_wet ? -0.99F : -0.9F))
+        continue;
+      const Quad slip = back.move - back.normal * std::max(back.gap, 0.0F) - state.move;
+      const float lack = std::min(-std::max(state.gap, 0.1F * state.gap), parting_speed * owner_.duration_) -
+                         dot(slip, state.normal);
       if (lack <= 0) continue;
       const Quad slide = slip - state.normal * dot(slip, state.normal);
       const float share = std::min(walls_[k].friction * lack / std::max(length(slide), 1e-30F), 1.0F);
@@ -70,7 +89,8 @@ class Walls::Resolver {
     for (size_t k = 0; k < walls_.size(); ++k) {
       const State& state = states_[k];
       const float gap = state.gap + dot(move_ - state.move, state.normal);
-      eased += state.normal * std::max(std::min(-gap, easing_speed * owner_.duration_) - dot(eased, state.normal), 0.0F);
+      eased += state.normal *
+               std::max(std::min(-gap, easing_speed * owner_.duration_) - dot(eased, state.normal), 0.0F);
       walls_[k].plane[3] += dot(state.move, state.normal);
     }
     if (swarm_.mobilities[particle_] == 0) return;
@@ -94,7 +114,8 @@ class Walls::Resolver {
     return without_fourth(swarm_.places[particle_]) - (mover.origin - swarm_.origin + mover.shift);
   }
 
-  /// Between two walls that close, a liquid is pressed thin. Otherwise whatever sinks would stay a spacing above the ground.
+  /// Between two walls that close, a liquid is pressed thin. Otherwise whatever sinks would stay a spacing
+  /// above the ground.
   void flatten() {
     for (size_t k = 1; k < walls_.size(); ++k) {
       for (State& other : std::span(states_).first(k)) {
@@ -107,20 +128,28 @@ class Walls::Resolver {
   }
 
   float stickiness_of(const Wall& wall, const State& state) const {
-    const float per_spacing = 0.5F / swarm_.most_radius, nearness = std::clamp(1 - state.gap * per_spacing * (2 / (wet_reach - 1)), 0.0F, 1.0F);
-    const float rate = (wall.viscous_drag + skin_friction * per_spacing * wall.friction * length(move_ - state.move)) * nearness * nearness * wall.weight;
+    const float per_spacing = 0.5F / swarm_.most_radius,
+                nearness = std::clamp(1 - state.gap * per_spacing * (2 / (wet_reach - 1)), 0.0F, 1.0F);
+    const float rate =
+        (wall.viscous_drag + skin_friction * per_spacing * wall.friction * length(move_ - state.move)) *
+        nearness * nearness * wall.weight;
     return std::min(rate, 1.0F);
   }
 
   void solve(const Wall& wall, State& state) {
     const Quad slip = move_ - state.move;
-    const float rise = dot(slip, state.normal), push = std::max(state.push - std::max(state.gap, 0.0F) - rise, state.least);
+    const float rise = dot(slip, state.normal),
+                push = std::max(state.push - std::max(state.gap, 0.0F) - rise, state.least);
     Quad slide = slip - state.normal * rise - (state.drag - state.normal * dot(state.drag, state.normal));
     // A liquid clings as well.
-    if (owner_.wetting_.is_wet && push == 0) slide += state.normal * std::max(rise - state.push - dot(state.drag, state.normal), 0.0F);
-    if (!owner_.wetting_.is_wet) state.stickiness = push > 0 ? std::min(wall.friction * push / std::max(length(slide), 1e-30F), 1.0F) : 0;
+    if (owner_.wetting_.is_wet && push == 0)
+      slide += state.normal * std::max(rise - state.push - dot(state.drag, state.normal), 0.0F);
+    if (!owner_.wetting_.is_wet)
+      state.stickiness =
+          push > 0 ? std::min(wall.friction * push / std::max(length(slide), 1e-30F), 1.0F) : 0;
     const Quad drag = slide * -state.stickiness;
-    move_ += state.normal * (push - std::exchange(state.push, push)) + (drag - std::exchange(state.drag, drag));
+    move_ +=
+        state.normal * (push - std::exchange(state.push, push)) + (drag - std::exchange(state.drag, drag));
   }
 
   const Walls& owner_;
@@ -140,14 +169,20 @@ void Walls::add_packings(size_t chunk, float factor, float* sums) {
   const float radius = swarm_.most_radius, span = (wet_reach - 1) * radius;
   for (const Touch& touch : patch.touches) {
     const std::span<Wall> walls = std::span(patch.walls).subspan(touch.first, touch.count);
-    const auto gap_to = [&](const Wall& wall) { return dot(wall.plane, swarm_.places[touch.particle]) - wall.plane[3]; };
+    const auto gap_to = [&](const Wall& wall) {
+      return dot(wall.plane, swarm_.places[touch.particle]) - wall.plane[3];
+    };
     float sum = 0;
     for (Wall& wall : walls) {
       float gap = gap_to(wall), weight = wall.weight;
       // One that is within a body is on its way out, and needs no pressure for that.
-      if (gap < 0 && std::ranges::none_of(walls, [&](const Wall& other) { return dot(wall.plane, other.plane) < -0.7F && gap_to(other) < 0; }))
+      if (gap < 0 &&
+          std::ranges::none_of(
+              walls,
+              [&](const Wall& other) { return dot(wall.plane, other.plane) < -0.7F && gap_to(other) < 0; }))
         weight *= std::max(1 + std::exchange(gap, 0.0F) / (2 * radius), 0.0F);
-      const float nearness = std::clamp(1 - gap / span, 0.0F, 2.0F), share = touching_share * weight * nearness * nearness;
+      const float nearness = std::clamp(1 - gap / span, 0.0F, 2.0F),
+                  share = touching_share * weight * nearness * nearness;
       sum += share * nearness;
       wall.slope = 3 * share / span;
     }
@@ -159,17 +194,20 @@ void Walls::add_packings(size_t chunk, float factor, float* sums) {
 void Walls::set_pressures(size_t chunk, const Quad* pressures, float factor) {
   Patch& patch = patches_[chunk];
   for (const Touch& touch : patch.touches) {
-    const float push = std::max(pressures[touch.particle][3], 0.0F) * factor * swarm_.mobilities[touch.particle];
+    const float push =
+        std::max(pressures[touch.particle][3], 0.0F) * factor * swarm_.mobilities[touch.particle];
     for (Wall& wall : std::span(patch.walls).subspan(touch.first, touch.count)) wall.push = push * wall.slope;
   }
 }
 
 bool Walls::is_clear(const Patch& patch, const Touch& touch) const {
-  const Quad place = swarm_.places[touch.particle], end = place + swarm_.velocities[touch.particle] * duration_;
+  const Quad place = swarm_.places[touch.particle],
+             end = place + swarm_.velocities[touch.particle] * duration_;
   const float reach = wetting_.is_wet ? (wet_reach - 1) * swarm_.most_radius : 0;
-  return !touch.moves && std::ranges::all_of(std::span(patch.walls).subspan(touch.first, touch.count), [&](const Wall& wall) {
-    return std::min(dot(wall.plane, place), dot(wall.plane, end)) - wall.plane[3] > reach;
-  });
+  return !touch.moves &&
+         std::ranges::all_of(std::span(patch.walls).subspan(touch.first, touch.count), [&](const Wall& wall) {
+           return std::min(dot(wall.plane, place), dot(wall.plane, end)) - wall.plane[3] > reach;
+         });
 }
 
 void Walls::weigh(const Obstacles& obstacles, Reactions& reactions) {
