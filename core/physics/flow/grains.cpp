@@ -47,10 +47,10 @@ class Grains final : public Medium {
         (most_pull_ > 0 && (traits.cohesions.varies_among(rows) || swarm.most_radius > swarm.least_radius));
   }
 
-  float rate_for(float head, float speed) const override {
-    const float load = 0.6F * head / diameter_ + most_pull_ / 3;
+  float rate_for(const Survey& survey) const override {
+    const float load = 0.6F * survey.head / diameter_ + most_pull_ / 3;
     return std::max(std::sqrt(load * 2 * least_shares / (stiffness * mean_overlap * diameter_)),
-                    speed / (longest_move * diameter_));
+                    survey.speed / (longest_move * diameter_));
   }
   float stride() const override { return search_stride * diameter_; }
   Wetting wetting(float /*rate*/) const override { return {}; }
@@ -109,8 +109,7 @@ class Grains final : public Medium {
         const size_t lane = i % row_size, batch = (i - begin) / row_size;
         for (size_t row = table.starts[batch]; row < table.starts[batch + 1]; ++row) {
           const Holds& holds = holds_[chunk][row];
-          found[count] = {
-              table.rows[row][lane], {holds.x[lane], holds.y[lane], holds.z[lane]}, holds.excess[lane]};
+          found[count] = {table.rows[row][lane], {holds.x[lane], holds.y[lane], holds.z[lane]}};
           count += int32_t(touch(i, table.rows[row][lane]));
         }
         grips.ends[i] = count;
@@ -158,12 +157,13 @@ class Grains final : public Medium {
         const int32_t a = former(i), b = former(other);
         const Grip* grip = std::min(a, b) >= 0 ? grips_->find(std::min(a, b), std::max(a, b)) : nullptr;
         Holds& holds = holds_[chunk][row];
-        const float sign = a < b ? 1 : -1;
-        // The kernel cuts it down to the overlap.
-        holds.excess[lane] = grip != nullptr ? grip->excess : INFINITY;
-        if (grip != nullptr)
-          std::tie(holds.x[lane], holds.y[lane], holds.z[lane]) =
-              std::tuple(sign * grip->slide[0], sign * grip->slide[1], sign * grip->slide[2]);
+        const Quad way = swarm_.places[i] - swarm_.places[other];
+        const Quad offset =
+            grip != nullptr ? Quad{grip->offset[0], grip->offset[1], grip->offset[2]} * (a < b ? 1.0F : -1.0F)
+                            : normalize(way) * (swarm_.radius(i) + swarm_.radius(other) - length(way));
+        holds.x[lane] = offset[0];
+        holds.y[lane] = offset[1];
+        holds.z[lane] = offset[2];
       }
     }
   }

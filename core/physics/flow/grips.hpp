@@ -8,10 +8,9 @@ namespace scree::matter {
 struct Grip {
   /// The higher of the two grains.
   int32_t other;
-  /// How far the lower has slid along the other without losing its hold.
-  std::array<float, 3> slide;
-  /// The overlap that they were found with, which they shed slowly.
-  float excess;
+  /// Across their normal: how far the lower has slid along the other without losing its hold. Along it: the
+  /// overlap that they were found with, which they shed slowly.
+  std::array<float, 3> offset;
 };
 
 struct Grips {

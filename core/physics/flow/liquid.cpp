@@ -14,7 +14,7 @@ constexpr float reach = 1.8F, search_stride = 0.8F;
 constexpr float full_sum = 1.85F;
 /// How far sound and the particles go in a substep, at most. From 1.7 on, sound is unstable.
 constexpr float sound_stride = 1.45F, longest_move = 0.45F;
-constexpr float mean_compression = 0.007F;
+constexpr float compression_at_rest = 0.007F, compression_in_turmoil = 0.0105F;
 /// The least kinematic viscosity, over the speed of sound and the spacing. It stands for the eddies that are
 /// too small to see.
 constexpr float eddy_share = 0.004F;
@@ -43,10 +43,13 @@ class Liquid final : public Medium {
     for (size_t i = 0; i < swarm.size; ++i) swarm.velocities[i][3] = swarm.mobilities[i];
   }
 
-  float rate_for(float head, float speed) const override {
+  float rate_for(const Survey& survey) const override {
     const float load = swarm_.mass / (float(swarm_.size) * swarm_.least_mass);
-    const float thin = std::sqrt(head * load / mean_compression) / (sound_stride * spacing_);
-    return std::max({thin * hindrance(thin), speed / (longest_move * spacing_),
+    const float turmoil = std::min(20 * survey.stir * survey.stir / std::max(survey.head, 1e-9F), 1.0F);
+    const float thin =
+        std::sqrt(survey.head * load / std::lerp(compression_at_rest, compression_in_turmoil, turmoil)) /
+        (sound_stride * spacing_);
+    return std::max({thin * hindrance(thin), survey.speed / (longest_move * spacing_),
                      ripple_substeps * std::sqrt(most_tension_ / volume()),
                      thickness_of(most_viscosity_, 1) / 8});
   }

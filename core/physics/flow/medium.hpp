@@ -10,8 +10,8 @@ class Medium {
  public:
   virtual ~Medium() = default;
 
-  /// The substeps in a second at which it is stiff enough, where the mean pressure over the density is `head`.
-  virtual float rate_for(float head, float speed) const = 0;
+  /// The substeps in a second at which it is stiff enough.
+  virtual float rate_for(const Survey& survey) const = 0;
   /// How far particles may go before their neighbors are sought again.
   virtual float stride() const = 0;
   /// How walls act on it, when it is as stiff as that many substeps in a second allow.
@@ -19,7 +19,8 @@ class Medium {
 
   /// Sorts the swarm, which lies within these bounds, and finds its neighbors.
   virtual void search(Span bounds) = 0;
-  /// Changes the velocities over a substep, by the loads too. `rate` is at most 1 / `duration`. With `is_last`, the step ends.
+  /// Changes the velocities over a substep, by the loads too. `rate` is at most 1 / `duration`. With
+  /// `is_last`, the step ends.
   virtual void accelerate(Walls& walls, float rate, float duration, bool is_last) = 0;
   /// At the end of the step: what it knows beyond the attributes.
   virtual Grips let_go() { return {}; }

@@ -147,20 +147,19 @@ class Presser {
     const F mass = hn::IfThenElseZero(both > all(0), all(1) / safe(both)), rise = dot(move, normal);
     const auto touches = overlap > all(0);
 
-    const F excess =
-        hn::Max(hn::Min(hn::Load(d, &holds.excess[lane]) - all(springs_.shedding), overlap), all(0));
+    const V held{hn::Load(d, &holds.x[lane]), hn::Load(d, &holds.y[lane]), hn::Load(d, &holds.z[lane])};
+    const F along = dot(held, normal);
+    const F excess = hn::Max(hn::Min(along - all(springs_.shedding), overlap), all(0));
     const F push = hn::IfThenElseZero(
         touches,
         hn::Max((overlap - excess) * all(springs_.stiffness) - rise * all(springs_.damping), all(0)));
-    const V moved =
-        V{hn::Load(d, &holds.x[lane]), hn::Load(d, &holds.y[lane]), hn::Load(d, &holds.z[lane])} + move;
-    const V slide = moved - normal * dot(moved, normal);
-    const V drag = slide * all(springs_.side_stiffness) + (move - normal * rise) * all(springs_.side_damping);
+    const V glide = move - normal * rise, slide = held - normal * along + glide;
+    const V drag = slide * all(springs_.side_stiffness) + glide * all(springs_.side_damping);
     const F share = hn::Min(push * surface_.x * surface.x / safe(hn::Sqrt(dot(drag, drag))), all(1));
-    hn::Store(slide.x * share, d, &holds.x[lane]);
-    hn::Store(slide.y * share, d, &holds.y[lane]);
-    hn::Store(slide.z * share, d, &holds.z[lane]);
-    hn::Store(excess, d, &holds.excess[lane]);
+    const V kept = slide * share + normal * excess;
+    hn::Store(kept.x, d, &holds.x[lane]);
+    hn::Store(kept.y, d, &holds.y[lane]);
+    hn::Store(kept.z, d, &holds.z[lane]);
 
     // It never pulls harder than the spring could bear.
     const F pull = hn::Min(hn::Min(surface_.y, surface.y), mass * all(springs_.bridge * springs_.stiffness)) *

@@ -13,8 +13,8 @@
 namespace scree::matter {
 namespace {
 
-/// The median, over a sample of the points, of the distance to the fourth nearest. In a lattice that is its spacing, and
-/// it is 0 if there are too few to tell.
+/// The median, over a sample of the points, of the distance to the fourth nearest. In a lattice that is its
+/// spacing, and it is 0 if there are too few to tell.
 float spacing_among(const Array& places) {
   constexpr size_t samples = 15, rank = 4;
   if (places.size() < 4 * rank) return 0;
@@ -44,37 +44,47 @@ Component finished(Component particles, Stuff kind, const Array& densities, floa
   const Array radii = read(particles.points(), builtin::radius);
   Array masses(Type::Float, radii.size());
   float* own = masses.edit_plane<float>();
-  for (size_t i = 0; i < radii.size(); ++i) own[i] = float(densities.view<float>()[i] * double(volume_per_cube) * radii.view<float>()[i] * radii.view<float>()[i] * radii.view<float>()[i]);
+  for (size_t i = 0; i < radii.size(); ++i)
+    own[i] = float(densities.view<float>()[i] * double(volume_per_cube) * radii.view<float>()[i] *
+                   radii.view<float>()[i] * radii.view<float>()[i]);
   particles.points().set(builtin::mass.name, std::move(masses));
   particles.points().set(packing.name, Array::filled(radii.size(), 0.0F));
   for (const Builtin* stale : {&is_placed, &last_position, &excess}) particles.points().remove(stale->name);
   finish_making(particles, kind);
+  // There may be millions, and these mean nothing to them.
+  for (const Builtin* unused : {&tear_strain, &self_collision}) particles.points().remove(unused->name);
+  particles.points().set(ignored.name, column(particles.points(), body));
   return particles;
 }
 
 }  // namespace
 
 Component make_grains(Component points, const Array& densities) {
-  const Array radii = read(points.points(), builtin::radius), places = read(points.points(), builtin::position);
+  const Array radii = read(points.points(), builtin::radius),
+              places = read(points.points(), builtin::position);
   require_positive(radii, "radius");
   require_finite(Cloud{{places}}, "point");
   double sum = 0;
   for (size_t i = 0; i < radii.size(); ++i) sum += radii.view<float>()[i];
   const auto radius = float(sum / double(std::max<size_t>(radii.size(), 1)));
   if (const float apart = spacing_among(places); apart > 0 && apart < 1.5F * radius)
-    warn(fmt::format("the grains have a radius of {:.3g}, but the points are about {:.3g} apart, so they will swell", radius, apart),
+    warn(fmt::format(
+             "the grains have a radius of {:.3g}, but the points are about {:.3g} apart, so they will swell",
+             radius, apart),
          fmt::format("give `radius: {:.3g}`, or put the points {:.3g} apart", apart / 2, 2 * radius));
   return finished(std::move(points), Stuff::Grain, densities, 4 * std::numbers::pi_v<float> / 3);
 }
 
 Component make_liquid(Component points, float spacing, const Array& densities) {
-  if (!(spacing >= 1e-5F && spacing <= 1e3F)) fail("the spacing is {:g}, and must be from 1e-05 to 1000", spacing);
+  if (!(spacing >= 1e-5F && spacing <= 1e3F))
+    fail("the spacing is {:g}, and must be from 1e-05 to 1000", spacing);
   const Array places = read(points.points(), builtin::position);
   require_finite(Cloud{{places}}, "point");
   // A few may be a spray.
   const float apart = spacing_among(places);
   if (apart > 0 && (apart < 0.75F * spacing || (apart > 1.6F * spacing && places.size() >= 200))) {
-    warn(fmt::format("the spacing is {:.3g}, but the points are about {:.3g} apart, so the liquid will {}", spacing, apart, apart < spacing ? "swell" : "shrink"),
+    warn(fmt::format("the spacing is {:.3g}, but the points are about {:.3g} apart, so the liquid will {}",
+                     spacing, apart, apart < spacing ? "swell" : "shrink"),
          fmt::format("give `spacing: {:.3g}`, or put the points {:.3g} apart", apart, spacing));
   }
   points.points().set(builtin::radius.name, Array::filled(places.size(), spacing / 2));

@@ -11,26 +11,60 @@ namespace {
 constexpr size_t task_size = 8 * chunk_size;
 constexpr float far_away = 1e15F, ball_drag = 0.47F;
 
-
-/// A new particle is moved by up to this share of its radius. Otherwise twins would never part, and a lattice of
-/// grains would stand for ever.
+/// A new particle is moved by up to this share of its radius. Otherwise twins would never part, and a lattice
+/// of grains would stand for ever.
 Quad jitter(int32_t row) {
   constexpr float share = 1e-3F;
   const uint64_t bits = mix_bits(uint64_t(row) + 1);
-  return Quad{float(int16_t(bits)), float(int16_t(bits >> 16U)), float(int16_t(bits >> 32U))} * (share / 32768);
+  return Quad{float(int16_t(bits)), float(int16_t(bits >> 16U)), float(int16_t(bits >> 32U))} *
+         (share / 32768);
 }
+
+/// What a Survey is made from.
+struct Tally {
+  void add(const Tally& other) {
+    bounds.add(other.bounds);
+    velocity += other.velocity;
+    load += other.load;
+    sums += other.sums;
+    lowest = std::min(lowest, other.lowest);
+    most_square = std::max(most_square, other.most_square);
+  }
+
+  Span bounds;
+  Quad velocity{}, load{};
+  /// Of 1, of the heights, and of the speeds' second and eighth powers.
+  Quad sums{};
+  float lowest = INFINITY, most_square = 0;
+};
 
 }  // namespace
 
 Traits::Traits(const Attributes& points)
-    : masses(points, builtin::mass), radii(points, builtin::radius), frictions(points, builtin::friction), dampings(points, damping),
-      cohesions(points, cohesion), viscosities(points, viscosity), tensions(points, surface_tension),
-      groups(points, builtin::collision_group), masks(points, builtin::collision_mask), pins(points, pinned) {}
+    : masses(points, builtin::mass),
+      radii(points, builtin::radius),
+      frictions(points, builtin::friction),
+      dampings(points, damping),
+      cohesions(points, cohesion),
+      viscosities(points, viscosity),
+      tensions(points, surface_tension),
+      groups(points, builtin::collision_group),
+      masks(points, builtin::collision_mask),
+      pins(points, pinned) {}
 
-Swarm::Swarm(const Attributes& points, const Traits& traits, std::span<const int32_t> given, Quad origin, const physics::Step& step)
-    : traits(traits), size(given.size()), origin(origin), gravity(limited(quad(step.gravity), most_acceleration)),
-      places(padded_size()), velocities(padded_size()), spare(padded_size()), rows(size), mobilities(padded_size()),
-      packings(padded_size()), excesses(padded_size()) {
+Swarm::Swarm(const Attributes& points, const Traits& traits, std::span<const int32_t> given, Quad origin,
+             const physics::Step& step)
+    : traits(traits),
+      size(given.size()),
+      origin(origin),
+      gravity(limited(quad(step.gravity), most_acceleration)),
+      places(padded_size()),
+      velocities(padded_size()),
+      spare(padded_size()),
+      rows(size),
+      mobilities(padded_size()),
+      packings(padded_size()),
+      excesses(padded_size()) {
   const Vectors lasts(points, last_position), speeds(points, builtin::velocity);
   const Column<float> packed(points, packing), excessive(points, excess);
   struct Sums {
@@ -47,11 +81,14 @@ Swarm::Swarm(const Attributes& points, const Traits& traits, std::span<const int
       // The graph may have written anything here.
       packings[i] = packed[row] > 0 ? std::min(packed[row], 1e4F) : 0;
       excesses[i] = excessive[row] > 0 ? std::min(excessive[row], 1e4F) : 0;
-      places[i] = with_fourth(lasts[row] - origin + (packings[i] == 0 && !is_pinned ? jitter(row) * radius : Quad{}), radius);
+      places[i] = with_fourth(
+          lasts[row] - origin + (packings[i] == 0 && !is_pinned ? jitter(row) * radius : Quad{}), radius);
       velocities[i] = limited(lesser(greater(speeds[row], Quad{} - 1e9F), Quad{} + 1e9F), most_speed);
       mobilities[i] = is_pinned ? 0 : 1 / own;
-      sums = {std::min(sums.least_radius, radius), std::max(sums.most_radius, radius), std::min(sums.least_mass, own), sums.mass + own,
-              sums.groups & traits.groups[row], sums.masks & traits.masks[row], sums.pins | traits.pins[row]};
+      sums = {std::min(sums.least_radius, radius), std::max(sums.most_radius, radius),
+              std::min(sums.least_mass, own),      sums.mass + own,
+              sums.groups & traits.groups[row],    sums.masks & traits.masks[row],
+              sums.pins | traits.pins[row]};
     }
     all[begin / task_size] = sums;
   });
@@ -82,61 +119,55 @@ void Swarm::load_forces(const Attributes& points, float time) {
   const Column<float> airs(points, air_density);
   loads = List<Quad>(padded_size());
   parallel_for(size, task_size, [&](size_t begin, size_t end) {
-    const auto bounded = [](Quad q, float most) { return limited(lesser(greater(q, Quad{} - most), Quad{} + most), most); };
+    const auto bounded = [](Quad q, float most) {
+      return limited(lesser(greater(q, Quad{} - most), Quad{} + most), most);
+    };
     for (size_t i = begin; i < end; ++i) {
       loads[i] = mobilities[i] > 0 ? gravity : Quad{};
       if (forces) loads[i] += bounded((*forces)[rows[i]] * mobilities[i], most_acceleration);
       if (!winds) continue;
       const Quad gust = bounded((*winds)[rows[i]], most_speed) - velocities[i];
-      const float rate = ball_drag / 2 * std::clamp(airs[rows[i]], 0.0F, 1e6F) * std::numbers::pi_v<float> * radius(i) * radius(i) * length(gust) * mobilities[i];
+      const float rate = ball_drag / 2 * std::clamp(airs[rows[i]], 0.0F, 1e6F) * std::numbers::pi_v<float> *
+                         radius(i) * radius(i) * length(gust) * mobilities[i];
       loads[i] += gust * std::min(rate, 1 / time);
     }
   });
 }
 
 Survey Swarm::survey(Quad up, float floor, bool drifts) const {
-  struct Sums {
-    Span bounds;
-    Quad velocity{}, load{};
-    float count = 0, height = 0, lowest = INFINITY, squares = 0, most = 0, most_of_all = 0;
-  };
   // Against one of them, so that sums of squares keep their digits.
   const Quad frame = drifts ? without_fourth(velocities[size / 2]) : Quad{};
-  std::vector<Sums> all(range_count(size, task_size));
+  std::vector<Tally> all(range_count(size, task_size));
   parallel_for(size, task_size, [&](size_t begin, size_t end) {
-    Sums sums;
+    Tally tally;
     for (size_t i = begin; i < end; ++i) {
       const Quad velocity = velocities[i] - frame;
-      const float height = dot(places[i], up), square = dot(velocity, velocity);
-      sums.bounds.add(places[i]);
-      sums.most_of_all = std::max(sums.most_of_all, square);
+      const float height = dot(places[i], up),
+                  square = std::min(dot(velocity, velocity), most_speed * most_speed);
+      tally.bounds.add(places[i]);
+      tally.most_square = std::max(tally.most_square, square);
       if (height < floor) continue;
-      sums.velocity += velocity;
-      if (!loads.empty()) sums.load += loads[i] - gravity;
-      ++sums.count;
-      sums.height += height;
-      sums.lowest = std::min(sums.lowest, height);
-      sums.squares += square;
-      sums.most = std::max(sums.most, square);
+      tally.velocity += velocity;
+      if (!loads.empty()) tally.load += loads[i] - gravity;
+      tally.sums += Quad{1, height, square, square * square * (square * square)};
+      tally.lowest = std::min(tally.lowest, height);
     }
-    all[begin / task_size] = sums;
+    all[begin / task_size] = tally;
   });
-  Sums whole;
-  for (const Sums& sums : all) {
-    whole.bounds.add(sums.bounds);
-    whole = {whole.bounds, whole.velocity + sums.velocity, whole.load + sums.load, whole.count + sums.count, whole.height + sums.height,
-             std::min(whole.lowest, sums.lowest), whole.squares + sums.squares, std::max(whole.most, sums.most), std::max(whole.most_of_all, sums.most_of_all)};
-  }
-  Survey result{{without_fourth(whole.bounds.low), without_fourth(whole.bounds.high)}, std::sqrt(whole.most_of_all) + length(frame)};
-  if (whole.count == 0) return result;
-  const Quad mean = whole.velocity / whole.count;
-  const float typical = std::sqrt(whole.squares / whole.count), most = std::sqrt(whole.most);
-  result.speed = std::clamp(2 * typical, most / 2, most);
-  result.stir = std::sqrt(std::max(typical * typical - dot(mean, mean), 0.0F));
-  result.weight = length(gravity + whole.load / whole.count);
+  Tally whole;
+  for (const Tally& tally : all) whole.add(tally);
+  Survey result{{without_fourth(whole.bounds.low), without_fourth(whole.bounds.high)},
+                std::sqrt(whole.most_square) + length(frame)};
+  const float count = whole.sums[0];
+  if (count == 0) return result;
+  const Quad means = whole.sums / count, velocity = whole.velocity / count;
+  // The eighth power heeds a jet of one particle in a thousand, but hardly a few drops of spray.
+  result.speed = std::min(1.2F * std::sqrt(std::sqrt(std::sqrt(means[3]))), std::sqrt(whole.most_square));
+  result.stir = std::sqrt(std::max(means[2] - dot(velocity, velocity), 0.0F));
+  result.weight = length(gravity + whole.load / count);
   // A few that lie far apart bear no load.
-  const float depth = std::min(whole.height / whole.count - whole.lowest, whole.count * most_radius) + most_radius;
-  result.head = result.weight * std::max(depth, 0.0F);
+  result.head =
+      result.weight * (std::clamp(means[1] - whole.lowest, 0.0F, count * most_radius) + most_radius);
   return result;
 }
 
@@ -157,40 +188,54 @@ void Swarm::accelerate(size_t begin, size_t end, float time) {
 }
 
 void Swarm::reorder(std::span<const int32_t> order) {
-  const auto permute = [&]<class T>(List<T>& values) {
-    if (values.empty()) return;
-    List<T> sorted(values.size());
-    parallel_for(size, 2 * task_size, [&](size_t begin, size_t end) {
-      for (size_t i = begin; i < end; ++i) sorted[i] = values[order[i]];
+  const auto permute = [&]<class T>(List<T>& values, List<T>& sorted) {
+    parallel_for(size, task_size, [&](size_t begin, size_t end) {
+      const T* from = values.data();
+      T* to = sorted.data();
+      for (size_t i = begin; i < end; ++i) to[i] = from[order[i]];
     });
     std::copy(values.begin() + size, values.end(), sorted.begin() + size);
-    values = std::move(sorted);
+    std::swap(values, sorted);
   };
-  for (List<Quad>* values : {&places, &velocities, &loads}) permute(*values);
-  for (List<float>* values : {&mobilities, &packings, &excesses}) permute(*values);
-  permute(rows);
+  for (List<Quad>* values : {&places, &velocities, &loads}) {
+    if (!values->empty()) permute(*values, spare);
+  }
+  List<float> floats(padded_size());
+  for (List<float>* values : {&mobilities, &packings, &excesses}) permute(*values, floats);
+  floats = {};
+  List<int32_t> ints(size);
+  permute(rows, ints);
 }
 
 void Swarm::store(Attributes& points) const {
-  const auto planes_of = [&](const Builtin& attribute) {
-    Array& array = stored(points, attribute);
-    return std::array{array.edit_plane<float>(0), array.edit_plane<float>(1), array.edit_plane<float>(2)};
-  };
-  const std::array positions = planes_of(builtin::position), lasts = planes_of(last_position), speeds = planes_of(builtin::velocity);
-  float *packed = stored(points, packing).edit_plane<float>(), *excessive = stored(points, excess).edit_plane<float>();
-  // Rows that lie side by side belong to any of the particles, so each task takes whole attributes.
-  parallel_for(3, size > task_size ? 1 : 3, [&](size_t first, size_t last) {
-    for (size_t axis = first; axis < last; ++axis) {
-      for (size_t i = 0; i < size; ++i) {
-        const int32_t row = rows[i];
-        const float place = mobilities[i] > 0 ? places[i][axis] + origin[axis] : positions[axis][row];
-        if (!(std::abs(place) < farthest && std::abs(velocities[i][axis]) < INFINITY))
-          throw Error(fmt::format("{} has been thrown out of all bounds", point_label(points, row)), "look for extreme masses or forces around it");
-        positions[axis][row] = lasts[axis][row] = place;
-        speeds[axis][row] = velocities[i][axis];
+  // Rows that lie side by side belong to any of the particles, so each task takes whole planes.
+  std::vector<std::pair<float*, int>> planes;
+  for (const Builtin* attribute : {&builtin::position, &builtin::velocity, &packing, &excess}) {
+    for (int p = 0; p < plane_count(attribute->type); ++p)
+      planes.emplace_back(stored(points, *attribute).edit_plane<float>(p), p);
+  }
+  parallel_for(planes.size(), size > task_size ? 1 : planes.size(), [&](size_t first, size_t last) {
+    for (size_t number = first; number < last; ++number) {
+      const auto [plane, axis] = planes[number];
+      const auto fill = [&, to = plane](const auto& value) {
+        for (size_t i = 0; i < size; ++i) {
+          const float own = to[rows[i]] = value(i);
+          if (!(std::abs(own) < farthest))
+            throw Error(fmt::format("{} has been thrown out of all bounds", point_label(points, rows[i])),
+                        "look for extreme masses or forces around it");
+        }
+      };
+      if (number < 3) {
+        fill([&, along = axis, to = plane](size_t i) {
+          return mobilities[i] > 0 ? places[i][along] + origin[along] : to[rows[i]];
+        });
+      } else if (number < 6) {
+        fill([&, along = axis](size_t i) {
+          return std::clamp(velocities[i][along], -most_speed, most_speed);
+        });
+      } else {
+        fill([&](size_t i) { return (number == 6 ? packings : excesses)[i]; });
       }
-      for (size_t i = 0; i < size && axis == 0; ++i) packed[rows[i]] = packings[i];
-      for (size_t i = 0; i < size && axis == 1; ++i) excessive[rows[i]] = excesses[i];
     }
   });
 }

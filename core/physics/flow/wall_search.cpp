@@ -6,7 +6,7 @@ namespace scree::matter {
 namespace {
 
 /// The particles that are tested against a piece together.
-constexpr size_t block_size = 32;
+constexpr size_t block_size = 16;
 /// In radii.
 constexpr float flatness = 0.02F, least_distance = 0.02F;
 
@@ -25,32 +25,45 @@ bool enters(const Relief& relief, Quad from, Quad to, float margin) {
   return false;
 }
 
-/// The weights of where the origin passes through a triangle that goes from one place to another, or comes nearer than the
-/// margin to doing so. The triangle counts as a little larger than it is.
-std::optional<Quad> passage(const TriangleCorners& from, const TriangleCorners& to, float margin, float spare) {
-  const auto height_over = [](const TriangleCorners& of) { return dot(normalize(cross(of[1] - of[0], of[2] - of[0])), of[0]); };
+/// The weights of where the origin passes through a triangle that goes from one place to another, or comes
+/// nearer than the margin to doing so. The triangle counts as a little larger than it is.
+std::optional<Quad> passage(const TriangleCorners& from, const TriangleCorners& to, float margin,
+                            float spare) {
+  const auto height_over = [](const TriangleCorners& of) {
+    return dot(normalize(cross(of[1] - of[0], of[2] - of[0])), of[0]);
+  };
   const float first = height_over(from), last = height_over(to) * std::copysign(1.0F, first);
   if (first == 0 || last >= std::min(margin, std::abs(first) * 0.999F)) return std::nullopt;
   const float share = std::min(std::abs(first) / (std::abs(first) - last), 1.0F);
   const auto at = [&](size_t corner) { return from[corner] + (to[corner] - from[corner]) * share; };
   const Quad a = at(0), b = at(1), c = at(2), area = cross(b - a, c - a), normal = normalize(area);
-  const Quad weights{dot(cross(b, c - b), normal), dot(cross(c, a - c), normal), dot(cross(a, b - a), normal)};
-  if (weights[0] < -spare * length(c - b) || weights[1] < -spare * length(a - c) || weights[2] < -spare * length(b - a) || length(area) == 0) return std::nullopt;
+  const Quad weights{dot(cross(b, c - b), normal), dot(cross(c, a - c), normal),
+                     dot(cross(a, b - a), normal)};
+  if (weights[0] < -spare * length(c - b) || weights[1] < -spare * length(a - c) ||
+      weights[2] < -spare * length(b - a) || length(area) == 0)
+    return std::nullopt;
   return weights / length(area);
 }
 
 /// Where the particle would be if it had kept its place by the piece, if its way leads through that.
-std::optional<Quad> stopped_by(const Placement& before, const Placement& now, Quad start, Quad end, float radius) {
+std::optional<Quad> stopped_by(const Placement& before, const Placement& now, Quad start, Quad end,
+                               float radius) {
   const Quad from = before.to_local(start), to = now.to_local(end);
   const float margin = least_distance * radius;
-  if (now.relief->is_solid()) return enters(*now.relief, from, to, margin) ? std::optional(now.to_world(from)) : std::nullopt;
+  if (now.relief->is_solid())
+    return enters(*now.relief, from, to, margin) ? std::optional(now.to_world(from)) : std::nullopt;
   Span way{from, from};
   way.add(to);
   std::optional<Quad> found;
   now.relief->tree.visit(way.widened(margin).box(), [&](int32_t facet) {
-    const std::optional<Quad> weights = found ? std::nullopt : passage(before.corners_of(facet, from), now.corners_of(facet, to), margin, now.deforms() ? radius / 4 : margin / 2);
+    const std::optional<Quad> weights =
+        found ? std::nullopt
+              : passage(before.corners_of(facet, from), now.corners_of(facet, to), margin,
+                        now.deforms() ? radius / 4 : margin / 2);
     if (!weights) return;
-    found = now.to_world(from + (now.deforms() ? blend(now.corners_of(facet, from), *weights) - blend(before.corners_of(facet, from), *weights) : Quad{}));
+    found = now.to_world(from + (now.deforms() ? blend(now.corners_of(facet, from), *weights) -
+                                                     blend(before.corners_of(facet, from), *weights)
+                                               : Quad{}));
   });
   return found;
 }
@@ -61,11 +74,17 @@ std::optional<Quad> stopped_by(const Placement& before, const Placement& now, Qu
 class Walls::Gatherer {
  public:
   Gatherer(Walls& owner, const Obstacles& obstacles, Patch& patch, int substeps, float slack)
-      : owner_(owner), swarm_(owner.swarm_), obstacles_(obstacles), patch_(patch), substeps_(float(substeps)), slack_(slack) {}
+      : owner_(owner),
+        swarm_(owner.swarm_),
+        obstacles_(obstacles),
+        patch_(patch),
+        substeps_(float(substeps)),
+        slack_(slack) {}
 
   void add_block(size_t begin, size_t end) {
     Span bounds;
-    for (size_t i = begin; i < end; ++i) bounds.add(Span{swarm_.places[i], swarm_.places[i]}.widened(reach_of(i)));
+    for (size_t i = begin; i < end; ++i)
+      bounds.add(Span{swarm_.places[i], swarm_.places[i]}.widened(reach_of(i)));
     find_pieces({without_fourth(bounds.low), without_fourth(bounds.high)});
     for (size_t i = begin; i < end; ++i) {
       float clearance = reach_of(i);
@@ -94,23 +113,26 @@ class Walls::Gatherer {
     near_.clear();
     const Quad middle = (bounds.low + bounds.high) / 2;
     const float radius = length(bounds.high - middle);
-    obstacles_.tree.visit(Span{bounds.low + swarm_.origin, bounds.high + swarm_.origin}.box(), [&](int32_t number) {
-      const Placement& placement = owner_.placements_[number];
-      const float travel = obstacles_.pace_of(obstacles_.pieces[number], middle + swarm_.origin, radius) * substeps_;
-      const Quad local = placement.to_local(middle);
-      const Relief& relief = *placement.relief;
-      bool is_near = false;
-      if (relief.is_solid()) {
-        const Quad elevation = relief.elevation(local, relief.planes), normal = placement.axes.to_world(elevation);
-        is_near = elevation[3] < dot(greater(normal, -normal), bounds.high - middle) + travel;
-      } else {
-        const Quad half = bounds.high - middle;
-        const auto along = [&](Quad axis) { return dot(greater(axis, -axis), half); };
-        const Quad own{along(placement.axes.x), along(placement.axes.y), along(placement.axes.z)};
-        is_near = relief.tree.meets(Span{local - own, local + own}.widened(travel).box());
-      }
-      if (is_near) near_.push_back({number, travel});
-    });
+    obstacles_.tree.visit(
+        Span{bounds.low + swarm_.origin, bounds.high + swarm_.origin}.box(), [&](int32_t number) {
+          const Placement& placement = owner_.placements_[number];
+          const float travel =
+              obstacles_.pace_of(obstacles_.pieces[number], middle + swarm_.origin, radius) * substeps_;
+          const Quad local = placement.to_local(middle);
+          const Relief& relief = *placement.relief;
+          bool is_near = false;
+          if (relief.is_solid()) {
+            const Quad elevation = relief.elevation(local, relief.planes),
+                       normal = placement.axes.to_world(elevation);
+            is_near = elevation[3] < dot(greater(normal, -normal), bounds.high - middle) + travel;
+          } else {
+            const Quad half = bounds.high - middle;
+            const auto along = [&](Quad axis) { return dot(greater(axis, -axis), half); };
+            const Quad own{along(placement.axes.x), along(placement.axes.y), along(placement.axes.z)};
+            is_near = relief.tree.meets(Span{local - own, local + own}.widened(travel).box());
+          }
+          if (is_near) near_.push_back({number, travel});
+        });
   }
 
   /// Returns its clearance.
@@ -120,21 +142,29 @@ class Walls::Gatherer {
     found_.clear();
     for (const Near& near : near_) {
       const Placement& placement = owner_.placements_[near.piece];
+      const Quad local = placement.to_local(place),
+                 elevation = placement.relief->is_solid()
+                                 ? placement.relief->elevation(local, placement.relief->planes)
+                                 : Quad{};
+      if (elevation[3] >= reach + near.travel) continue;
       const Obstacle& obstacle = obstacles_.all[obstacles_.pieces[near.piece].obstacle];
       const Mover& mover = obstacles_.movers[obstacle.mover];
-      if (swarm_.mobilities[i] + mover.mobility == 0 || !swarm_.traits.collides(swarm_.rows[i], obstacle.group, obstacle.mask)) continue;
+      if (swarm_.mobilities[i] + mover.mobility == 0 ||
+          !swarm_.traits.collides(swarm_.rows[i], obstacle.group, obstacle.mask))
+        continue;
       // Its way as the piece sees it, and how far from that the piece counts.
       Quad way = swarm_.velocities[i] * owner_.duration_;
-      if (mover.moves && !placement.deforms()) way -= mover.moved_at(place - (mover.origin - swarm_.origin + mover.shift));
+      if (mover.moves && !placement.deforms())
+        way -= mover.moved_at(place - (mover.origin - swarm_.origin + mover.shift));
       way *= substeps_;
       const float margin = margin_of(i) + near.travel * (placement.deforms() ? 1 : 0.2F);
       const int32_t whole = mover.moves ? obstacle.mover : -1;
-      const Quad local = placement.to_local(place);
       float distance = 0;
       if (placement.relief->is_solid()) {
-        const Quad elevation = placement.relief->elevation(local, placement.relief->planes), normal = placement.axes.to_world(elevation);
+        const Quad normal = placement.axes.to_world(elevation);
         distance = elevation[3];
-        if (distance + std::min(dot(normal, way), 0.0F) < margin) found_.push_back({normal, distance, near.piece, whole});
+        if (distance + std::min(dot(normal, way), 0.0F) < margin)
+          found_.push_back({normal, distance, near.piece, whole});
       } else {
         distance = add_facets(placement, near.piece, local, placement.axes.to_local(way), margin, whole);
       }
@@ -146,7 +176,8 @@ class Walls::Gatherer {
   }
 
   /// Returns a distance within which there is none.
-  float add_facets(const Placement& placement, int32_t piece, Quad local, Quad way, float margin, int32_t whole) {
+  float add_facets(const Placement& placement, int32_t piece, Quad local, Quad way, float margin,
+                   int32_t whole) {
     facets_.clear();
     const float half = length(way) / 2;
     const Quad middle = local + way / 2;
@@ -156,7 +187,8 @@ class Walls::Gatherer {
       return dot(gap, gap) <= (margin + half) * (margin + half);
     };
     placement.relief->tree.visit_where(is_near, [&](int32_t facet) {
-      const std::optional<Nearest> nearest = nearest_on(placement.corners_of(facet, local), margin + 2 * half, facet);
+      const std::optional<Nearest> nearest =
+          nearest_on(placement.corners_of(facet, local), margin + 2 * half, facet);
       if (!nearest || nearest->distance + std::min(dot(nearest->normal, way), 0.0F) > margin) return;
       facets_.push_back(*nearest);
       least = std::min(least, nearest->distance);
@@ -165,11 +197,13 @@ class Walls::Gatherer {
     });
     keep_distinct(facets_, flatness * swarm_.least_radius);
     for (const Nearest& nearest : facets_) {
-      Nearest& own = found_.emplace_back(Nearest{placement.axes.to_world(nearest.normal), nearest.distance, piece, whole});
+      Nearest& own = found_.emplace_back(
+          Nearest{placement.axes.to_world(nearest.normal), nearest.distance, piece, whole});
       if (!placement.deforms()) continue;
       // Its drift rides in the corners, and it hides nothing more.
       const Corners points = placement.relief->facets[nearest.source].points;
-      for (size_t corner = 0; corner < 3; ++corner) own.corners[0] += obstacles_.drift_of(*placement.relief, points[corner]) * nearest.weights[corner];
+      for (size_t corner = 0; corner < 3; ++corner)
+        own.corners[0] += obstacles_.drift_of(*placement.relief, points[corner]) * nearest.weights[corner];
       own.whole = -1 - int32_t(found_.size());
     }
     return least;
@@ -177,13 +211,17 @@ class Walls::Gatherer {
 
   /// A liquid does not slip at the wall, half a spacing from the particles that touch it.
   float viscous_drag_of(size_t i) const {
-    const float spacing = 2 * swarm_.radius(i), own = std::min(swarm_.traits.viscosities[swarm_.rows[i]], 1e9F) * spacing * swarm_.mobilities[i];
-    return std::min(2 * (own + owner_.wetting_.least_viscosity / (spacing * spacing)) * owner_.duration_, 1e6F);
+    const float spacing = 2 * swarm_.radius(i),
+                own = std::min(swarm_.traits.viscosities[swarm_.rows[i]], 1e9F) * spacing *
+                      swarm_.mobilities[i];
+    return std::min(2 * (own + owner_.wetting_.least_viscosity / (spacing * spacing)) * owner_.duration_,
+                    1e6F);
   }
 
   void add_walls(size_t i) {
     Touch touch{int32_t(i), uint32_t(patch_.walls.size()), uint32_t(std::min<size_t>(found_.size(), 6))};
-    const float friction = swarm_.traits.frictions[swarm_.rows[i]], drag = owner_.wetting_.is_wet ? viscous_drag_of(i) : 0;
+    const float friction = swarm_.traits.frictions[swarm_.rows[i]],
+                drag = owner_.wetting_.is_wet ? viscous_drag_of(i) : 0;
     for (const bool gives_way : {true, false}) {
       for (size_t k = 0; k < touch.count; ++k) {
         const Nearest& nearest = found_[k];
@@ -192,11 +230,15 @@ class Walls::Gatherer {
         const Mover& mover = obstacles_.movers[obstacle.mover];
         if ((mover.mobility > 0) != gives_way) continue;
         float weight = 1;
-        for (size_t before = 0; before < k; ++before) weight = std::min(weight, 1 - dot(found_[before].normal, nearest.normal));
+        for (size_t before = 0; before < k; ++before)
+          weight = std::min(weight, 1 - dot(found_[before].normal, nearest.normal));
         const bool deforms = owner_.placements_[nearest.source].deforms();
-        patch_.walls.push_back({with_fourth(nearest.normal, dot(nearest.normal, swarm_.places[i]) - nearest.distance + swarm_.radius(i)),
-                                nearest.corners[0], mover.moves && !deforms ? obstacle.mover : -1, obstacle.feels ? reaction_for(number) : -1,
-                                std::min(friction_between(friction, obstacle.friction), 1e3F), weight, friction * obstacle.friction > 0 ? drag : 0});
+        patch_.walls.push_back({with_fourth(nearest.normal, dot(nearest.normal, swarm_.places[i]) -
+                                                                nearest.distance + swarm_.radius(i)),
+                                nearest.corners[0], mover.moves && !deforms ? obstacle.mover : -1,
+                                obstacle.feels ? reaction_for(number) : -1,
+                                std::min(friction_between(friction, obstacle.friction), 1e3F), weight,
+                                friction * obstacle.friction > 0 ? drag : 0});
         touch.moves = touch.moves || mover.moves || deforms;
         touch.is_felt = touch.is_felt || obstacle.feels;
       }
@@ -234,7 +276,8 @@ void Walls::gather(const Obstacles& obstacles, Wetting wetting, float duration, 
     patch.walls.clear();
     patch.reactions.clear();
     Gatherer gatherer(*this, obstacles, patch, substeps, slack);
-    for (size_t first = begin; first < end && !placements_.empty(); first += block_size) gatherer.add_block(first, std::min(first + block_size, end));
+    for (size_t first = begin; first < end && !placements_.empty(); first += block_size)
+      gatherer.add_block(first, std::min(first + block_size, end));
   });
   is_felt_ = false;
   free_speed_ = 0;
@@ -248,27 +291,31 @@ void Walls::gather(const Obstacles& obstacles, Wetting wetting, float duration, 
 }
 
 void Walls::guard(const Obstacles& obstacles, float jump) {
-  if (starts_.empty()) return;
+  const List<Quad> starts = std::exchange(starts_, {});
+  if (starts.empty()) return;
   std::vector<Placement> now;
   for (const Piece& piece : obstacles.pieces) now.emplace_back(obstacles, piece, swarm_.origin);
   const auto stop = [&](size_t i, int32_t piece) {
     const Obstacle& obstacle = obstacles.all[obstacles.pieces[piece].obstacle];
     const Mover& mover = obstacles.movers[obstacle.mover];
-    const std::optional<Quad> place = stopped_by(placements_[piece], now[piece], starts_[i], swarm_.places[i], swarm_.radius(i));
+    const std::optional<Quad> place =
+        stopped_by(placements_[piece], now[piece], starts[i], swarm_.places[i], swarm_.radius(i));
     if (!place || !swarm_.traits.collides(swarm_.rows[i], obstacle.group, obstacle.mask)) return false;
-    const Quad move = now[piece].deforms() ? (*place - starts_[i]) / float(std::max(obstacles.done - gathered_at_, 1)) : mover.moved_at(*place - (mover.origin - swarm_.origin + mover.shift));
+    const Quad move = now[piece].deforms()
+                          ? (*place - starts[i]) / float(std::max(obstacles.done - gathered_at_, 1))
+                          : mover.moved_at(*place - (mover.origin - swarm_.origin + mover.shift));
     swarm_.places[i] = with_fourth(*place, swarm_.radius(i));
     swarm_.velocities[i] = with_fourth(move / duration_, swarm_.velocities[i][3]);
     return true;
   };
   swarm_.for_each_chunk([&](size_t /*chunk*/, size_t begin, size_t end) {
     for (size_t i = begin; i < end; ++i) {
-      const Quad way = swarm_.places[i] - starts_[i];
-      const float clearance = starts_[i][3] - jump - 0.1F * swarm_.radius(i);
+      const Quad way = swarm_.places[i] - starts[i];
+      const float clearance = starts[i][3] - jump - 0.1F * swarm_.radius(i);
       if ((clearance > 0 && dot(way, way) < clearance * clearance) || swarm_.mobilities[i] == 0) continue;
       // Where one body puts it into another, that which cannot give way has the last word.
       for (bool is_first = true, again = true; std::exchange(again, false); is_first = false) {
-        Span bounds{starts_[i] + swarm_.origin, starts_[i] + swarm_.origin};
+        Span bounds{starts[i] + swarm_.origin, starts[i] + swarm_.origin};
         bounds.add(swarm_.places[i] + swarm_.origin);
         obstacles.tree.visit(bounds.widened(jump + swarm_.radius(i)).box(), [&](int32_t piece) {
           const bool gives_way = obstacles.mover_of(obstacles.pieces[piece].obstacle).mobility > 0;

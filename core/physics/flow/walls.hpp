@@ -1,7 +1,8 @@
 // The bodies as the particles of a swarm meet them.
 //
-// For a few substeps, each particle has a few planes that move with the bodies. Planes can miss something, so afterwards
-// the way that each has gone is tested against the true shapes, and one that has got through is put back.
+// For a few substeps, each particle has a few planes that move with the bodies. Planes can miss something, so
+// afterwards the way that each has gone is tested against the true shapes, and one that has got through is
+// put back.
 #pragma once
 
 #include "core/physics/flow/placement.hpp"
@@ -23,7 +24,8 @@ class Walls {
 
   /// Finds the planes for that many substeps. `slack` is how far a particle may go that is now at rest.
   void gather(const Obstacles& obstacles, Wetting wetting, float duration, int substeps, float slack);
-  /// Puts back what has passed into or through a body since then. A body may be `jump` from where it was foreseen.
+  /// Puts back what has passed into or through a body since then. A body may be `jump` from where it was
+  /// foreseen.
   void guard(const Obstacles& obstacles, float jump);
 
   // For a liquid, in each substep and for each chunk.
@@ -52,9 +54,9 @@ class Walls {
     /// -1 unless it moves with one, and unless its body feels it. The second is among the patch's.
     int32_t mover, reaction;
     float friction;
-    /// For a liquid: how much it counts beside the others, how fast its packing grows towards the wall, and how far the
-    /// pressure pushes it off.
-    /// The viscous drag is the share of its sliding that a particle which touches would lose in a substep.
+    /// For a liquid: how much it counts beside the others, how fast its packing grows towards the wall, and
+    /// how far the pressure pushes it off. The viscous drag is the share of its sliding that a particle which
+    /// touches would lose in a substep.
     float weight, viscous_drag, slope = 0, push = 0;
   };
   /// A particle and its walls. Those that can give way come first.
@@ -82,7 +84,8 @@ class Walls {
   // As at the last gathering.
   int gathered_at_ = 0;
   std::vector<Placement> placements_;
-  /// Each particle's place, and how far it can go from there without meeting a body. It is empty if there is none.
+  /// Each particle's place, and how far it can go from there without meeting a body. It is empty if there is
+  /// none, and once guarded.
   List<Quad> starts_;
 };
 
