@@ -91,7 +91,8 @@ def test_a_stale_bake_is_replaced_only_when_asked(scree):
 @pytest.mark.parametrize("graph", EXAMPLES, ids=lambda path: path.stem)
 def test_an_example_resumes_and_reads_back_the_same(scree, graph):
     # The statue and the building resume in mid-collapse, and the net before it tears.
-    last = {"dam_break": 3, "statue": 20, "demolition": 60, "net": 40, "tablecloth": 6}.get(graph.stem, 16)
+    last = {"dam_break": 3, "statue": 20, "demolition": 60, "net": 40, "tablecloth": 6, "hourglass": 8,
+            "honey": 8}.get(graph.stem, 16)
     scree("run", graph, "--bake", "bake", "--frame", last // 2)
     expected = scree.outputs(graph, "--frame", last)
     for _ in ("resumed", "read"):

@@ -10,7 +10,8 @@ ROOT = Path(__file__).resolve().parents[2]
 GRAPHS = sorted([*ROOT.glob("graphs/examples/*.yaml"), *ROOT.glob("graphs/tools/*.yaml")])
 PAGES = sorted([ROOT / "README.md", *ROOT.glob("docs/*.md")])
 # Enough for things to meet, and fewer for the largest.
-FRAMES = {"dam_break": 3, "jellies": 16, "tablecloth": 6}
+FRAMES = {"dam_break": 3, "jellies": 16, "tablecloth": 6, "hourglass": 8, "honey": 8, "wave": 14,
+          "water_wheel": 16}
 # The reader's own files that the manual's commands name, and what they are made from here.
 STAND_INS = {"rocks.glb": "props.obj", "level.glb": "yard.obj", "valley.obj": "valley.obj",
              "bolts.obj": "parts.obj", "bin.obj": "valley.obj", "scan.ply": "noisy_scan.ply"}

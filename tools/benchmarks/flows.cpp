@@ -187,7 +187,7 @@ class Sand final : public Workload {
   Setup setup_;
   Array start_;
   Heap own_, other_;
-  double stiffness_ = 1e4;
+  double stiffness_ = 4e3;
 };
 
 /// Both sides are 25 particles deep, so they take the same substeps.

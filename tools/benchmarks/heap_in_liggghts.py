@@ -6,7 +6,7 @@ from pathlib import Path
 # `fix nve` does not turn the grains. Their friction is that which Scree gives its grains for a slope of 0.6.
 SCRIPT = """atom_style granular
 atom_modify map array sort 200 0.04
-boundary f f f
+boundary s s s
 newton off
 communicate single vel yes
 units si

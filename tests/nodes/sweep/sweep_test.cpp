@@ -34,7 +34,7 @@ nodes:
   lines: {type: points_to_curves, points: $grid, by: index // 11}
   sheet: {type: cloth, mesh: {type: grid_mesh, columns: 2}}
   jelly: {type: soft_body, mesh: $box, spacing: 1}
-  stuff: {type: join_geometry, geometry: [$sheet, $jelly, {type: rope, curves: $ring}]}
+  stuff: {type: join_geometry, geometry: [$sheet, $jelly, {type: rope, curves: $ring}, {type: liquid, points: $grid, spacing: 0.4}, {type: grains, points: $grid}]}
   lump: {type: mesh_to_sdf, mesh: $box, voxel_size: 0.25}
 )";
 
