@@ -1,5 +1,5 @@
-// The surface is where the particles' smoothed volume is half of what it is within, which keeps that volume. Particles with few
-// neighbors count for more, so that a drop, a thread and a sheet keep theirs too.
+// The surface is where the particles' smoothed volume is half of what it is within, which keeps that volume.
+// Particles with few neighbors count for more, so that a drop, a thread and a sheet keep theirs too.
 #include "core/sdf/liquid_surface.hpp"
 
 #include <map>
@@ -54,8 +54,9 @@ List<Drop> drops_of(const Array& places, const Array& radii, float most_radius) 
         const Place own = axes.place_of(i);
         const float size = reach * radii.view<float>()[sorted.order.ints()[i]];
         float sum = is_crowd ? 1 / peak : 0;
-        for (const int32_t other : is_crowd ? std::span<int32_t>() : candidates.within(axes, i, -1)) sum += kernel(axes.squared_distance(other, own) / (size * size));
-        drops[i] = {{own[0], own[1], own[2]}, size, std::max(peak, 0.6F / sum)};
+        for (const int32_t other : is_crowd ? std::span<int32_t>() : candidates.within(axes, i, -1))
+          sum += kernel(axes.squared_distance(other, own) / (size * size));
+        drops[i] = {{own[0], own[1], own[2]}, size, std::max(peak, (0.58F + 0.09F / sum) / sum)};
       }
     });
   });
@@ -96,10 +97,13 @@ void splat(const Drop& drop, float voxel_size, Block& block) {
   const auto squares_along = [&](int axis, float middle) {
     std::array<float, Block::side> squares{};
     const auto first = float((block.origin[axis] * double(voxel_size) - middle) / drop.reach);
-    for (int i = 0; i < Block::side; ++i) squares[i] = (first + float(i) * voxel_size / drop.reach) * (first + float(i) * voxel_size / drop.reach);
+    for (int i = 0; i < Block::side; ++i)
+      squares[i] =
+          (first + float(i) * voxel_size / drop.reach) * (first + float(i) * voxel_size / drop.reach);
     return squares;
   };
-  const std::array xs = squares_along(0, drop.place.x), ys = squares_along(1, drop.place.y), zs = squares_along(2, drop.place.z);
+  const std::array xs = squares_along(0, drop.place.x), ys = squares_along(1, drop.place.y),
+                   zs = squares_along(2, drop.place.z);
   const float least = std::ranges::min(zs), weight = drop.weight;
   for (int x = 0; x < Block::side; ++x) {
     for (int y = 0; y < Block::side && xs[x] + least < 1; ++y) {
@@ -123,12 +127,16 @@ SdfPtr field_of(const List<Drop>& drops, float voxel_size) {
       for (float& value : block.values) value = std::max(1 - 2 * value, -1.0F) * sdf::band * voxel_size;
     }
   });
-  return sdf::make(voxel_size, [&](sdf::Stop) { return sdf::library().of_blocks({blocks.data(), blocks.size()}, voxel_size); });
+  return sdf::make(voxel_size, [&](sdf::Stop) {
+    return sdf::library().of_blocks({blocks.data(), blocks.size()}, voxel_size);
+  });
 }
 
 void blend_attributes(const Attributes& particles, const Array& places, float most_radius, Component& mesh) {
   const Cloud queries{{read(mesh.points(), builtin::position)}};
-  const auto near = find_neighbors({{places}}, &queries, {.radius = reach * most_radius, .max_collisions = blended, .sort = false}).neighbors;
+  const auto near = find_neighbors({{places}}, &queries,
+                                   {.radius = reach * most_radius, .max_collisions = blended, .sort = false})
+                        .neighbors;
   std::vector<int32_t> indices(queries.size() * blended);
   std::vector<float> weights(indices.size());
   parallel_for(queries.size(), 4096, [&](size_t begin, size_t end) {
@@ -136,7 +144,8 @@ void blend_attributes(const Attributes& particles, const Array& places, float mo
       const std::span<float> own = std::span(weights).subspan(point * blended, blended);
       float sum = 0;
       for (size_t k = 0; const int32_t particle : near->row(point)) {
-        const Vector way = (places.view<Vector>()[particle] - queries.coordinates[0].view<Vector>()[point]) / most_radius;
+        const Vector way =
+            (places.view<Vector>()[particle] - queries.coordinates[0].view<Vector>()[point]) / most_radius;
         indices[point * blended + k] = particle;
         sum += own[k++] = 1 / ((1 + dot(way, way)) * (1 + dot(way, way)));
       }
@@ -145,8 +154,10 @@ void blend_attributes(const Attributes& particles, const Array& places, float mo
     }
   });
   for (const auto& [name, array] : particles) {
-    if (std::ranges::none_of(std::array{&builtin::position, &builtin::id, &builtin::radius, &builtin::mass}, [&, own = name](const Builtin* skipped) { return skipped->name == own; }))
-      mesh.points().set(name, propagate(name, array, {.indices = indices, .weights = weights, .width = blended}));
+    if (std::ranges::none_of(std::array{&builtin::position, &builtin::id, &builtin::radius, &builtin::mass},
+                             [&, own = name](const Builtin* skipped) { return skipped->name == own; }))
+      mesh.points().set(name,
+                        propagate(name, array, {.indices = indices, .weights = weights, .width = blended}));
   }
 }
 
@@ -162,17 +173,21 @@ Component liquid_surface(const Attributes& particles, std::optional<float> voxel
   double volume = 0;
   for (size_t i = 0; i < radii.size(); ++i) {
     const float radius = radii.view<float>()[i];
-    if (!(radius > 0 && radius < 1e9F)) fail("the radius of particle {} is {:g}, and must be above zero and below 1e+09", i, radius);
+    if (!(radius > 0 && radius < 1e9F))
+      fail("the radius of particle {} is {:g}, and must be above zero and below 1e+09", i, radius);
     least = std::min(least, radius);
     most = std::max(most, radius);
     volume += 8.0 * radius * radius * radius;
     extent.add(places.view<Vector>()[i], reach * radius);
   }
   const float size = voxel_size.value_or(std::max(least, 1e-4F));
-  sdf::require_room(std::max(volume, std::pow(2.0 * reach * most, 3)) / std::pow(double(size) * Block::side, 3), extent, size);
+  sdf::require_room(
+      std::max(volume, std::pow(2.0 * reach * most, 3)) / std::pow(double(size) * Block::side, 3), extent,
+      size);
   Component mesh = sdf_to_mesh(field_of(drops_of(places, radii, most), size));
   if (mesh.points().size() == 0) {
-    warn("the liquid has fallen between the voxels", fmt::format("make `voxel_size` {:g} or less", 2 * least));
+    warn("the liquid has fallen between the voxels",
+         fmt::format("make `voxel_size` {:g} or less", 2 * least));
     return mesh;
   }
   blend_attributes(particles, places, most, mesh);

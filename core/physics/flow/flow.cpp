@@ -189,7 +189,7 @@ void Flow::look_round(Obstacles& obstacles) {
 }
 
 void Flow::advance(Obstacles& obstacles) {
-  constexpr int most_rounds = 4;
+  constexpr int most_rounds = 6;
   if (obstacles.done == next_look_) look_round(obstacles);
   for (Member& member : members_)
     member.medium->accelerate(member.walls, std::min(member.rate, 1 / duration_), duration_,
@@ -203,8 +203,6 @@ void Flow::advance(Obstacles& obstacles) {
   for (Member& member : members_) member.walls.move(obstacles, *reactions_);
   reactions_->settle();
 }
-
-void Flow::end() { reactions_->close(); }
 
 void Flow::catch_up(Obstacles& obstacles, const Coupling& coupling) {
   const float jump = obstacles.catch_up(coupling);

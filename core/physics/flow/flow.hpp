@@ -1,4 +1,5 @@
-// Moves the grains and the liquid over one step. It is made anew for each, from the attributes and the Recollections.
+// Moves the grains and the liquid over one step. It is made anew for each, from the attributes and the
+// Recollections.
 #pragma once
 
 #include <deque>
@@ -11,7 +12,8 @@ namespace scree::matter {
 class Flow {
  public:
   /// With `is_disturbed`, the graph has put some of the particles or of the bodies where they are.
-  Flow(const Attributes& points, std::span<const int32_t> rows, Recollections recollections, const physics::Step& step, bool is_disturbed);
+  Flow(const Attributes& points, std::span<const int32_t> rows, Recollections recollections,
+       const physics::Step& step, bool is_disturbed);
   Flow(const Flow&) = delete;
   Flow& operator=(const Flow&) = delete;
 
@@ -25,7 +27,6 @@ class Flow {
   void begin(const physics::Step& step, Obstacles& obstacles, std::optional<Cloths> cloths);
   /// For each of those.
   void advance(Obstacles& obstacles);
-  void end();
   /// After the engine has moved the bodies.
   void catch_up(Obstacles& obstacles, const Coupling& coupling);
 
@@ -34,7 +35,8 @@ class Flow {
 
  private:
   struct Member {
-    Member(const Attributes& points, const Traits& traits, std::span<const int32_t> rows, Quad origin, const physics::Step& step)
+    Member(const Attributes& points, const Traits& traits, std::span<const int32_t> rows, Quad origin,
+           const physics::Step& step)
         : swarm(points, traits, rows, origin, step), walls(swarm) {}
 
     Swarm swarm;

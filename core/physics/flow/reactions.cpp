@@ -40,18 +40,23 @@ float energy_of(const Mover& mover, Quad move, Quad turn) {
 
 // A bucket that stands on the floor is not there to be pushed down, but a mover knows only the force that
 // last held it up. So that force is made to grow as it sinks, and to fall as it rises, the more firmly the
-// more it bears.
+// more it bears. While it stands still, the same keeps it from sliding and rocking, as far as friction surely
+// would.
 Reactions::Reactions(Obstacles& obstacles, Quad gravity, float duration)
     : obstacles_(obstacles), duration_(duration), accounts_(obstacles.movers.size()) {
+  constexpr float still_speed = 0.05F;
   for (size_t i = 0; i < accounts_.size(); ++i) {
     const Mover& mover = obstacles.movers[i];
     if (mover.mobility == 0 || dot(mover.acceleration, gravity) >= 0) continue;
-    accounts_[i].support = normalize(gravity);
-    accounts_[i].first_sinking = std::max(dot(mover.move, accounts_[i].support), 0.0F);
-    accounts_[i].least_hold =
-        mover.given.mass * dot(mover.acceleration - gravity, accounts_[i].support) * duration * duration;
-    accounts_[i].held_mass =
+    Footing& footing = accounts_[i].footing = {normalize(gravity), mover.move, mover.turn};
+    footing.firmness =
         -4 * mover.given.mass * dot(mover.acceleration, gravity) / std::max(dot(gravity, gravity), 1.0F);
+    footing.grip =
+        footing.firmness * std::max(1 - std::sqrt(energy_of(mover, mover.move, mover.turn) * mover.mobility) /
+                                            (still_speed * duration),
+                                    0.0F);
+    footing.least_hold =
+        mover.given.mass * dot(mover.acceleration - gravity, footing.down) * duration * duration;
   }
 }
 
@@ -71,16 +76,33 @@ void Reactions::take(std::span<Reaction> reactions) {
 }
 
 float Reactions::hold_of(size_t mover) const {
-  const Account& account = accounts_[mover];
-  return account.held_mass * (dot(account.support, obstacles_.movers[mover].move) - account.first_sinking);
+  const Footing& footing = accounts_[mover].footing;
+  return footing.firmness * dot(footing.down, obstacles_.movers[mover].move - footing.first_move);
+}
+
+float Reactions::grip_of(size_t number) const {
+  constexpr float least_friction = 0.2F;
+  const Footing& footing = accounts_[number].footing;
+  const Mover& mover = obstacles_.movers[number];
+  const Quad gain = mover.move - footing.first_move;
+  const float slip = std::sqrt(
+      energy_of(mover, gain - footing.down * dot(gain, footing.down), mover.turn - footing.first_turn) *
+      mover.mobility);
+  return std::min(footing.grip, least_friction * std::max(hold_of(number) - footing.least_hold, 0.0F) /
+                                    std::max(slip, 1e-20F));
 }
 
 std::array<Quad, 2> Reactions::balance_of(size_t number) const {
   const Account& account = accounts_[number];
+  const Footing& footing = account.footing;
   const Mover& mover = obstacles_.movers[number];
-  const Quad held = account.support * std::max(hold_of(number), account.least_hold);
+  const float grip = grip_of(number);
+  const Quad gain = mover.move - footing.first_move;
+  const Quad held = footing.down * std::max(hold_of(number), footing.least_hold) +
+                    (gain - footing.down * dot(gain, footing.down)) * grip;
   return {account.sum.impulse + account.owed - account.move * mover.given.mass - held,
-          account.sum.turning_impulse + account.turning_owed - momentum_of(mover, account.turn)};
+          account.sum.turning_impulse + account.turning_owed -
+              momentum_of(mover, account.turn + (mover.turn - footing.first_turn) * (grip * mover.mobility))};
 }
 
 bool Reactions::give_way() {
@@ -89,15 +111,18 @@ bool Reactions::give_way() {
     Account& account = accounts_[i];
     Mover& mover = obstacles_.movers[i];
     if (mover.mobility > 0 && account.sum.obstacle >= 0) {
+      const Footing& footing = account.footing;
+      const float grip = grip_of(i);
       const Matrix stiffness = stiffness_of(account.sum);
       const auto [impulse, turning_impulse] = balance_of(i);
-      const bool is_held = hold_of(i) > account.least_hold;
+      const bool is_held = hold_of(i) > footing.least_hold;
       Matrix mass = Matrix::Zero();
-      mass.topLeftCorner<3, 3>() =
-          Eigen::Matrix3d::Identity() * mover.given.mass +
-          precise(account.support) * precise(account.support).transpose() * (is_held ? account.held_mass : 0);
-      mass.bottomRightCorner<3, 3>() = from_rows(
-          {momentum_of(mover, Quad{1}), momentum_of(mover, Quad{0, 1}), momentum_of(mover, Quad{0, 0, 1})});
+      mass.topLeftCorner<3, 3>() = Eigen::Matrix3d::Identity() * (mover.given.mass + grip) +
+                                   precise(footing.down) * precise(footing.down).transpose() *
+                                       ((is_held ? footing.firmness : 0) - grip);
+      mass.bottomRightCorner<3, 3>() = from_rows({momentum_of(mover, Quad{1}), momentum_of(mover, Quad{0, 1}),
+                                                  momentum_of(mover, Quad{0, 0, 1})}) *
+                                       (1 + grip * mover.mobility);
       Eigen::Matrix<double, 6, 1> step;
       step << precise(impulse), precise(turning_impulse);
       step = Eigen::LDLT<Matrix, Eigen::Upper>(mass + stiffness).solve(step).eval();
@@ -108,7 +133,7 @@ bool Reactions::give_way() {
       account.move += move;
       account.turn += turn;
       const double lightness = (stiffness.diagonal().array() / mass.diagonal().array()).maxCoeff();
-      is_done = is_done && is_held == (hold_of(i) > account.least_hold) &&
+      is_done = is_done && is_held == (hold_of(i) > footing.least_hold) &&
                 lightness * lightness * energy_of(mover, move, turn) <=
                     0.25 * energy_of(mover, account.move, account.turn);
     }
@@ -137,20 +162,11 @@ void Reactions::settle() {
       const float share = size > most ? std::sqrt(most / size) : 1;
       account.owed = owed * share;
       account.turning_owed = turning_owed * share;
-      account.last_obstacle = account.sum.obstacle;
-      obstacles_.all[account.last_obstacle].impulse -= owed - account.owed;
-      obstacles_.all[account.last_obstacle].turning_impulse -= turning_owed - account.turning_owed;
+      obstacles_.all[account.sum.obstacle].impulse -= owed - account.owed;
+      obstacles_.all[account.sum.obstacle].turning_impulse -= turning_owed - account.turning_owed;
     }
     account.sum = {};
     account.move = account.turn = Quad{};
-  }
-}
-
-void Reactions::close() {
-  for (const Account& account : accounts_) {
-    if (account.last_obstacle < 0) continue;
-    obstacles_.all[account.last_obstacle].impulse -= account.owed;
-    obstacles_.all[account.last_obstacle].turning_impulse -= account.turning_owed;
   }
 }
 

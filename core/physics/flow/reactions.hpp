@@ -51,25 +51,27 @@ class Reactions {
   }
   /// Ends a substep, with what was taken since the last round.
   void settle();
-  /// At the end of the world's substep, which drops what is still owed.
-  void close();
 
  private:
+  /// How something holds a body up.
+  struct Footing {
+    Quad down{}, first_move{}, first_turn{};
+    /// The impulse for each unit that it moves beyond the first move: down, and in any other way.
+    float firmness = 0, grip = 0;
+    /// Negative: what takes all of the hold away.
+    float least_hold = 0;
+  };
   struct Account {
     Reaction sum;
     Quad move{}, turn{};
     /// What it has been given and has not yet moved by.
     Quad owed{}, turning_owed{};
-    /// The direction of what holds it up, its first move that way, and the impulse for each unit that it
-    /// moves beyond that.
-    Quad support{};
-    float first_sinking = 0, held_mass = 0;
-    /// Negative: what takes all that hold away.
-    float least_hold = 0;
-    int32_t last_obstacle = -1;
+    Footing footing;
   };
   /// How much more it is held up than was foreseen.
   float hold_of(size_t mover) const;
+  /// The footing's grip, or less where it slips.
+  float grip_of(size_t mover) const;
   /// What it has been given, less what its moves take.
   std::array<Quad, 2> balance_of(size_t mover) const;
 

@@ -148,7 +148,9 @@ class MatterSolver final : public physics::Solver {
     const auto is_held = [&](int32_t row) { return !things_.flows(row); };
     std::ranges::copy_if(rows, std::back_inserter(held), is_held);
     std::erase_if(rows, is_held);
-    if (!rows.empty()) flow_.emplace(matter_->points(), rows, std::move(state_.swarms), step, rest_->was_moved() || coupling_->was_rearranged());
+    if (!rows.empty())
+      flow_.emplace(matter_->points(), rows, std::move(state_.swarms), step,
+                    rest_->was_moved() || coupling_->was_rearranged());
     simulate(std::move(held));
   }
 
@@ -171,7 +173,8 @@ class MatterSolver final : public physics::Solver {
 
   Obstacles& find_obstacles(const Step& step) {
     std::vector<BodySlot> held;
-    for (const Tie& tie : has_fabric_ ? simulation_->ties() : std::span<const Tie>()) held.push_back(coupling_->bodies().rows().slots()[tie.body]);
+    for (const Tie& tie : has_fabric_ ? simulation_->ties() : std::span<const Tie>())
+      held.push_back(coupling_->bodies().rows().slots()[tie.body]);
     std::ranges::sort(held);
     const auto find = [&](float speed) -> Obstacles& {
       std::vector<Box> regions = has_fabric_ ? simulation_->regions(step, speed) : std::vector<Box>();
@@ -187,11 +190,14 @@ class MatterSolver final : public physics::Solver {
     Obstacles& obstacles = find_obstacles(step);
     Simulation* fabric = has_fabric_ ? simulation_.get() : nullptr;
     int substeps = flow_ ? flow_->plan(step, obstacles, has_fabric_) : 1;
-    if (fabric != nullptr) substeps = std::max(substeps, fabric->substeps(step, obstacles.movable_mass() + (flow_ ? flow_->mass() : 0)));
+    if (fabric != nullptr)
+      substeps =
+          std::max(substeps, fabric->substeps(step, obstacles.movable_mass() + (flow_ ? flow_->mass() : 0)));
     obstacles.begin(substeps);
     try {
       if (fabric != nullptr) fabric->begin(step, coupling_->bodies(), obstacles);
-      if (flow_) flow_->begin(step, obstacles, fabric != nullptr ? std::optional(fabric->cloths()) : std::nullopt);
+      if (flow_)
+        flow_->begin(step, obstacles, fabric != nullptr ? std::optional(fabric->cloths()) : std::nullopt);
       while (obstacles.done < substeps) {
         obstacles.predict();
         if (fabric != nullptr) fabric->deform();
@@ -199,7 +205,6 @@ class MatterSolver final : public physics::Solver {
         if (fabric != nullptr) fabric->collide(obstacles);
         obstacles.advance();
       }
-      if (flow_) flow_->end();
       const Damage damage = fabric != nullptr ? fabric->end(step) : Damage();
       obstacles.end(*coupling_);
       if (!damage.is_none()) suffer(damage);

@@ -65,15 +65,17 @@ TEST_P(Grains, AnHourglassRunsAtASteadyRate) {
       "grid_mesh, columns: 32, rows: 2}, values: {position: "
       "'euler(0, 0, 360 * position.x) * vec(if(position.y < -0.1, 0.04, 0.11), 0, if(position.y > 0.1, 2, "
       "0))'}}}");
+  const std::string drained =
+      "{type: delete, geometry: $now, component: matter, selection: position.z < -0.05}";
   std::string graph =
       fmt::format("world: {{type: physics_world, bodies: [{}, {}]}}\n", glass, sand({12, 12, 110}, 0.005F)) +
-      go_on("t0", "$world", 0.8);
+      go_on("t0", "$world", 0.8, drained);
   for (int i = 1; i <= 4; ++i)
     graph += fmt::format("s{0}: {{type: snapshot, geometry: $t{0}}}\n", i - 1) +
-             go_on(fmt::format("t{}", i), fmt::format("$t{}", i - 1), 0.6);
+             go_on(fmt::format("t{}", i), fmt::format("$t{}", i - 1), 0.6, drained);
   play(graph + "s4: $t4\n", "s0 s1 s2 s3 s4");
   const auto fallen = [&](int i) {
-    return float(count_where([](Vector place) { return place.z < 0; }, fmt::format("s{}", i)));
+    return -float(count_where([](Vector place) { return place.z > 0; }, fmt::format("s{}", i)));
   };
   const float each = (fallen(4) - fallen(0)) / 4;
   for (int i = 0; i < 4; ++i) EXPECT_NEAR(fallen(i + 1) - fallen(i), each, 0.1 * each) << i;

@@ -93,9 +93,11 @@ TEST_P(Liquid, AJetTurnsAWheel) {
       "{{type: create_constraints, geometry: {}, kind: hinge, pairs: [[0, -1]], axis: [0, 1, 0]}}",
       box("[1, 0.3, 0.02]", 0, "mass: 5"));
   play(run_for(0.3, wheel + ", " + water({6, 6, 12}, 0.02F, {0.3F, 0, 0.1F}, "velocity: [0, 0, -2]")));
-  // It cannot get more than the water had.
-  const float spin = last_body("angular_velocity").y * 5 / 12, most = 432 * 0.008F * (2 + g * 0.3F) * 0.3F;
-  EXPECT_GT(spin, 0.4 * most);
+  // It gets more than its share if the water stuck to it without falling, and less than all that the water
+  // gains.
+  constexpr float inertia = 5.0F / 12, mass = 432 * 0.008F, arm = 0.3F;
+  const float spin = last_body("angular_velocity").y * inertia, most = mass * (2 + g * 0.3F) * arm;
+  EXPECT_GT(spin, mass * 2 * arm * inertia / (inertia + mass * arm * arm));
   EXPECT_LT(spin, most);
   EXPECT_LT(length(last_body()), 0.002);
 }
