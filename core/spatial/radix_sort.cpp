@@ -9,7 +9,7 @@ namespace scree {
 void radix_sort(Scratch<uint64_t>& items, int first_bit, int bit_count) {
   if (bit_count == 0 || items.size() < 2) return;
   constexpr int widest_digit = 11;
-  constexpr size_t grain = size_t{1} << 16U;
+  const size_t grain = std::clamp<size_t>(range_count(items.size(), 4), 1U << 13U, 1U << 16U);
   const int passes = (bit_count + widest_digit - 1) / widest_digit;
   const int digit_bits = (bit_count + passes - 1) / passes;
   const size_t digits = size_t{1} << digit_bits, ranges = range_count(items.size(), grain);

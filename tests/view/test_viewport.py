@@ -95,6 +95,30 @@ def test_cloth_and_soft_bodies_show_move_and_are_picked(browser, view, tmp_path)
     browser.find(".picked", "matter")
 
 
+SAND = """scree: 1
+frames: {end: 3, fps: 50}
+nodes:
+  sand:
+    type: grains
+    points: {type: grid_points, counts: [100, 20, 100], spacing: 0.02, origin: [-3.99, -1, 1.01]}
+    radius: 0.0099
+    color: [1, 0, 0]
+    velocity: [25, 0, 0]
+  sim:
+    type: simulation
+    state: {world: {type: physics_world, bodies: $sand, gravity: 0}}
+    next: {world: {type: time_step, geometry: $world}}
+outputs: {scene: $sim.world}
+"""
+
+
+def test_200000_grains_show_and_move(browser, view, tmp_path):
+    start(browser, view, tmp_path, SAND, *CAMERA)
+    expect_patch(browser, RED, front_face(browser, -3, 2), tolerance=4)
+    go_to(browser, 3)
+    expect_patch(browser, RED, front_face(browser, -2, 2), tolerance=4)
+
+
 def test_a_body_is_framed(browser, view, tmp_path):
     start(browser, view, tmp_path, CARDS, *CAMERA)
     expect_patch(browser, RED, front_face(browser, -3, 2))

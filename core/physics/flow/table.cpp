@@ -16,7 +16,7 @@ Cloud cloud_of(const Swarm& swarm, Span bounds) {
   Array places(Type::Vector, swarm.size);
   const std::array planes{places.edit_plane<float>(0), places.edit_plane<float>(1),
                           places.edit_plane<float>(2)};
-  parallel_for(swarm.size, light_grain, [&](size_t begin, size_t end) {
+  parallel_for(swarm.size, light_grain / 4, [&](size_t begin, size_t end) {
     for (size_t i = begin; i < end; ++i) {
       // This also turns what is not a number into one.
       const Quad place = greater(lesser(swarm.places[i], Quad{} + farthest), Quad{} - farthest);
@@ -48,11 +48,20 @@ class TableMaker {
       total += run.end - run.begin;
     }
     candidates_.load({group.runs.data(), count}, total);
-    for (int32_t i = group.queries.begin; i < group.queries.end; ++i)
-      put(i, chosen(i, candidates_.within(axes_, i, i)));
+    for (int32_t i = group.queries.begin; i < group.queries.end; ++i) {
+      const std::span<const int32_t> found = chosen(i, candidates_.within(axes_, i, i));
+      if (search_.gap > 0) {
+        put<8>(i, found);
+      } else {
+        put<28>(i, found);
+      }
+    }
   }
 
-  void finish() {
+  void finish(size_t end) {
+    for (size_t row = table_.starts[(end - 1) % chunk_size / row_size]; row < end_ && end % row_size != 0;
+         ++row)
+      std::fill(rows_[row].begin() + end % row_size, rows_[row].end(), int32_t(swarm_.size));
     table_.rows = List<Row>(end_);
     std::copy_n(rows_.data(), end_, table_.rows.data());
   }
@@ -80,14 +89,28 @@ class TableMaker {
                          most_neighbors);
   }
 
+  /// The usual number of rows is written for each particle, since a loop of its own length would be
+  /// mispredicted. The next batch overwrites those that were too many.
+  template <size_t usual>
   void put(int32_t i, std::span<const int32_t> found) {
-    const size_t batch = i % chunk_size / row_size, lane = i % row_size, first = table_.starts[batch];
+    const size_t batch = i % chunk_size / row_size, lane = i % row_size, first = table_.starts[batch],
+                 size = found.size();
+    const auto none = int32_t(swarm_.size);
     Row* rows = rows_.data() + first;
-    for (; end_ < first + found.size(); ++end_) rows_[end_].fill(int32_t(swarm_.size));
-#pragma GCC unroll 4
-    for (size_t k = 0; k < found.size(); ++k) rows[k][lane] = found[k];
+    if (lane == 0) filled_ = usual;
+    for (; filled_ < size; ++filled_) rows[filled_].fill(none);
+    // Candidates has room past the end.
+    std::array<int32_t, usual> own;  // NOLINT(cppcoreguidelines-pro-type-member-init): it is written first.
+    for (int32_t k = 0; k < int32_t(usual); ++k) {
+      const int32_t other = found.data()[k];
+      own[k] = k < int32_t(size) ? other : none;
+    }
+#pragma GCC unroll 32
+    for (size_t k = 0; k < usual; ++k) rows[k][lane] = own[k];
+    for (size_t k = usual; k < size; ++k) rows[k][lane] = found[k];
+    end_ = std::max(end_, first + size);
     table_.starts[batch + 1] = uint32_t(end_);
-    if (!found.empty()) table_.last = std::max(table_.last, found.back());
+    table_.last = std::max(table_.last, size > 0 ? found.back() : 0);
   }
 
   const Swarm& swarm_;
@@ -96,7 +119,8 @@ class TableMaker {
   scree::Axes axes_;
   Candidates candidates_;
   List<Row> rows_;
-  size_t end_ = 0;
+  /// The end of the rows so far, and how many of the batch in hand are written.
+  size_t end_ = 0, filled_ = 0;
 };
 
 }  // namespace
@@ -112,7 +136,7 @@ Array sort_and_search(Swarm& swarm, Span bounds, Search search, std::vector<Tabl
     TableMaker maker(swarm, sorted, search, tables[chunk]);
     for_each_cell_group(grid, sorted, sorted, {int32_t(begin), int32_t(end)},
                         [&](const CellGroup& group) { maker.add(group); });
-    maker.finish();
+    maker.finish(end);
   });
   return sorted.order;
 }

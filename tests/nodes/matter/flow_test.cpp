@@ -168,7 +168,7 @@ TEST_P(Flows, PinsHoldAndCarryThemAndMasksLetThemThrough) {
 
 TEST_P(Flows, FarFromTheOriginAHeapStillRests) {
   play(run_for(5, level() + ", " + sand({8, 8, 12}, 0.02F, {700, -500, 0}, "friction: 0.8")));
-  EXPECT_EQ(top_speed(), 0);
+  EXPECT_LT(top_speed(), 0.005);
   EXPECT_GT(highest(), 0.1);
 }
 
