@@ -180,16 +180,15 @@ Component liquid_surface(const Attributes& particles, std::optional<float> voxel
     volume += 8.0 * radius * radius * radius;
     extent.add(places.view<Vector>()[i], reach * radius);
   }
-  const float size = voxel_size.value_or(std::max(least, 1e-4F));
+  const float size = voxel_size.value_or(std::max({least, most / 2, 1e-4F}));
+  if (size > 2 * least)
+    warn("drops of the liquid can fall between the voxels",
+         fmt::format("make `voxel_size` {:g} or less", 2 * least));
   sdf::require_room(
       std::max(volume, std::pow(2.0 * reach * most, 3)) / std::pow(double(size) * Block::side, 3), extent,
       size);
   Component mesh = sdf_to_mesh(field_of(drops_of(places, radii, most), size));
-  if (mesh.points().size() == 0) {
-    warn("the liquid has fallen between the voxels",
-         fmt::format("make `voxel_size` {:g} or less", 2 * least));
-    return mesh;
-  }
+  if (mesh.points().size() == 0) return mesh;
   blend_attributes(particles, places, most, mesh);
   mesh.points().set(builtin::normal.name, smooth_normals(mesh));
   return mesh;

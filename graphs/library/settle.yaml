@@ -13,7 +13,7 @@ inputs:
   kill_height:
     type: float
     default: -1000
-    description: A dynamic body that falls below this is deleted, since it would never come to rest.
+    description: A dynamic body or a point of matter that falls below this is deleted, since it would never come to rest.
 
 nodes:
   fell: motion == 'dynamic' and position.z < $kill_height
@@ -25,10 +25,12 @@ nodes:
       changed: {type: $behavior, geometry: $world}
       fallen: {type: statistic, geometry: $changed, component: physics, selection: $fell}
       left: {type: delete, geometry: $changed, component: physics, selection: $fell}
+      spilled: {type: statistic, geometry: $left, component: matter, selection: position.z < $kill_height}
+      kept: {type: delete, geometry: $left, component: matter, selection: position.z < $kill_height}
       # In a vacuum, a cloth would swing for minutes.
-      calmed: {type: apply_force_field, geometry: $left, component: matter, mode: acceleration, force: -velocity / (1 + $delta_time)}
+      calmed: {type: apply_force_field, geometry: $kept, component: matter, mode: acceleration, force: -velocity / (1 + $delta_time)}
       stepped: {type: time_step, geometry: $calmed, delta_time: $delta_time}
-    next: {world: $stepped, escaped: $escaped + $fallen.count, still: $stepped.asleep}
+    next: {world: $stepped, escaped: $escaped + $fallen.count + $spilled.count, still: $stepped.asleep}
     until: $stepped.asleep
   awake:
     type: statistic

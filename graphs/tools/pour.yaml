@@ -71,7 +71,7 @@ nodes:
     geometry: {type: set_attributes, geometry: $loop.world, component: matter, values: {velocity: 0}}
     condition: not $loop.still
     message: it had not come to rest after ${$max_steps} steps
-    hint: raise max_steps
+    hint: raise max_steps; or the resolution, if the hollow is only a few particles wide
   checked:
     type: warning
     geometry: $rested

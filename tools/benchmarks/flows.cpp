@@ -221,7 +221,7 @@ class Million final : public Workload {
 
  private:
   double play(size_t count) {
-    constexpr int frames = 4;
+    constexpr int frames = 6;
     const auto side = size_t(std::ceil(std::sqrt(double(count) / 25)));
     const std::string points = column_of(count, side, 0.02F, is_wet ? 0.5F : 0.3F, is_wet ? 0.52F : 0.7F);
     instance_.reset();

@@ -69,7 +69,7 @@ Flow::Flow(const Attributes& points, std::span<const int32_t> rows, Recollection
     member.rate = known.rate;
     member.medium =
         Stuff(column(points, stuff).ints()[own[0]]) == Stuff::Liquid
-            ? liquid_medium(member.swarm, is_disturbed)
+            ? liquid_medium(member.swarm, is_disturbed, own.size() < rows.size())
             : grain_medium(member.swarm, known.grips, find_formers(*known.grips, member.swarm, ids));
   }
 }

@@ -47,7 +47,7 @@ class Grains final : public Medium {
         (most_pull_ > 0 && (traits.cohesions.varies_among(rows) || swarm.most_radius > swarm.least_radius));
   }
 
-  float rate_for(const Survey& survey) const override {
+  float rate_for(const Survey& survey) override {
     const float load = 0.6F * survey.head / diameter_ + most_pull_ / 3;
     return std::max(std::sqrt(load * 2 * least_shares / (stiffness * mean_overlap * diameter_)),
                     survey.speed / (longest_move * diameter_));

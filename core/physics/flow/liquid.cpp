@@ -26,13 +26,14 @@ constexpr int most_stages = 8;
 
 class Liquid final : public Medium {
  public:
-  Liquid(Swarm& swarm, bool is_disturbed)
+  Liquid(Swarm& swarm, bool is_disturbed, bool has_company)
       : swarm_(swarm), spacing_(2 * swarm.most_radius), is_disturbed_(is_disturbed) {
     const Traits& traits = swarm.traits;
     const std::span<const int32_t> rows(swarm.rows.data(), swarm.size);
     is_layered_ = traits.masses.varies_among(rows);
     is_uneven_ = is_layered_ || traits.viscosities.varies_among(rows) || traits.dampings.varies_among(rows) ||
                  traits.tensions.varies_among(rows);
+    is_layered_ = is_layered_ || has_company;
     for (const int32_t row : rows.first(is_uneven_ ? rows.size() : 1)) {
       const float per_density = volume() / traits.masses[row],
                   own = std::min(traits.viscosities[row] * per_density, 1e9F);
@@ -40,17 +41,20 @@ class Liquid final : public Medium {
       most_viscosity_ = std::max(most_viscosity_, own + damping_viscosity(row));
       most_tension_ = std::max(most_tension_, std::min(traits.tensions[row] * per_density, 1e9F));
     }
-    for (size_t i = 0; i < swarm.size; ++i) swarm.velocities[i][3] = swarm.mobilities[i];
+    for (size_t i = 0; i < swarm.size; ++i) {
+      swarm.velocities[i][3] = swarm.mobilities[i];
+      crowding_ += std::min(swarm.excesses[i], 8.0F) / float(swarm.size);
+    }
   }
 
-  float rate_for(const Survey& survey) const override {
-    const float load = swarm_.mass / (float(swarm_.size) * swarm_.least_mass);
+  float rate_for(const Survey& survey) override {
+    head_ = survey.head;
+    const float load = crowding_ * crowding_ * swarm_.mass / (float(swarm_.size) * swarm_.least_mass);
     const float turmoil = std::min(20 * survey.stir * survey.stir / std::max(survey.head, 1e-9F), 1.0F);
     const float thin =
         std::sqrt(survey.head * load / std::lerp(compression_at_rest, compression_in_turmoil, turmoil)) /
         (sound_stride * spacing_);
-    return std::max({thin * hindrance(thin), survey.speed / (longest_move * spacing_),
-                     ripple_substeps * std::sqrt(most_tension_ / volume()),
+    return std::max({thin * hindrance(thin), survey.speed / (longest_move * spacing_), ripple_rate(),
                      thickness_of(most_viscosity_, 1) / 8});
   }
   float stride() const override { return search_stride * spacing_; }
@@ -89,9 +93,12 @@ class Liquid final : public Medium {
   float thickness_of(float viscosity, float time) const {
     return 14 * viscosity * time / (spacing_ * spacing_);
   }
-  /// A pass bears less pressure where viscosity takes the momentum away.
+  float ripple_rate() const { return ripple_substeps * std::sqrt(most_tension_ / volume()); }
+  /// A pass bears less pressure where viscosity takes the momentum away, and where the surface is stiff too.
   float hindrance(float rate) const {
-    return std::sqrt(1 + std::min(1.5F * thickness_of(most_viscosity_, 1 / std::max(rate, 1.0F)), 1.2F));
+    const float time = 1 / std::max(rate, 1.0F);
+    return std::sqrt(1 + std::min(3 * thickness_of(most_viscosity_, time), 4.0F) +
+                     std::min(ripple_rate() * time * ripple_rate() * time, 1.0F));
   }
   int32_t row_like(size_t i) const { return swarm_.rows[is_uneven_ ? i : 0]; }
 
@@ -118,10 +125,11 @@ class Liquid final : public Medium {
   void press(Walls& walls, float rate, float duration) {
     const float sound = sound_stride * spacing_ * rate / hindrance(rate);
     // A thick liquid would crumble as it is sheared, where in truth the air's pressure holds it together.
-    const Pressing pressing{.full_sum = full_sum,
-                            .shedding = 2 * duration,
-                            .suction = std::min(40 * least_viscosity_ / (sound * sound), 0.02F),
-                            .stiffness = swarm_.least_mass * sound * sound * duration * slope()};
+    const Pressing pressing{
+        .full_sum = full_sum,
+        .shedding = 2 * duration,
+        .suction = std::min(std::min(40 * least_viscosity_, 2 * head_) / (sound * sound), 0.02F),
+        .stiffness = swarm_.least_mass * sound * sound * duration * slope()};
     swarm_.for_each_chunk([&](size_t chunk, size_t begin, size_t end) {
       std::array<float, chunk_size> sums,
           squares;  // NOLINT(cppcoreguidelines-pro-type-member-init): they are written first.
@@ -240,10 +248,13 @@ class Liquid final : public Medium {
   }
 
   Swarm& swarm_;
-  float spacing_;
+  float spacing_, head_ = 0;
   /// All over the density.
   float least_viscosity_ = INFINITY, most_viscosity_ = 0, most_tension_ = 0;
-  /// Whether the particles differ in their masses, and in anything.
+  /// The mean packing that it is allowed. It has to lift all that to its true depth.
+  float crowding_ = 1;
+  /// Whether things of different densities may have to pass each other, and whether its particles differ in
+  /// anything.
   bool is_layered_ = false, is_uneven_ = false;
   bool is_disturbed_, is_first_ = true;
   /// The time since viscosity last acted.
@@ -256,8 +267,8 @@ class Liquid final : public Medium {
 
 }  // namespace
 
-std::unique_ptr<Medium> liquid_medium(Swarm& swarm, bool is_disturbed) {
-  return std::make_unique<Liquid>(swarm, is_disturbed);
+std::unique_ptr<Medium> liquid_medium(Swarm& swarm, bool is_disturbed, bool has_company) {
+  return std::make_unique<Liquid>(swarm, is_disturbed, has_company);
 }
 
 }  // namespace scree::matter

@@ -10,8 +10,8 @@ class Medium {
  public:
   virtual ~Medium() = default;
 
-  /// The substeps in a second at which it is stiff enough.
-  virtual float rate_for(const Survey& survey) const = 0;
+  /// Before each substep of the world: the substeps in a second at which it is stiff enough.
+  virtual float rate_for(const Survey& survey) = 0;
   /// How far particles may go before their neighbors are sought again.
   virtual float stride() const = 0;
   /// How walls act on it, when it is as stiff as that many substeps in a second allow.
@@ -26,8 +26,9 @@ class Medium {
   virtual Grips let_go() { return {}; }
 };
 
-/// With `is_disturbed`, some of the particles or of the bodies have been put where they are.
-std::unique_ptr<Medium> liquid_medium(Swarm& swarm, bool is_disturbed);
+/// With `is_disturbed`, some of the particles or of the bodies have been put where they are. With
+/// `has_company`, there are other swarms.
+std::unique_ptr<Medium> liquid_medium(Swarm& swarm, bool is_disturbed, bool has_company);
 /// `formers` has each grain's index in the grips, or -1.
 std::unique_ptr<Medium> grain_medium(Swarm& swarm, std::shared_ptr<const Grips> grips, List<int32_t> formers);
 

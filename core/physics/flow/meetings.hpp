@@ -26,7 +26,8 @@ class Meetings {
  private:
   /// What a contact has done in this substep.
   struct Impulse {
-    /// Returns the change. `slip` is the first's move against the second's, and `give` how far a unit impulse parts them.
+    /// Returns the change. `slip` is the first's move against the second's, and `give` how far a unit impulse
+    /// parts them.
     Quad solve(Quad normal, float gap, Quad slip, float give, float duration);
 
     Quad drag{};
@@ -55,6 +56,9 @@ class Meetings {
   };
   struct Balls {
     Swarm *first, *second;
+    /// How far they sink into each other. A grain would otherwise displace more liquid than its volume, and
+    /// float.
+    float softness;
     std::vector<OnBall> contacts;
   };
   struct Facets {

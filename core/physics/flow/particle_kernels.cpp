@@ -147,13 +147,17 @@ class Presser {
     const F mass = hn::IfThenElseZero(both > all(0), all(1) / safe(both)), rise = dot(move, normal);
     const auto touches = overlap > all(0);
 
-    const V held{hn::Load(d, &holds.x[lane]), hn::Load(d, &holds.y[lane]), hn::Load(d, &holds.z[lane])};
-    const F along = dot(held, normal);
+    const V stored{hn::Load(d, &holds.x[lane]), hn::Load(d, &holds.y[lane]), hn::Load(d, &holds.z[lane])};
+    // Between grains that lie deep in each other the normal turns fast, and the excess has to turn with it.
+    const F size = hn::Sqrt(dot(stored, stored));
+    const auto is_deep = size > (place_.w + place.w) * all(0.1F);
+    const F along = hn::IfThenElse(is_deep, size, dot(stored, normal));
     const F excess = hn::Max(hn::Min(along - all(springs_.shedding), overlap), all(0));
     const F push = hn::IfThenElseZero(
         touches,
         hn::Max((overlap - excess) * all(springs_.stiffness) - rise * all(springs_.damping), all(0)));
-    const V glide = move - normal * rise, slide = held - normal * along + glide;
+    const V glide = move - normal * rise,
+            slide = (stored - normal * along) * hn::IfThenZeroElse(is_deep, all(1)) + glide;
     const V drag = slide * all(springs_.side_stiffness) + glide * all(springs_.side_damping);
     const F share = hn::Min(push * surface_.x * surface.x / safe(hn::Sqrt(dot(drag, drag))), all(1));
     const V kept = slide * share + normal * excess;

@@ -14,10 +14,10 @@ namespace scree::matter {
 namespace {
 
 /// The median, over a sample of the points, of the distance to the fourth nearest. In a lattice that is its
-/// spacing, and it is 0 if there are too few to tell.
+/// spacing, and it is -1 if there are too few to tell.
 float spacing_among(const Array& places) {
   constexpr size_t samples = 15, rank = 4;
-  if (places.size() < 4 * rank) return 0;
+  if (places.size() < 4 * rank) return -1;
   const std::array planes{places.plane<float>(0), places.plane<float>(1), places.plane<float>(2)};
   std::array<float, samples> distances{};
   parallel_for(samples, places.size() > light_grain ? 1 : samples, [&](size_t begin, size_t end) {
@@ -67,11 +67,13 @@ Component make_grains(Component points, const Array& densities) {
   double sum = 0;
   for (size_t i = 0; i < radii.size(); ++i) sum += radii.view<float>()[i];
   const auto radius = float(sum / double(std::max<size_t>(radii.size(), 1)));
-  if (const float apart = spacing_among(places); apart > 0 && apart < 1.5F * radius)
+  if (const float apart = spacing_among(places); apart >= 0 && apart < 1.5F * radius)
     warn(fmt::format(
              "the grains have a radius of {:.3g}, but the points are about {:.3g} apart, so they will swell",
              radius, apart),
-         fmt::format("give `radius: {:.3g}`, or put the points {:.3g} apart", apart / 2, 2 * radius));
+         apart > 0
+             ? fmt::format("give `radius: {:.3g}`, or put the points {:.3g} apart", apart / 2, 2 * radius)
+             : "");
   return finished(std::move(points), Stuff::Grain, densities, 4 * std::numbers::pi_v<float> / 3);
 }
 
@@ -82,10 +84,11 @@ Component make_liquid(Component points, float spacing, const Array& densities) {
   require_finite(Cloud{{places}}, "point");
   // A few may be a spray.
   const float apart = spacing_among(places);
-  if (apart > 0 && (apart < 0.75F * spacing || (apart > 1.6F * spacing && places.size() >= 200))) {
+  if (apart >= 0 && (apart < 0.75F * spacing || (apart > 1.6F * spacing && places.size() >= 200))) {
     warn(fmt::format("the spacing is {:.3g}, but the points are about {:.3g} apart, so the liquid will {}",
                      spacing, apart, apart < spacing ? "swell" : "shrink"),
-         fmt::format("give `spacing: {:.3g}`, or put the points {:.3g} apart", apart, spacing));
+         apart > 0 ? fmt::format("give `spacing: {:.3g}`, or put the points {:.3g} apart", apart, spacing)
+                   : "");
   }
   points.points().set(builtin::radius.name, Array::filled(places.size(), spacing / 2));
   return finished(std::move(points), Stuff::Liquid, densities, 8);

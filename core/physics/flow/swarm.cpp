@@ -11,13 +11,10 @@ namespace {
 constexpr size_t task_size = 8 * chunk_size;
 constexpr float far_away = 1e15F, ball_drag = 0.47F;
 
-/// A new particle is moved by up to this share of its radius. Otherwise twins would never part, and a lattice
-/// of grains would stand for ever.
-Quad jitter(int32_t row) {
-  constexpr float share = 1e-3F;
-  const uint64_t bits = mix_bits(uint64_t(row) + 1);
-  return Quad{float(int16_t(bits)), float(int16_t(bits >> 16U)), float(int16_t(bits >> 32U))} *
-         (share / 32768);
+/// Up to 1 along each axis.
+Quad jitter(int32_t row, float packing) {
+  const uint64_t bits = hash_combine(uint64_t(row), std::bit_cast<uint32_t>(packing));
+  return Quad{float(int16_t(bits)), float(int16_t(bits >> 16U)), float(int16_t(bits >> 32U))} / 32768;
 }
 
 /// What a Survey is made from.
@@ -81,8 +78,11 @@ Swarm::Swarm(const Attributes& points, const Traits& traits, std::span<const int
       // The graph may have written anything here.
       packings[i] = packed[row] > 0 ? std::min(packed[row], 1e4F) : 0;
       excesses[i] = excessive[row] > 0 ? std::min(excessive[row], 1e4F) : 0;
+      // Twins would never part, nor would a crowd rise that lies in one plane. So new ones and crowded ones
+      // are moved a little.
+      const float shake = is_pinned ? 0 : packings[i] == 0 ? 1e-3F : excesses[i] > 0.3F ? 0.05F : 0;
       places[i] = with_fourth(
-          lasts[row] - origin + (packings[i] == 0 && !is_pinned ? jitter(row) * radius : Quad{}), radius);
+          lasts[row] - origin + (shake > 0 ? jitter(row, packings[i]) * (shake * radius) : Quad{}), radius);
       velocities[i] = limited(lesser(greater(speeds[row], Quad{} - 1e9F), Quad{} + 1e9F), most_speed);
       mobilities[i] = is_pinned ? 0 : 1 / own;
       sums = {std::min(sums.least_radius, radius), std::max(sums.most_radius, radius),

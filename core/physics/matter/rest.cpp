@@ -157,7 +157,7 @@ std::vector<int32_t> Rest::awake_rows(Attributes& points, const Grouping& things
   return awake_ = rows;
 }
 
-void Rest::finish(Attributes& points, const Grouping& things) const {
+void Rest::finish(Attributes& points, const Things& things) const {
   std::vector<int32_t> awake = awake_;
   for (size_t added = starts_.size(); added < points.size(); ++added) awake.push_back(int32_t(added));
   struct Sums {
@@ -168,7 +168,14 @@ void Rest::finish(Attributes& points, const Grouping& things) const {
   std::vector<Sums> all(things.count);
   const Vectors positions(points, builtin::position), velocities(points, builtin::velocity), starts(starts_),
       before(first_velocities_);
-  const Array masses = column(points, builtin::mass);
+  const Array masses = column(points, builtin::mass), radii = column(points, builtin::radius),
+              viscosities = column(points, viscosity);
+  // Fine or thick things would stop in mid-flow.
+  const auto slow_speed_of = [&](int32_t i) {
+    return things.flows(i)
+               ? std::min(radii.view<float>()[i] * (viscosities.view<float>()[i] > 1 ? 0.2F : 3), slow_speed)
+               : slow_speed;
+  };
   const std::optional<Vectors> stimuli = stimuli_of(points);
   // After a tear there are more points and other things, none of which is still.
   const bool is_whole = points.size() == starts_.size() && all.size() == things_.size();
@@ -176,7 +183,7 @@ void Rest::finish(Attributes& points, const Grouping& things) const {
     Sums& sums = all[things.numbers[i]];
     const Quad way = positions[i] - starts[i];
     // By where it has come to, so that a tremor in a pile does not count.
-    const bool is_slow = length(way) <= slow_speed * time_ && length(velocities[i]) <= 8 * slow_speed;
+    const bool is_slow = length(way) <= slow_speed_of(i) * time_ && length(velocities[i]) <= 8 * slow_speed;
     sums.still = is_slow && sums.still > 0 ? things_[things.numbers[i]].still + time_ : 0;
     sums.gain += (velocities[i] - before[i]) * masses.view<float>()[i];
     sums.free_gain += (stimuli ? gravity_ + (*stimuli)[i] : gravity_) * (masses.view<float>()[i] * time_);

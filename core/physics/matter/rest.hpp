@@ -2,7 +2,7 @@
 // second, and so have all things and bodies near it.
 #pragma once
 
-#include "core/physics/matter/graphs.hpp"
+#include "core/physics/matter/fabric.hpp"
 #include "core/physics/matter/scenery.hpp"
 #include "core/physics/world/solver.hpp"
 
@@ -23,7 +23,7 @@ class Rest {
   std::vector<int32_t> awake_rows(Attributes& points, const Grouping& things, Scenery& scenery,
                                   const Coupling& coupling);
   /// At the end of the step, which may have added points.
-  void finish(Attributes& points, const Grouping& things) const;
+  void finish(Attributes& points, const Things& things) const;
 
  private:
   struct Thing {

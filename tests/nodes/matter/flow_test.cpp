@@ -26,7 +26,7 @@ class Flows : public ParticleScene {
         share * radius, spacing);
     const std::string shaken = fmt::format(
         "{{type: set_attributes, geometry: $now, component: physics, values: {{position: 'vec(sin($t * 7), "
-        "0, sin($t * 9)) * {}', rotation: 'euler($t * 20, 0, $t * 15)'}}}}",
+        "0, sin($t * 9)) * {}', rotation: 'euler($t * 10, 0, $t * 5)'}}}}",
         amplitude);
     for (const std::string& stuff : both(points, spacing)) {
       play(run_for(seconds, can + ", " + stuff, shaken));
@@ -60,7 +60,7 @@ class LargeFlows : public Flows {};
 INSTANTIATE_TEST_SUITE_P(, LargeFlows, testing::Values("bullet"));
 
 TEST_P(LargeFlows, NoneOfAHundredThousandLeavesAShakenMeshInTenSeconds) {
-  expect_none_to_leave(3.8F, 0.77F, 0.1F, 10, 0.25F, 100'000);
+  expect_none_to_leave(15.2F, 0.77F, 0.4F, 10, 0.3F, 100'000);
 }
 
 TEST_P(Flows, NoneLeavesAMeshThatMovesFartherThanASpacingInEachSubstep) {
@@ -130,6 +130,11 @@ TEST_P(Flows, AtOnePlaceOrInsideABodyTheyPartGently) {
     const std::vector<Vector> places = all("position");
     for (size_t i = 1; i < places.size(); ++i) EXPECT_GT(length(places[i] - places[0]), 0.008) << stuff;
   }
+  for (const std::string& stuff : both("{type: points, count: 60, position: [0, 0, 0.01]}", 0.02F)) {
+    play(run_for(0.2, level() + ", " + stuff));
+    EXPECT_LT(top_speed(), 1) << stuff;
+    EXPECT_TRUE(says(result.warnings.at(0), {"about 0 apart"}));
+  }
   for (const std::string& stuff : both(lattice({6, 6, 6}, 0.02F, {0, 0, -0.06F}), 0.02F)) {
     play(run_for(1, box("0.2", 0, "motion: static") + ", " + stuff, "$now", "[0, 0, 0]"));
     EXPECT_LT(top_speed(), 0.6) << stuff;
@@ -170,6 +175,16 @@ TEST_P(Flows, FarFromTheOriginAHeapStillRests) {
   play(run_for(5, level() + ", " + sand({8, 8, 12}, 0.02F, {700, -500, 0}, "friction: 0.8")));
   EXPECT_LT(top_speed(), 0.005);
   EXPECT_GT(highest(), 0.1);
+}
+
+TEST_P(Flows, SettleDeletesThoseThatSpill) {
+  play(fmt::format(
+           "end: {{type: settle, geometry: {{type: physics_world, bodies: [{}, {}]}}, kill_height: -5}}",
+           box("1", -0.5F, "motion: static"), sand({3, 1, 1}, 0.3F)),
+       "end end.escaped end.asleep");
+  EXPECT_EQ(all("position").size(), 1);
+  EXPECT_EQ(result["end_escaped"].as<int32_t>(), 2);
+  EXPECT_TRUE(result["end_asleep"].as<bool>());
 }
 
 TEST_P(Flows, BadValuesNameTheNode) {

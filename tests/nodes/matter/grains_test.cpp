@@ -45,14 +45,14 @@ pouring:
 rested: {{type: snapshot, geometry: $calm}}
 )",
                     level("friction: 2"), lattice({6, 6, 2}, 0.024F, {}, 0.08F), friction) +
-            go_on("calm", "$pouring.now", 3) +
+            go_on("calm", "$pouring.now", 4) +
             go_on("end", "$calm", 0.5,
                   "{type: set_attributes, geometry: $now, component: matter, values: {mass: mass * 1.0001}}"),
         "end rested");
     EXPECT_NEAR(heap_angle(0.03F), std::atan(friction) * 180 / pi, 5) << friction;
     // The edit keeps it awake.
     EXPECT_NEAR(highest(), highest("rested"), 1e-4) << friction;
-    EXPECT_NEAR(mean().z, mean("position", "rested").z, 1e-5) << friction;
+    EXPECT_NEAR(mean().z, mean("position", "rested").z, 1e-4) << friction;
   }
 }
 

@@ -76,6 +76,29 @@ TEST_P(Liquid, HoneyRunsBetweenTwoPlatesAsPoiseuilleSays) {
   }
 }
 
+TEST_P(Liquid, TarCreepsOnAndItsVelocityIsTrue) {
+  play(run_for(4, level() + ", " + water({5, 5, 4}, 0.05F, {}, "viscosity: 1000")) +
+           "before: {type: snapshot, geometry: $end}\n" + go_on("later", "$end", 1.0 / 60),
+       "before later");
+  const std::vector<Vector> from = all("position", matter_kind, "before"),
+                            to = all("position", matter_kind, "later"),
+                            velocities = all("velocity", matter_kind, "later");
+  for (size_t i = 0; i < from.size(); ++i) EXPECT_TRUE(is_near(velocities[i], (to[i] - from[i]) * 60, 0.01F));
+  EXPECT_LT(mean("position", "later").z, mean("position", "before").z);
+}
+
+TEST_P(Liquid, PressedFlatItGetsItsVolumeBack) {
+  const std::string flat = placed(lattice({8, 8, 6}, 0.05F), "scale: [1, 1, 0], translation: [0, 0, 0.025]");
+  play(run_for(8, fmt::format("{}, {{type: liquid, points: {}, spacing: 0.05}}", tank(0.4F), flat)));
+  EXPECT_NEAR(mean().z, 0.15, 0.008);
+}
+
+TEST_P(Liquid, GrainsAsLargeAsItsParticlesSinkInIt) {
+  play(run_for(6, fmt::format("{}, {}, {}", tank(0.4F), water({10, 10, 8}, 0.04F),
+                              sand({2, 2, 1}, 0.018F, {0, 0, 0.35F}))));
+  EXPECT_LT(mean("position", "end", 800).z, 0.06);
+}
+
 TEST_P(Liquid, SurfaceTensionRoundsADropAndHoldsAPuddle) {
   play(run_for(1.5, water({16, 10, 10}, 0.002F, {}, "surface_tension: 0.07"), "$now", "[0, 0, 0]"));
   const float radius = 0.002F * std::cbrt(1600 * 3 / (4 * pi));
