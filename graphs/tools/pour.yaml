@@ -15,7 +15,7 @@ inputs:
     min: 0
     max: 1
     description: How high it is filled, as a share of the height at which it would run over.
-  resolution: {type: int, default: 48, min: 8, max: 400, description: The particles along the longest side of the container.}
+  resolution: {type: int, default: 36, min: 8, max: 400, description: The particles along the longest side of the container.}
   max_steps: {type: int, default: 300, min: 1, description: It gives up after this many steps.}
 
 nodes:

@@ -9,7 +9,7 @@ namespace {
 
 // Lengths are in spacings.
 /// The kernel is next to nothing over its last fifth, so neighbors need no margin beyond it.
-constexpr float reach = 1.8F, search_stride = 0.9F;
+constexpr float reach = 1.8F, search_stride = 1.3F;
 /// The kernel's sum over a liquid that has settled. Over a cubic lattice it is 0.5% more.
 constexpr float full_sum = 1.85F;
 /// How far sound and the particles go in a substep, at most. From 1.7 on, sound is unstable.
