@@ -1,5 +1,5 @@
-// The component that holds whatever deforms or flows, and its attributes. The solver is in core/physics/matter
-// and core/physics/flow.
+// The component that holds whatever deforms or flows, and its attributes. The solver is in
+// core/physics/matter and core/physics/flow.
 //
 // A cloth is triangles and their edges, and a rope is edges that no face has. A soft body's tetrahedra are
 // faces of four corners, without edges. Grains and liquid are lone points.
@@ -58,8 +58,10 @@ inline constexpr Builtin still_time =
     on_point(".still", 0.0F, "For how long all that it is part of has been slow.");
 inline constexpr Builtin last_stimulus =
     on_point(".stimulus", Vector{}, "The force and the wind that it came to rest under.");
-inline constexpr Builtin packing = on_point("packing", 0.0F, "A liquid's density over that at rest, or how many grains touch a grain.");
-inline constexpr Builtin excess = on_point(".excess", 0.0F, "The share of a liquid's packing that it was put into, and that it sheds slowly.");
+inline constexpr Builtin packing =
+    on_point("packing", 0.0F, "A liquid's density over that at rest, or how many grains touch a grain.");
+inline constexpr Builtin excess = on_point(
+    ".excess", 0.0F, "The share of a liquid's packing that it was put into, and that it sheds slowly.");
 
 // A soft body's mesh rides in its tetrahedra.
 inline constexpr Builtin skin{".skin", Type::Geometry, Domain::Face, {}, "The mesh, as a Prototype."};

@@ -23,30 +23,31 @@ size_t advance(const Scratch<uint64_t>& keys, size_t from, uint64_t wanted) {
 
 }  // namespace
 
-void for_each_cell_group(const Grid& grid, const SortedCloud& points, const SortedCloud& queries, PointRun task, FunctionRef<void(const CellGroup&)> visit) {
-    const Scratch<int32_t>& starts = queries.cell_starts;
-    // Keys only rise, so each end of each run only moves on.
-    std::array<size_t, 9> first_cells{}, end_cells{};
-    for (size_t cell = std::upper_bound(starts.begin(), starts.end(), task.begin) - starts.begin() - 1;
-         starts[cell] < task.end; ++cell) {
-      const int32_t begin = std::max(starts[cell], task.begin);
-      const uint64_t first_key = queries.cell_keys[cell], end_of_row = grid.end_of_row(first_key);
-      while (queries.cell_keys[cell + 1] < end_of_row &&
-             starts[cell + 2] <= std::min(task.end - begin, queries_per_group) + begin)
-        ++cell;
-      CellGroup group{{begin, std::min(starts[cell + 1], task.end)}};
-      const Grid::KeyRuns keys = grid.around({first_key, queries.cell_keys[cell]});
-      for (size_t r = 0; r < keys.size(); ++r) {
-        if (keys[r].first > keys[r].last) continue;
-        first_cells[r] = advance(points.cell_keys, first_cells[r], keys[r].first);
-        end_cells[r] = advance(points.cell_keys, end_cells[r], keys[r].last + 1);
-        const PointRun run{points.cell_starts[first_cells[r]], points.cell_starts[end_cells[r]]};
-        group.runs[group.run_count] = run;
-        group.run_count += run.end > run.begin ? 1 : 0;
-        group.candidate_count += run.end - run.begin;
-      }
-      visit(group);
+void for_each_cell_group(const Grid& grid, const SortedCloud& points, const SortedCloud& queries,
+                         PointRun task, FunctionRef<void(const CellGroup&)> visit) {
+  const Scratch<int32_t>& starts = queries.cell_starts;
+  // Keys only rise, so each end of each run only moves on.
+  std::array<size_t, 9> first_cells{}, end_cells{};
+  for (size_t cell = std::upper_bound(starts.begin(), starts.end(), task.begin) - starts.begin() - 1;
+       starts[cell] < task.end; ++cell) {
+    const int32_t begin = std::max(starts[cell], task.begin);
+    const uint64_t first_key = queries.cell_keys[cell], end_of_row = grid.end_of_row(first_key);
+    while (queries.cell_keys[cell + 1] < end_of_row &&
+           starts[cell + 2] <= std::min(task.end - begin, queries_per_group) + begin)
+      ++cell;
+    CellGroup group{{begin, std::min(starts[cell + 1], task.end)}};
+    const Grid::KeyRuns keys = grid.around({first_key, queries.cell_keys[cell]});
+    for (size_t r = 0; r < keys.size(); ++r) {
+      if (keys[r].first > keys[r].last) continue;
+      first_cells[r] = advance(points.cell_keys, first_cells[r], keys[r].first);
+      end_cells[r] = advance(points.cell_keys, end_cells[r], keys[r].last + 1);
+      const PointRun run{points.cell_starts[first_cells[r]], points.cell_starts[end_cells[r]]};
+      group.runs[group.run_count] = run;
+      group.run_count += run.end > run.begin ? 1 : 0;
+      group.candidate_count += run.end - run.begin;
     }
+    visit(group);
+  }
 }
 
 }  // namespace scree

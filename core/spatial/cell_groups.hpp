@@ -17,6 +17,7 @@ struct CellGroup {
 };
 
 /// Visits the queries of the task in order. Both clouds were sorted by this grid.
-void for_each_cell_group(const Grid& grid, const SortedCloud& points, const SortedCloud& queries, PointRun task, FunctionRef<void(const CellGroup&)> visit);
+void for_each_cell_group(const Grid& grid, const SortedCloud& points, const SortedCloud& queries,
+                         PointRun task, FunctionRef<void(const CellGroup&)> visit);
 
 }  // namespace scree

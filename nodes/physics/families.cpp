@@ -45,7 +45,8 @@ std::vector<field::Assignment> AttributeSockets::given(const Call& call) const {
   return assignments;
 }
 
-void AttributeSockets::assign(const Call& call, Component& component, std::initializer_list<std::pair<const Builtin*, AnyField>> own) const {
+void AttributeSockets::assign(const Call& call, Component& component,
+                              std::initializer_list<std::pair<const Builtin*, AnyField>> own) const {
   std::vector<field::Assignment> all = given(call);
   for (const auto& [attribute, value] : own) all.push_back({std::string(attribute->name), value});
   field::assign(component, Domain::Point, all);

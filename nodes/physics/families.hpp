@@ -29,7 +29,8 @@ class AttributeSockets {
 
   std::vector<field::Assignment> given(const Call& call) const;
   /// Stores those and the node's own values on the points, all evaluated on them as they were.
-  void assign(const Call& call, Component& component, std::initializer_list<std::pair<const Builtin*, AnyField>> own) const;
+  void assign(const Call& call, Component& component,
+              std::initializer_list<std::pair<const Builtin*, AnyField>> own) const;
   const InputSocket& operator[](const Builtin& attribute) const;
 
  private:

@@ -49,11 +49,11 @@ struct Cloth final : Node {
     const std::vector<Array> sizes =
         field::evaluate(made, Domain::Point, std::array<AnyField, 2>{call.get(density), call.get(thickness)});
     common.assign(call, made,
-               {{&matter::stretch_stiffness, call.get(stretch_stiffness)},
-                {&matter::bend_stiffness, call.get(bend_stiffness)},
-                {&matter::pressure, call.get(pressure)},
-                {&matter::tear_strain, call.get(tear_strain)},
-                {&matter::self_collision, call.get(self_collision)}});
+                  {{&matter::stretch_stiffness, call.get(stretch_stiffness)},
+                   {&matter::bend_stiffness, call.get(bend_stiffness)},
+                   {&matter::pressure, call.get(pressure)},
+                   {&matter::tear_strain, call.get(tear_strain)},
+                   {&matter::self_collision, call.get(self_collision)}});
     const MeshView view(made);
     require_finite(view);
     apply(triangulate_faces(view, Array::filled(view.face_count(), true)), made);
@@ -89,10 +89,10 @@ struct Rope final : Node {
       throw Error("the geometry has neither curves nor edges", "join its points with points_to_curves");
     const Array densities = field::evaluate(from, Domain::Point, call.get(density));
     common.assign(call, from,
-               {{&builtin::radius, call.get(radius)},
-                {&matter::stretch_stiffness, call.get(stretch_stiffness)},
-                {&matter::bend_stiffness, call.get(bend_stiffness)},
-                {&matter::tear_strain, call.get(tear_strain)}});
+                  {{&builtin::radius, call.get(radius)},
+                   {&matter::stretch_stiffness, call.get(stretch_stiffness)},
+                   {&matter::bend_stiffness, call.get(bend_stiffness)},
+                   {&matter::tear_strain, call.get(tear_strain)}});
     Component lines = kind == ComponentKind::Curves ? curve_points(from) : from;
     if (kind == ComponentKind::Curves) lines.edges() = linked_points(from).edges();
     lines[Domain::Face] = lines[Domain::Corner] = Attributes();
@@ -130,9 +130,9 @@ struct SoftBody final : Node {
     Component made = matter::tetrahedra_for(std::move(shown), call.find(spacing));
     matter::require_positive(field::evaluate(made, Domain::Point, call.get(density)), "density");
     common.assign(call, made,
-               {{&builtin::mass, field::attribute<float>(builtin::mass) * call.get(density)},
-                {&matter::stiffness, call.get(stiffness)},
-                {&matter::poisson, call.get(poisson)}});
+                  {{&builtin::mass, field::attribute<float>(builtin::mass) * call.get(density)},
+                   {&matter::stiffness, call.get(stiffness)},
+                   {&matter::poisson, call.get(poisson)}});
     matter::finish_making(made, matter::Stuff::Soft);
     call.set(result, Geometry(std::move(made)));
   }

@@ -12,7 +12,8 @@ import scree
 
 
 def water(counts, more=""):
-    return f"{{type: liquid, points: {{type: grid_points, counts: {counts}, spacing: 0.1}}, spacing: 0.1{more}}}"
+    points = f"{{type: grid_points, counts: {counts}, spacing: 0.1}}"
+    return f"{{type: liquid, points: {points}, spacing: 0.1{more}}}"
 
 
 @pytest.mark.parametrize("counts, tolerance", [([20, 20, 20], 0.04), ([30, 30, 1], 0.1), ([60, 1, 1], 0.2),
@@ -26,7 +27,8 @@ def test_the_surface_is_closed_and_has_the_volume_of_a_block_a_sheet_a_thread_an
 def test_the_surface_has_the_velocity_and_color_of_the_liquid_and_leaves_the_rest_out():
     drops = water([10, 10, 10], ", velocity: 'vec(position.z, 0, 1)', color: [0, 1, 0]")
     sand = "{type: grains, points: {type: points, count: 1, position: 9}}"
-    mesh = made(f"{{type: liquid_surface, geometry: {{type: join_geometry, geometry: [{sand}, {drops}]}}}}").mesh
+    both = f"{{type: join_geometry, geometry: [{sand}, {drops}]}}"
+    mesh = made(f"{{type: liquid_surface, geometry: {both}}}").mesh
     assert_allclose([mesh["position"].min(), mesh["position"].max()], [-0.05, 0.95], atol=0.01)
     assert_allclose(mesh["velocity"][:, 0], mesh["position"][:, 2], atol=0.09)
     assert_allclose(mesh["velocity"][:, 2], 1, rtol=1e-5)
@@ -56,7 +58,8 @@ def test_each_frame_of_a_surface_has_velocities_in_glb_and_usd(tmp_path):
     assert "velocities.timeSamples" in (tmp_path / "water.usda").read_text()
 
 
-@pytest.mark.parametrize("node, words", [("liquid, spacing: 0.2", "will swell"), ("liquid, spacing: 0.05", "will shrink"),
+@pytest.mark.parametrize("node, words", [("liquid, spacing: 0.2", "will swell"),
+                                         ("liquid, spacing: 0.05", "will shrink"),
                                          ("grains, radius: 0.1", "will swell")])
 def test_a_size_that_does_not_suit_the_points_is_reported(node, words):
     instance = instance_of(f"out: {{type: {node}, points: {{type: grid_points, counts: 8, spacing: 0.1}}}}")
@@ -65,11 +68,13 @@ def test_a_size_that_does_not_suit_the_points_is_reported(node, words):
     assert f"({node.split(',')[0]})" in warning and "about 0.1 apart" in warning and words in warning
 
 
-OPEN_BOX = "{type: delete, geometry: {type: box_mesh, size: SIZE}, domain: face, selection: position.z > 0.4 * SIZE}"
+POUR = scree.GRAPHS / "tools/pour.yaml"
+OPEN_BOX = ("{type: delete, geometry: {type: box_mesh, size: SIZE}, domain: face, "
+            "selection: position.z > 0.4 * SIZE}")
 
 
 def poured(container, **inputs):
-    program = scree.Program(scree.GRAPHS / "tools/pour.yaml")
+    program = scree.Program(POUR)
     return scree.Instance(program, {"container": made(container), "resolution": 20, **inputs}).evaluate()
 
 
@@ -84,8 +89,9 @@ def test_pour_fills_a_box_of_any_size_to_its_level(size, material):
 
 
 def test_pour_fills_the_hollow_of_a_thick_mug_and_not_its_walls():
-    inner = "{type: transform_geometry, geometry: {type: box_mesh, size: [0.5, 0.5, 1]}, translation: [0, 0, 0.3]}"
-    fields = [f"{{type: mesh_to_sdf, mesh: {mesh}, voxel_size: 0.02}}" for mesh in ("{type: box_mesh}", inner)]
+    inner = ("{type: transform_geometry, geometry: {type: box_mesh, size: [0.5, 0.5, 1]}, "
+             "translation: [0, 0, 0.3]}")
+    fields = [f"{{type: mesh_to_sdf, mesh: {box}, voxel_size: 0.02}}" for box in ("{type: box_mesh}", inner)]
     mug = f"{{type: sdf_to_mesh, sdf: {{type: sdf_subtract, sdf: {fields[0]}, cutters: {fields[1]}}}}}"
     outputs = poured(mug, level=1, resolution=30)
     assert np.abs(outputs["particles"].points["position"][:, :2]).max() < 0.25
@@ -93,7 +99,8 @@ def test_pour_fills_the_hollow_of_a_thick_mug_and_not_its_walls():
 
 
 def test_pour_fills_a_closed_tank_and_says_when_a_mesh_holds_nothing():
-    assert poured("{type: sphere_mesh, radius: 1}", level=0.5)["volume"] == pytest.approx(2 * math.pi / 3, rel=0.2)
-    tool = scree.Instance(scree.Program(scree.GRAPHS / "tools/pour.yaml"), {"container": made("{type: grid_mesh}")})
+    half = poured("{type: sphere_mesh, radius: 1}", level=0.5)
+    assert half["volume"] == pytest.approx(2 * math.pi / 3, rel=0.2)
+    tool = scree.Instance(scree.Program(POUR), {"container": made("{type: grid_mesh}")})
     assert tool.evaluate()["volume"] == 0
     assert "holds nothing" in str(tool.warnings[0])

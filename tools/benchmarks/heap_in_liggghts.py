@@ -35,7 +35,8 @@ def run(folder: str, threads: int, stiffness: float, damping: float, step: float
     script = SCRIPT.format(stiffness=f"{stiffness} " * 4, side_stiffness=f"{0.73 * stiffness} " * 4,
                            damping=f"{damping} " * 4, step=step, steps=steps)
     Path(folder, "heap.in").write_text(script)
-    command = ["mpirun", "--allow-run-as-root", "--oversubscribe", "-np", str(threads), "liggghts", "-in", "heap.in"]
+    command = ["mpirun", "--allow-run-as-root", "--oversubscribe", "-np", str(threads),
+               "liggghts", "-in", "heap.in"]
     printed = subprocess.run(command, cwd=folder, capture_output=True, text=True).stdout
     seconds = re.search(r"Loop time of (\S+)", printed)
     if not seconds:

@@ -10,7 +10,8 @@ List<int32_t> find_formers(const Grips& grips, const Swarm& swarm, const Array& 
   // Ids that follow each other get slots side by side.
   const auto slot_of = [&](int32_t id) {
     size_t slot = (uint32_t(id) + (uint32_t(id) >> 10U) * 0x9E3779B1U / 1024 * 1024) & mask;
-    for (size_t stride = 1; slots[slot] >= 0 && grips.ids[slots[slot]] != id; stride += 1) slot = (slot + stride * 1021) & mask;
+    for (size_t stride = 1; slots[slot] >= 0 && grips.ids[slots[slot]] != id; stride += 1)
+      slot = (slot + stride * 1021) & mask;
     return slot;
   };
   for (size_t i = 0; i < count; ++i) slots[slot_of(grips.ids[i])] = int32_t(i);
@@ -39,7 +40,8 @@ Recollections restore_recollections(Archive& archive) {
     Archive::require(rate >= 0 && rate < 1e12F && grips.ids.size() == grips.ends.size());
     grips.lists.resize(range_count(grips.ends.size(), chunk_size));
     for (List<Grip>& list : grips.lists) archive(list);
-    for (size_t i = 0; i < grips.ends.size(); ++i) Archive::require(size_t(grips.ends[i]) <= grips.lists[i / chunk_size].size());
+    for (size_t i = 0; i < grips.ends.size(); ++i)
+      Archive::require(size_t(grips.ends[i]) <= grips.lists[i / chunk_size].size());
     swarms.push_back({rate, std::make_shared<Grips>(std::move(grips))});
   }
   return swarms;

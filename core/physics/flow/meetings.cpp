@@ -30,7 +30,7 @@ std::pair<Cloud, std::vector<int32_t>> cloud_within(const Swarm& swarm, const Sp
     indices.push_back(int32_t(i));
     places.push_back(vector_of(swarm.places[i]));
   }
-  return {{{Array::of(places)}}, std::move(indices)};
+  return std::pair(Cloud{{Array::of(places)}}, std::move(indices));
 }
 
 }  // namespace

@@ -3,7 +3,6 @@
 namespace scree::matter {
 namespace {
 
-constexpr size_t most_kept = 6;
 /// Planes within 10° of each other are one.
 constexpr float same_facing = 0.985F;
 
@@ -23,18 +22,21 @@ Quad weights_of_nearest_side(const TriangleCorners& corners) {
   return weights;
 }
 
-/// Returns whether it still counts. In a hollow crease, the nearest point of the face ahead is on the face underfoot. Then
-/// that face's own plane is taken.
+/// Returns whether it still counts. In a hollow crease, the nearest point of the face ahead is on the face
+/// underfoot. Then that face's own plane is taken.
 bool look_past(const Nearest& kept, Nearest& other, float tolerance) {
   if (kept.whole != other.whole) return true;
   const auto height = [&](Quad point) { return dot(point, kept.normal) + kept.distance; };
   if (height(other.way()) <= tolerance) {
     const auto [a, b, c] = other.corners;
-    if (dot(other.weights, other.weights) == 0 || std::max({height(a), height(b), height(c)}) <= tolerance) return false;
+    if (dot(other.weights, other.weights) == 0 || std::max({height(a), height(b), height(c)}) <= tolerance)
+      return false;
     const Quad facing = normalize(cross(b - a, c - a));
     other.normal = dot(facing, a) > 0 ? -facing : facing;
     other.distance = -dot(other.normal, a);
-    if (dot(facing, facing) == 0 || other.distance < kept.distance || dot(kept.way(), other.normal) + other.distance < -tolerance) return false;
+    if (dot(facing, facing) == 0 || other.distance < kept.distance ||
+        dot(kept.way(), other.normal) + other.distance < -tolerance)
+      return false;
   }
   return dot(kept.normal, other.normal) < same_facing;
 }
@@ -47,7 +49,8 @@ std::optional<Nearest> nearest_on(const TriangleCorners& corners, float reach, i
   const float size = dot(area, area), height = dot(area, a);
   if (height * height > reach * reach * size) return std::nullopt;
   Quad weights{dot(cross(b, c - b), area), dot(cross(c, a - c), area), dot(cross(a, b - a), area)};
-  const bool is_over = size > 1e-30F && std::min({weights[0], weights[1], weights[2]}) >= 0 && weights[0] + weights[1] + weights[2] > 0;
+  const bool is_over = size > 1e-30F && std::min({weights[0], weights[1], weights[2]}) >= 0 &&
+                       weights[0] + weights[1] + weights[2] > 0;
   weights = is_over ? weights / (weights[0] + weights[1] + weights[2]) : weights_of_nearest_side(corners);
   const Quad point = blend(corners, weights);
   if (!is_over && dot(point, point) > reach * reach) return std::nullopt;
@@ -58,7 +61,7 @@ std::optional<Nearest> nearest_on(const TriangleCorners& corners, float reach, i
 
 void keep_distinct(std::vector<Nearest>& found, float tolerance) {
   size_t kept = 0;
-  for (; kept < std::min(found.size(), most_kept); ++kept) {
+  for (; kept < std::min(found.size(), most_planes); ++kept) {
     std::swap(found[kept], *std::ranges::min_element(std::span(found).subspan(kept), {}, &Nearest::distance));
     for (size_t i = found.size() - 1; i > kept; --i) {
       if (look_past(found[kept], found[i], tolerance)) continue;

@@ -7,6 +7,8 @@
 
 namespace scree::matter {
 
+inline constexpr size_t most_planes = 6;
+
 using TriangleCorners = std::array<Quad, 3>;
 
 inline Quad blend(const TriangleCorners& corners, Quad weights) {
@@ -32,8 +34,8 @@ struct Nearest {
 /// Of a triangle, which may have no area, if it comes within reach of the origin.
 std::optional<Nearest> nearest_on(const TriangleCorners& corners, float reach, int32_t source = 0);
 
-/// Keeps the nearest, and then those that stand out of what is kept by more than the tolerance. Otherwise each seam of a flat
-/// mesh would be a bump.
+/// Keeps the nearest, and then those that stand out of what is kept by more than the tolerance. Otherwise
+/// each seam of a flat mesh would be a bump.
 void keep_distinct(std::vector<Nearest>& found, float tolerance);
 
 }  // namespace scree::matter

@@ -7,7 +7,8 @@
 namespace scree::matter {
 
 struct Placement {
-  Placement(const Obstacles& obstacles, const Piece& piece, Quad origin) : relief(piece.relief), center(-origin), progress(obstacles.progress()) {
+  Placement(const Obstacles& obstacles, const Piece& piece, Quad origin)
+      : relief(piece.relief), center(-origin), progress(obstacles.progress()) {
     if (deforms()) return;
     const Mover& mover = obstacles.mover_of(piece.obstacle);
     center = mover.origin - origin + mover.shift + piece.center;

@@ -23,7 +23,8 @@ class Column {
         values_(array_.plane<T>()) {}
   T operator[](size_t row) const { return values_[row & mask_]; }
   bool varies_among(std::span<const int32_t> rows) const {
-    return mask_ != 0 && std::ranges::any_of(rows, [&](int32_t row) { return values_[row] != values_[rows[0]]; });
+    return mask_ != 0 &&
+           std::ranges::any_of(rows, [&](int32_t row) { return values_[row] != values_[rows[0]]; });
   }
 
  private:
@@ -36,7 +37,9 @@ class Column {
 struct Traits {
   explicit Traits(const Attributes& points);
 
-  bool collides(int32_t row, Word group, Word mask) const { return (groups[row] & mask) != 0 && (group & masks[row]) != 0; }
+  bool collides(int32_t row, Word group, Word mask) const {
+    return (groups[row] & mask) != 0 && (group & masks[row]) != 0;
+  }
   bool collide(int32_t row, int32_t other) const { return collides(row, groups[other], masks[other]); }
 
   Column<float> masses, radii, frictions, dampings, cohesions, viscosities, tensions;
@@ -56,7 +59,8 @@ struct Survey {
 };
 
 struct Swarm {
-  Swarm(const Attributes& points, const Traits& traits, std::span<const int32_t> rows, Quad origin, const physics::Step& step);
+  Swarm(const Attributes& points, const Traits& traits, std::span<const int32_t> rows, Quad origin,
+        const physics::Step& step);
 
   template <class Visit>
   void for_each_chunk(const Visit& visit) const {
@@ -67,7 +71,8 @@ struct Swarm {
   size_t padded_size() const { return (size / row_size + 1) * row_size; }
   float radius(size_t i) const { return places[i][3]; }
 
-  /// What lies `floor` or less along `up` has fallen past the bodies. With `drift`, speeds are against their mean.
+  /// What lies `floor` or less along `up` has fallen past the bodies. With `drift`, speeds are against their
+  /// mean.
   Survey survey(Quad up, float floor, bool drifts) const;
   /// Gives pinned particles the velocities that take them to their goals in that time.
   void aim_pins(float time);

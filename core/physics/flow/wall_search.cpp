@@ -20,7 +20,9 @@ bool enters(const Relief& relief, Quad from, Quad to, float margin) {
     if (round == 0) margin = std::min(margin, elevation[3] / 2);
     if (elevation[3] <= margin) return true;
     const float slope = dot(elevation, way);
-    if (slope >= 0 || (share -= (elevation[3] - margin / 2) / slope) > 1) return false;
+    if (slope >= 0) return false;
+    share -= (elevation[3] - margin / 2) / slope;
+    if (share > 1) return false;
   }
   return false;
 }
@@ -219,7 +221,7 @@ class Walls::Gatherer {
   }
 
   void add_walls(size_t i) {
-    Touch touch{int32_t(i), uint32_t(patch_.walls.size()), uint32_t(std::min<size_t>(found_.size(), 6))};
+    Touch touch{int32_t(i), uint32_t(patch_.walls.size()), uint32_t(found_.size())};
     const float friction = swarm_.traits.frictions[swarm_.rows[i]],
                 drag = owner_.wetting_.is_wet ? viscous_drag_of(i) : 0;
     for (const bool gives_way : {true, false}) {

@@ -159,8 +159,9 @@ class Walls::Resolver {
   size_t particle_;
   std::span<Wall> walls_;
   Quad move_;
+  // In a union, so that those which are not needed are not cleared.
   union {
-    std::array<State, 6> states_;
+    std::array<State, most_planes> states_;
   };
 };
 

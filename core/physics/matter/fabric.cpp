@@ -18,7 +18,10 @@ constexpr const Builtin* attributes[] = {&rest_position,
                                          &tear_strain,
                                          &pressure,
                                          &stiffness,
-                                         &poisson, &cohesion, &viscosity, &surface_tension,
+                                         &poisson,
+                                         &cohesion,
+                                         &viscosity,
+                                         &surface_tension,
                                          &builtin::collision_group,
                                          &builtin::collision_mask,
                                          &body,
@@ -105,8 +108,9 @@ void check_values(const Component& matter) {
   check(rest_position, -1e9F, 1e9F);
   check(builtin::mass, 1e-15F, 1e12F);
   check(builtin::radius, 1e-7F, 1e6F);
-  for (const Builtin* attribute : {&builtin::friction, &damping, &stretch_stiffness, &bend_stiffness,
-                                   &tear_strain, &stiffness, &cohesion, &viscosity, &surface_tension, &hold, &builtin::break_force})
+  for (const Builtin* attribute :
+       {&builtin::friction, &damping, &stretch_stiffness, &bend_stiffness, &tear_strain, &stiffness,
+        &cohesion, &viscosity, &surface_tension, &hold, &builtin::break_force})
     check(*attribute, 0, INFINITY);
   check(pressure, -1e12F, 1e12F);
   check(poisson, 0, 0.5F);
@@ -138,7 +142,8 @@ Things things_in(const Component& matter) {
   for (const auto [a, b] : links) numbers[a] = numbers[b] = 0;
   int32_t held = 0;
   for (size_t i = 0; i < count; ++i) {
-    const bool is_particle = Stuff(stuffs.ints()[i]) == Stuff::Grain || Stuff(stuffs.ints()[i]) == Stuff::Liquid;
+    const bool is_particle =
+        Stuff(stuffs.ints()[i]) == Stuff::Grain || Stuff(stuffs.ints()[i]) == Stuff::Liquid;
     if (numbers[i] == 0 || !is_particle || bodies.ints()[i] >= 0) numbers[i] = held++;
   }
   for (IndexPair& ends : links) ends = {numbers[ends.first], numbers[ends.second]};

@@ -28,13 +28,21 @@ struct Triple {
   T x, y, z;
 };
 template <class T>
-HWY_INLINE Triple<T> operator+(const Triple<T>& a, const Triple<T>& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
+HWY_INLINE Triple<T> operator+(const Triple<T>& a, const Triple<T>& b) {
+  return {a.x + b.x, a.y + b.y, a.z + b.z};
+}
 template <class T>
-HWY_INLINE Triple<T> operator-(const Triple<T>& a, const Triple<T>& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
+HWY_INLINE Triple<T> operator-(const Triple<T>& a, const Triple<T>& b) {
+  return {a.x - b.x, a.y - b.y, a.z - b.z};
+}
 template <class T>
-HWY_INLINE Triple<T> operator*(const Triple<T>& a, T s) { return {a.x * s, a.y * s, a.z * s}; }
+HWY_INLINE Triple<T> operator*(const Triple<T>& a, T s) {
+  return {a.x * s, a.y * s, a.z * s};
+}
 template <class T>
-HWY_INLINE T dot(const Triple<T>& a, const Triple<T>& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+HWY_INLINE T dot(const Triple<T>& a, const Triple<T>& b) {
+  return a.x * b.x + a.y * b.y + a.z * b.z;
+}
 
 using V = Triple<F>;
 HWY_INLINE V cross(const V& a, const V& b) {
@@ -73,7 +81,8 @@ HWY_INLINE hn::Vec<D> load_row(const Quad* points, const int32_t* indices) {
   if constexpr (count == 4) {
     return hn::Load(D(), reinterpret_cast<const float*>(points + *indices));
   } else {
-    return hn::Combine(D(), load_row<hn::Half<D>>(points, indices + count / 2), load_row<hn::Half<D>>(points, indices));
+    return hn::Combine(D(), load_row<hn::Half<D> >(points, indices + count / 2),
+                       load_row<hn::Half<D> >(points, indices));
   }
 }
 
@@ -83,12 +92,12 @@ HWY_INLINE void store_row(hn::Vec<D> row, Quad* points, const int32_t* indices) 
   if constexpr (count == 4) {
     hn::Store(row, D(), reinterpret_cast<float*>(points + *indices));
   } else {
-    store_row<hn::Half<D>>(hn::LowerHalf(row), points, indices);
-    store_row<hn::Half<D>>(hn::UpperHalf(hn::Half<D>(), row), points, indices + count / 2);
+    store_row<hn::Half<D> >(hn::LowerHalf(row), points, indices);
+    store_row<hn::Half<D> >(hn::UpperHalf(hn::Half<D>(), row), points, indices + count / 2);
   }
 }
 
-template <class D = Tag, class T = hn::Vec<D>>
+template <class D = Tag, class T = hn::Vec<D> >
 HWY_INLINE void transpose(T& a, T& b, T& c, T& d) {
   const T low_ac = hn::InterleaveLower(D(), a, c), low_bd = hn::InterleaveLower(D(), b, d),
           high_ac = hn::InterleaveUpper(D(), a, c), high_bd = hn::InterleaveUpper(D(), b, d);

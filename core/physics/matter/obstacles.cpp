@@ -126,13 +126,16 @@ Quad Obstacles::first_arm_of(const Piece& piece, int32_t point) const {
 float Obstacles::speed_of(const Piece& piece, Quad center, float radius) const {
   if (!piece.relief->ends.empty()) return piece.relief->farthest_move / (time_ * float(world_substeps_));
   const Mover& mover = mover_of(piece.obstacle);
-  return length(mover.given.velocity) + length(mover.given.angular_velocity) * std::min(piece.radius, length(center - mover.origin) + radius);
+  return length(mover.given.velocity) + length(mover.given.angular_velocity) *
+                                            std::min(piece.radius, length(center - mover.origin) + radius);
 }
 
 float Obstacles::pace_of(const Piece& piece, Quad center, float radius) const {
   if (!piece.relief->ends.empty()) return speed_of(piece, center, radius) * duration_;
   const Mover& mover = mover_of(piece.obstacle);
-  const float now = length(mover.move) + length(mover.turn) * std::min(piece.radius, length(center - mover.origin - mover.shift) + radius);
+  const float now =
+      length(mover.move) +
+      length(mover.turn) * std::min(piece.radius, length(center - mover.origin - mover.shift) + radius);
   return mover.mobility > 0 ? 1.2F * now + 0.1F * duration_ : now;
 }
 
@@ -198,11 +201,13 @@ float Obstacles::catch_up(const Coupling& coupling) {
     const physics::Whole now = coupling.whole_of(mover.leader, time_, 1);
     if (now.mass != mover.given.mass) continue;
     const Quad shift = std::exchange(mover.shift, quad(now.pose.position) - mover.origin);
-    const Rotation rotation = std::exchange(mover.rotation, normalize(now.pose.rotation * inverse(mover.given.pose.rotation)));
+    const Rotation rotation =
+        std::exchange(mover.rotation, normalize(now.pose.rotation * inverse(mover.given.pose.rotation)));
     mover.turned = Axes(mover.rotation);
     mover.move = quad(now.velocity) * duration_;
     mover.turn = quad(now.angular_velocity) * duration_;
-    misses[i] = {length(mover.shift - shift), length(physics::turning_rate(mover.rotation * inverse(rotation)))};
+    misses[i] = {length(mover.shift - shift),
+                 length(physics::turning_rate(mover.rotation * inverse(rotation)))};
   }
   place_pieces();
   float most = 0;

@@ -94,11 +94,14 @@ class Obstacles {
   /// How far a point of a deforming piece moves in a substep, and where it was at the start of the world's.
   Quad drift_of(const Relief& relief, int32_t point) const;
   Quad first_arm_of(const Piece& piece, int32_t point) const;
-  /// The most that a point of the piece has within a ball: in m/s as the world's substep began, and in each substep from now on.
+  /// The most that a point of the piece has within a ball: in m/s as the world's substep began, and in each
+  /// substep from now on.
   float speed_of(const Piece& piece, Quad center, float radius) const;
   float pace_of(const Piece& piece, Quad center, float radius) const;
   /// The share of the step that is done.
-  float progress() const { return (float(world_substeps_ - remaining_) + float(done) / float(substeps)) / float(world_substeps_); }
+  float progress() const {
+    return (float(world_substeps_ - remaining_) + float(done) / float(substeps)) / float(world_substeps_);
+  }
   float movable_mass() const;
   float top_speed() const;
 

@@ -76,7 +76,8 @@ Relief::Relief(const physics::MovingMesh& mesh)
       points(mesh.from),
       ends(mesh.to),
       facets(facets_of(in_threes(mesh.triangles), {}, points.size())) {
-  for (size_t i = 0; i < points.size(); ++i) farthest_move = std::max(farthest_move, length(ends[i] - points[i]));
+  for (size_t i = 0; i < points.size(); ++i)
+    farthest_move = std::max(farthest_move, length(ends[i] - points[i]));
   build_tree();
 }
 

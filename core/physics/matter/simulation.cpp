@@ -175,7 +175,8 @@ void Simulation::deform() {
 Damage Simulation::end(const physics::Step& step) {
   finish(step, duration_);
   if (is_damped_) damp(step.duration);
-  return {strains_.overstrained(points_), ropes_.take_broken_stitches(step.duration), attachments_->broken(duration_)};
+  return {strains_.overstrained(points_), ropes_.take_broken_stitches(step.duration),
+          attachments_->broken(duration_)};
 }
 
 }  // namespace scree::matter

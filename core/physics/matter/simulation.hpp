@@ -1,5 +1,5 @@
-// Moves the cloth, rope and soft bodies that are awake. Between steps it holds nothing that the attributes do not, so one that is
-// made anew goes on exactly as the old one would.
+// Moves the cloth, rope and soft bodies that are awake. Between steps it holds nothing that the attributes do
+// not, so one that is made anew goes on exactly as the old one would.
 #pragma once
 
 #include "core/physics/matter/air.hpp"
@@ -48,7 +48,9 @@ class Simulation {
   Cloths cloths() { return {fabric_, points_, collisions_.facets()}; }
 
   /// How many it needs in the world's substep, under a load of that mass.
-  int substeps(const physics::Step& step, float load) const { return pace_.substeps(step.duration, length(step.gravity), load, total_force_); }
+  int substeps(const physics::Step& step, float load) const {
+    return pace_.substeps(step.duration, length(step.gravity), load, total_force_);
+  }
   // A substep of the world is `begin`, then `deform` and `collide` for each of its own, and `end`.
   void begin(const physics::Step& step, const physics::Bodies& bodies, Obstacles& obstacles);
   void deform();

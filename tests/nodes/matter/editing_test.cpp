@@ -1,7 +1,6 @@
 // Matter in a running world: edits, joints, tears, rest, and results that repeat.
 #include <set>
 
-#include "core/base/parallel.hpp"
 #include "core/mesh/measure.hpp"
 #include "tests/nodes/matter/stuff.hpp"
 #include "tests/support/properties.hpp"
@@ -209,30 +208,12 @@ class Repeating : public Editing {
     return fmt::format("world: {{type: physics_world, bodies: [{}, {}, {}, {}]}}\n",
                        with_weight(rope("stretch_stiffness: 1e4, tear_strain: 0.012")), sheet, jelly, tube);
   }
-  static void expect_same(const Geometry& a, const Geometry& b) {
-    for (const ComponentKind kind : {matter_kind, ComponentKind::Physics}) {
-      for (const Builtin* attribute : {&builtin::position, &builtin::velocity})
-        EXPECT_TRUE(
-            same_values(read(a.find(kind)->points(), *attribute), read(b.find(kind)->points(), *attribute)));
-    }
-  }
 };
 SCREE_ON_EACH_ENGINE(Repeating);
 
 TEST_P(Repeating, OnAnyNumberOfThreadsAndAnyProcessor) {
-  const std::string graph = busy() + go_on("end", "$world", 0.25);
-  const std::shared_ptr<void> allowed = allow_threads(8);
-  play(graph, "end", 1);
-  const Geometry first = result["end"].geometry();
+  expect_to_repeat(busy() + go_on("end", "$world", 0.25));
   EXPECT_LT(last_body().z, -1.05);
-  for (const int threads : {2, 8}) {
-    play(graph, "end", threads);
-    expect_same(first, result["end"].geometry());
-  }
-  on_each_simd_target([&] {
-    play(graph);
-    expect_same(first, result["end"].geometry());
-  });
 }
 
 TEST_P(Repeating, AfterAFork) {

@@ -1,7 +1,5 @@
 // What grains and liquid have in common.
-#include "core/base/parallel.hpp"
 #include "tests/nodes/matter/particles.hpp"
-#include "tests/support/properties.hpp"
 
 namespace scree::test {
 namespace {
@@ -44,13 +42,6 @@ class Flows : public ParticleScene {
         sand({16, 16, 18}, 0.008F, {0, 0, 0.25F}, "friction: 'random(0.2, 0.8)', cohesion: 100"),
         cloth(grid(6, "scale: 0.3, translation: [0, 0, 0.245]")),
         box("0.1", 0.66F, "velocity: [0.2, 0, -2]"));
-  }
-  static void expect_same(const Geometry& a, const Geometry& b) {
-    for (const ComponentKind kind : {matter_kind, ComponentKind::Physics}) {
-      for (const Builtin* attribute : {&builtin::position, &builtin::velocity})
-        EXPECT_TRUE(
-            same_values(read(a.find(kind)->points(), *attribute), read(b.find(kind)->points(), *attribute)));
-    }
   }
 };
 SCREE_ON_EACH_ENGINE(Flows);
@@ -207,19 +198,8 @@ TEST_P(Flows, BadValuesNameTheNode) {
 }
 
 TEST_P(Flows, AreTheSameOnAnyNumberOfThreadsAndAnyProcessor) {
-  const std::string graph = busy() + go_on("end", "$world", 0.1);
-  const std::shared_ptr<void> allowed = allow_threads(8);
-  play(graph, "end", 1);
-  const Geometry first = result["end"].geometry();
+  expect_to_repeat(busy() + go_on("end", "$world", 0.1));
   EXPECT_GT(last_body("velocity").z, -2.5);
-  for (const int threads : {2, 8}) {
-    play(graph, "end", threads);
-    expect_same(first, result["end"].geometry());
-  }
-  on_each_simd_target([&] {
-    play(graph);
-    expect_same(first, result["end"].geometry());
-  });
 }
 
 TEST_P(Flows, AreTheSameAfterAFork) {

@@ -1,8 +1,10 @@
 // Scenes with matter, and what tests read from it.
 #pragma once
 
+#include "core/base/parallel.hpp"
 #include "core/matter/matter.hpp"
 #include "tests/nodes/physics/scene.hpp"
+#include "tests/support/properties.hpp"
 
 namespace scree::test {
 
@@ -70,6 +72,27 @@ class MatterScene : public Scene {
     for (const Vector velocity : all("velocity", matter_kind, output))
       speed = is_finite(velocity) ? std::max(speed, length(velocity)) : INFINITY;
     return speed;
+  }
+  static void expect_same(const Geometry& a, const Geometry& b) {
+    for (const ComponentKind kind : {matter_kind, ComponentKind::Physics}) {
+      for (const Builtin* attribute : {&builtin::position, &builtin::velocity})
+        EXPECT_TRUE(
+            same_values(read(a.find(kind)->points(), *attribute), read(b.find(kind)->points(), *attribute)));
+    }
+  }
+  /// On 1, 2 and 8 threads, and with each instruction set.
+  void expect_to_repeat(const std::string& graph) {
+    const std::shared_ptr<void> allowed = allow_threads(8);
+    play(graph, "end", 1);
+    const Geometry first = result["end"].geometry();
+    for (const int threads : {2, 8}) {
+      play(graph, "end", threads);
+      expect_same(first, result["end"].geometry());
+    }
+    on_each_simd_target([&] {
+      play(graph);
+      expect_same(first, result["end"].geometry());
+    });
   }
   /// Of the matter and the bodies.
   Vector momentum(const std::string& output = "end") const {
