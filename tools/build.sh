@@ -14,16 +14,19 @@ quietly() {
   return 1
 }
 
-# build_targets FOLDER TARGET...: shows progress on a terminal, and otherwise only a failure.
+# build_targets FOLDER TARGET...: shows progress and failures. A log gets a line for every tenth step.
 build_targets() {
   local folder=$1 line status=0
   shift
   ninja -C "$folder" -j "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" "$@" 2>&1 | tee "$folder/build.log" | {
     local shown=false
     while read -r line; do
-      if [ -t 2 ] && [[ $line =~ ^\[([0-9]+)/([0-9]+)\]\ (Building|Linking) ]]; then
+      [[ $line =~ ^\[([0-9]+)/([0-9]+)\]\ (Building|Linking) ]] || continue
+      if [ -t 2 ]; then
         printf '\rbuilding: step %s of %s\033[K' "${BASH_REMATCH[1]}" "${BASH_REMATCH[2]}" >&2
         shown=true
+      elif ((BASH_REMATCH[1] % 10 == 0)); then
+        echo "building: step ${BASH_REMATCH[1]} of ${BASH_REMATCH[2]}" >&2
       fi
     done
     if $shown; then printf '\r\033[K' >&2; fi

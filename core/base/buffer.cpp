@@ -35,6 +35,8 @@ size_t size_class(size_t bytes) {
 /// Blocks up to this size come from malloc, whose caches for each thread need no lock.
 constexpr size_t largest_small_block = reuses_blocks ? 2048 : 0;
 
+}  // namespace
+
 /// The bytes in use, and the large blocks that wait to be used again. It lives until the last block is back.
 class Store {
  public:
@@ -117,6 +119,8 @@ class Store {
   size_t idle_bytes_ = 0;
   bool closed_ = false;
 };
+
+namespace {
 
 thread_local Pool* pool_in_use = nullptr;
 

@@ -12,16 +12,26 @@
 #include "core/base/option_names.hpp"
 #include "core/base/pool.hpp"
 #include "core/base/thread_state.hpp"
+#include "core/platform/library.hpp"
 
 namespace scree {
 namespace {
 
 using Clock = std::chrono::steady_clock;
 
+/// In a wheel or a tarball our TBB is a private copy, which knows nothing of the host's limit.
+size_t hosts_thread_limit() {
+  void* const active_value = platform::find_shared_symbol("_ZN3tbb6detail2r127global_control_active_valueEi");
+  if (active_value == nullptr) return SIZE_MAX;
+  return reinterpret_cast<size_t (*)(int)>(active_value)(tbb::global_control::max_allowed_parallelism);
+}
+
 /// TBB prints a warning when an arena asks for more threads than the process allows.
 int arena_size(int threads) {
-  const size_t allowed = tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
-  return threads > 0 ? static_cast<int>(std::min<size_t>(threads, allowed)) : tbb::task_arena::automatic;
+  const size_t own = tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism),
+               allowed = std::min(own, hosts_thread_limit());
+  if (threads > 0) return static_cast<int>(std::min<size_t>(threads, allowed));
+  return allowed < own ? static_cast<int>(allowed) : tbb::task_arena::automatic;
 }
 
 /// A host may flush denormals or round another way, which would change our results.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <boost/locale/utf.hpp>
+#include <charconv>
 #include <nlohmann/json.hpp>
 #include <system_error>
 
@@ -62,6 +63,18 @@ size_t character_count(std::string_view text) {
 
 std::string json_quoted(std::string_view text) {
   return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+std::string percent_decoded(std::string_view text) {
+  std::string decoded;
+  for (size_t i = 0; i < text.size(); ++i) {
+    uint8_t byte = 0;
+    const bool is_escape = text[i] == '%' && i + 2 < text.size() &&
+                           std::from_chars(&text[i + 1], &text[i + 1] + 2, byte, 16).ptr == &text[i + 1] + 2;
+    decoded += is_escape ? char(byte) : text[i];
+    if (is_escape) i += 2;
+  }
+  return decoded;
 }
 
 }  // namespace scree

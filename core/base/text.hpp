@@ -20,4 +20,7 @@ size_t character_count(std::string_view text);
 /// A JSON string, with its quotes. Bytes that are not UTF-8 become U+FFFD.
 std::string json_quoted(std::string_view text);
 
+/// With each %XX as its byte. Any other % stays.
+std::string percent_decoded(std::string_view text);
+
 }  // namespace scree

@@ -9,7 +9,7 @@
 namespace scree {
 namespace {
 
-constexpr Domain domains[] = {Domain::Point, Domain::Curve};
+constexpr Domain curve_domains[] = {Domain::Point, Domain::Curve};
 
 void keep_curves(Component& curves, std::span<const int32_t> kept) {
   const CurvesView view(curves);
@@ -79,7 +79,7 @@ bool is_sound(const Component& curves) {
 
 constinit const ComponentType curves_component{.kind = ComponentKind::Curves,
                                                .name = "curves",
-                                               .domains = domains,
+                                               .domains = curve_domains,
                                                .references = {},
                                                .file_rank = 3,
                                                .search_rank = 3,

@@ -32,17 +32,23 @@ class Planes {
  public:
   Planes(W* first, size_t stride) : first_(first), stride_(stride) {}
 
+  // Spelled out, because below -O3 GCC keeps a loop over the planes, and passes the value through memory.
   T operator[](size_t i) const {
-    Words words{};
-    for (int p = 0; p < plane_count(type_of<T>); ++p) words[p] = first_[p * stride_ + i];
-    return from_words<T>(words);
+    const auto part = [&](size_t p) { return std::bit_cast<float>(first_[p * stride_ + i]); };
+    if constexpr (planes == 1) return from_words<T>({first_[i]});
+    if constexpr (planes == 3) return {part(0), part(1), part(2)};
+    if constexpr (planes == 4) return {part(0), part(1), part(2), part(3)};
   }
   void set(size_t i, T value) const {
     const Words words = to_words(value);
-    for (int p = 0; p < plane_count(type_of<T>); ++p) first_[p * stride_ + i] = words[p];
+    first_[i] = words[0];
+    if constexpr (planes > 1) first_[stride_ + i] = words[1], first_[2 * stride_ + i] = words[2];
+    if constexpr (planes > 3) first_[3 * stride_ + i] = words[3];
   }
 
  private:
+  static constexpr int planes = plane_count(type_of<T>);
+
   W* first_;
   size_t stride_;
 };

@@ -4,13 +4,13 @@ namespace scree {
 namespace {
 
 // Bodies that become points bring their constraints to the world along.
-constexpr Reference references[] = {{&builtin::point1, true}, {&builtin::point2, true}};
+constexpr Reference point_references[] = {{&builtin::point1, true}, {&builtin::point2, true}};
 
 }  // namespace
 
 constinit const ComponentType points_component{.kind = ComponentKind::Points,
                                                .name = "points",
-                                               .references = references,
+                                               .references = point_references,
                                                .posed = true,
                                                .file_rank = 1,
                                                .search_rank = 0,

@@ -136,6 +136,7 @@ constexpr Words to_words(T value) {
     words[0] = value ? 1 : 0;
   } else {
     const auto parts = std::bit_cast<std::array<Word, plane_count(type_of<T>)>>(value);
+#pragma GCC unroll 4
     for (size_t i = 0; i < parts.size(); ++i) words[i] = parts[i];
   }
   return words;

@@ -12,5 +12,3 @@ scree_layer(io PUBLIC scree_geometry
     meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json tinyexr::tinyexr ${SCREE_STB_LIBRARY} draco::draco)
 file(GLOB sources CONFIGURE_DEPENDS readers/*.cpp writers/*.cpp)
 target_sources(scree_io PRIVATE ${sources})
-# For the reason given in ../geometry.
-set_source_files_properties(mesh_parts.cpp PROPERTIES COMPILE_OPTIONS -O3)

@@ -126,6 +126,22 @@ Array creased_normals(const Component& mesh) {
   return normals;
 }
 
+Vector unit_or(Vector normal, Vector fallback) {
+  if (std::abs(length(normal) - 1) < 1e-5F) return normal;
+  return std::abs(length(normalize(normal)) - 1) < 1e-5F ? normalize(normal) : fallback;
+}
+
+Array unit_normals(const Component& mesh) {
+  const Array areas = face_area_vectors(mesh);
+  const Indices faces = Topology(mesh).corner_faces();
+  std::optional<Array> normals = at_corners(mesh, builtin::normal.name, Type::Vector);
+  if (!normals) normals = Array::filled(faces.size(), Vector{});
+  const auto values = normals->edit<Vector>();
+  for (size_t i = 0; i < faces.size(); ++i)
+    values.set(i, unit_or(values[i], unit_or(areas.view<Vector>()[faces[i]], {0, 0, 1})));
+  return *std::move(normals);
+}
+
 void move_to_points(Component& mesh, std::string_view name) {
   const Array* stored = mesh[Domain::Corner].find(name);
   if (stored == nullptr) return;

@@ -19,6 +19,11 @@ std::optional<Array> at_corners(const Component& mesh, std::string_view name, Ty
 /// At each corner, the mean normal of the faces around its point that meet its own face at a slight angle.
 Array creased_normals(const Component& mesh);
 
+/// The direction of a normal, or the fallback if it has none.
+Vector unit_or(Vector normal, Vector fallback);
+/// At each corner, the stored normal with length one. A face that has none is flat.
+Array unit_normals(const Component& mesh);
+
 /// Moves a corner attribute to the points if the corners of each point agree on it.
 void move_to_points(Component& mesh, std::string_view name);
 

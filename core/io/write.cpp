@@ -101,29 +101,29 @@ class DrawingWriter final : public Writer {
   bool holds_curves_;
 };
 
-struct Format {
+struct WriteFormat {
   std::string_view extension;
   Open open;
   bool holds_kept_columns = false;
   bool holds_curves = false;
 };
-constexpr Format formats[] = {{.extension = "glb", .open = open_glb, .holds_curves = true},
-                              {.extension = "usda", .open = open_usda, .holds_curves = true},
-                              {"ply", LastFrameWriter<write_ply>::open, true},
-                              {"obj", LastFrameWriter<write_obj>::open},
-                              {"csv", LastFrameWriter<write_csv>::open, true},
-                              {"tsv", LastFrameWriter<write_tsv>::open, true},
-                              {"xyz", LastFrameWriter<write_xyz>::open, true}};
+constexpr WriteFormat write_formats[] = {{.extension = "glb", .open = open_glb, .holds_curves = true},
+                                         {.extension = "usda", .open = open_usda, .holds_curves = true},
+                                         {"ply", LastFrameWriter<write_ply>::open, true},
+                                         {"obj", LastFrameWriter<write_obj>::open},
+                                         {"csv", LastFrameWriter<write_csv>::open, true},
+                                         {"tsv", LastFrameWriter<write_tsv>::open, true},
+                                         {"xyz", LastFrameWriter<write_xyz>::open, true}};
 
 }  // namespace
 
 std::unique_ptr<Writer> open_writer(const std::string& path, const WriteOptions& options,
                                     std::span<const OtherFormat> others) {
-  const Format* format = std::ranges::find(formats, extension_of(path), &Format::extension);
+  const WriteFormat* format = std::ranges::find(write_formats, extension_of(path), &WriteFormat::extension);
   const auto other = std::ranges::find(others, extension_of(path), &OtherFormat::extension);
-  if (format == std::end(formats) && other == others.end()) {
+  if (format == std::end(write_formats) && other == others.end()) {
     std::vector<std::string> known;
-    for (const Format& each : formats) known.push_back("." + std::string(each.extension));
+    for (const WriteFormat& each : write_formats) known.push_back("." + std::string(each.extension));
     for (const OtherFormat& each : others) known.push_back("." + std::string(each.extension));
     throw Error(fmt::format("cannot write '{}': its extension is not that of a known format", path),
                 "the formats are " + listed(known));

@@ -10,7 +10,7 @@
 
 namespace scree::io {
 
-/// How PNG and GIF previews look.
+/// How pictures look.
 struct PreviewOptions {
   /// In pixels. 0 takes the format's default.
   int width = 0;
@@ -22,6 +22,15 @@ struct PreviewOptions {
   float fov = 35;
   /// An attribute, with or without its type prefix: `velocity`, `f@heat`.
   std::string color_by;
+  /// In place of `camera` and `look_at`: three rows of the matrix from the camera's axes to the world's. The
+  /// camera has X to the right, Y down and Z ahead.
+  std::optional<std::array<double, 12>> pose;
+  /// In place of `fov`: fx, fy, cx and cy in pixels. The middle of the top left pixel is at (0, 0).
+  std::optional<std::array<double, 4>> intrinsics;
+  /// `color`, `depth`, `normals` or `ids`, as a camera would measure it. Empty for a preview.
+  std::string layer;
+  /// The int attribute that the layer `ids` holds.
+  std::string id_by = "id";
 };
 
 struct WriteOptions {

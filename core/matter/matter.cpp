@@ -38,12 +38,12 @@ void place(Attributes& points) {
 
 namespace {
 
-constexpr Domain domains[] = {Domain::Point, Domain::Edge, Domain::Face, Domain::Corner};
-constexpr Reference references[] = {{&builtin::point1},
-                                    {&builtin::point2},
-                                    {&builtin::corner_point},
-                                    {&matter::body, true, ComponentKind::Physics},
-                                    {&matter::ignored, true, ComponentKind::Physics}};
+constexpr Domain matter_domains[] = {Domain::Point, Domain::Edge, Domain::Face, Domain::Corner};
+constexpr Reference matter_references[] = {{&builtin::point1},
+                                           {&builtin::point2},
+                                           {&builtin::corner_point},
+                                           {&matter::body, true, ComponentKind::Physics},
+                                           {&matter::ignored, true, ComponentKind::Physics}};
 
 /// Its shape at rest goes along.
 void transform_rest(Component& component, const Transform& transform) {
@@ -67,8 +67,8 @@ void transform_rest(Component& component, const Transform& transform) {
 
 constinit const ComponentType matter_component{.kind = matter_kind,
                                                .name = "matter",
-                                               .domains = domains,
-                                               .references = references,
+                                               .domains = matter_domains,
+                                               .references = matter_references,
                                                .introduction = "matter of ",
                                                .file_rank = 4,
                                                .search_rank = 4,

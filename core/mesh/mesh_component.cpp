@@ -5,15 +5,15 @@
 namespace scree {
 namespace {
 
-constexpr Domain domains[] = {Domain::Point, Domain::Edge, Domain::Face, Domain::Corner};
-constexpr Reference references[] = {{&builtin::point1}, {&builtin::point2}, {&builtin::corner_point}};
+constexpr Domain mesh_domains[] = {Domain::Point, Domain::Edge, Domain::Face, Domain::Corner};
+constexpr Reference mesh_references[] = {{&builtin::point1}, {&builtin::point2}, {&builtin::corner_point}};
 
 }  // namespace
 
 constinit const ComponentType mesh_component{.kind = ComponentKind::Mesh,
                                              .name = "mesh",
-                                             .domains = domains,
-                                             .references = references,
+                                             .domains = mesh_domains,
+                                             .references = mesh_references,
                                              .introduction = "a mesh of ",
                                              .file_rank = 2,
                                              .search_rank = 2,

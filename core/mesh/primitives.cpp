@@ -50,7 +50,7 @@ struct MeshBuilder {
 };
 
 /// A circle of points about the axis, or at a pole one point.
-struct Ring {
+struct ProfileRing {
   double radius, z;
   bool is_pole = false;
 };
@@ -61,12 +61,12 @@ Vector around(int segment, int segments, double radius, double z) {
 }
 
 /// Joins the rings, which run from the bottom up. With `is_loop`, the last is the first one again.
-MeshBuilder revolve(const std::vector<Ring>& rings, int segments, bool is_loop = false) {
+MeshBuilder revolve(const std::vector<ProfileRing>& rings, int segments, bool is_loop = false) {
   MeshBuilder mesh;
   std::vector<int32_t> firsts;
   std::vector<double> along{0};
   for (size_t r = 0; r < rings.size(); ++r) {
-    const Ring& ring = rings[r];
+    const ProfileRing& ring = rings[r];
     const bool repeats = is_loop && r + 1 == rings.size();
     firsts.push_back(repeats ? 0 : static_cast<int32_t>(mesh.positions.size()));
     for (int s = 0; s < (ring.is_pole ? 1 : segments) && !repeats; ++s) {
@@ -154,7 +154,7 @@ void add_globe_triangle(MeshBuilder& mesh, std::span<const int32_t> points) {
 }
 
 /// The ring that is `step` of `steps` from the lower pole of a sphere to the upper.
-Ring latitude(int step, int steps, double radius, double center) {
+ProfileRing latitude(int step, int steps, double radius, double center) {
   const bool is_pole = step == 0 || step == steps;
   const double angle = pi * (double(step) / steps - 0.5);
   return {is_pole ? 0 : radius * std::cos(angle), center + radius * std::sin(angle), is_pole};
@@ -202,7 +202,7 @@ Component make_box(Vector size) {
 Component make_sphere(float radius, int segments, int rings) {
   check_at_least("rings", rings, 2);
   check_round(radius, segments, rings);
-  std::vector<Ring> profile;
+  std::vector<ProfileRing> profile;
   for (int r = 0; r <= rings; ++r) profile.push_back(latitude(r, rings, radius, 0));
   return revolve(profile, segments).finish();
 }
@@ -232,7 +232,7 @@ Component make_torus(float radius, float tube_radius, int segments, int rings) {
   check_size("tube radius", tube_radius);
   check_at_least("rings", rings, 3);
   check_round(radius, segments, rings);
-  std::vector<Ring> profile;
+  std::vector<ProfileRing> profile;
   for (int r = 0; r <= rings; ++r) {
     const double angle = 2 * pi * r / rings;
     profile.push_back({radius + tube_radius * std::cos(angle), tube_radius * std::sin(angle)});

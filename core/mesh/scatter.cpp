@@ -33,9 +33,10 @@ Sample random_sample(size_t triangle, uint64_t bits) {
   return {static_cast<int32_t>(triangle), outside ? 1 - u : u, outside ? 1 - v : v};
 }
 
-class Surface {
+class ScatterSurface {
  public:
-  explicit Surface(const Component& mesh) : mesh_(mesh), positions_(read(mesh.points(), builtin::position)) {
+  explicit ScatterSurface(const Component& mesh)
+      : mesh_(mesh), positions_(read(mesh.points(), builtin::position)) {
     for (size_t i = 0; i < positions_.size(); ++i) {
       if (!is_finite(positions_.view<Vector>()[i]))
         fail("the position of the mesh's point {} is not finite", i);
@@ -123,7 +124,7 @@ class Surface {
 /// place on it, which stands with the chance of its own weight against that highest one.
 class Sampler {
  public:
-  Sampler(const Surface& surface, const ScatterOptions& options)
+  Sampler(const ScatterSurface& surface, const ScatterOptions& options)
       : surface_(surface), options_(options), shares_(surface.triangle_count()) {
     for (size_t t = 0; t < shares_.size(); ++t) shares_[t] = surface.area(t);
     if (options.density) {
@@ -208,7 +209,7 @@ class Sampler {
     }
   }
 
-  const Surface& surface_;
+  const ScatterSurface& surface_;
   const ScatterOptions& options_;
   /// The running sum of the triangles' chances.
   std::vector<double> shares_;
@@ -219,7 +220,7 @@ class Sampler {
 };
 
 /// Drops the samples that lie too near an earlier one, and adds the others to the grid, up to `most`.
-void space_out(std::vector<Sample>& samples, size_t most, const Surface& surface, SpacingGrid& grid) {
+void space_out(std::vector<Sample>& samples, size_t most, const ScatterSurface& surface, SpacingGrid& grid) {
   const Scratch<Vector> places(samples.size());
   parallel_for(samples.size(), grain, [&](size_t begin, size_t end) {
     for (size_t i = begin; i < end; ++i) places[i] = surface.position(samples[i]);
@@ -249,7 +250,7 @@ class Patience {
 }  // namespace
 
 Component scatter_on_mesh(const Component& mesh, const ScatterOptions& options) {
-  const Surface surface(mesh);
+  const ScatterSurface surface(mesh);
   Sampler sampler(surface, options);
   std::vector<Sample> placed;
   if (options.count == 0 || !sampler.has_area()) return surface.points_at(placed);

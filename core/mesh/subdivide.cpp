@@ -17,7 +17,7 @@ namespace {
 using OpenSubdiv::Sdc::Crease;
 using Scheme = OpenSubdiv::Sdc::Scheme<OpenSubdiv::Sdc::SCHEME_CATMARK>;
 
-constexpr size_t grain = light_grain / 4;
+constexpr size_t subdivision_grain = light_grain / 4;
 /// OpenSubdiv keeps a point's weights on the stack. One with more edges than this stays where it is.
 constexpr size_t most_edges = 8192;
 
@@ -141,7 +141,7 @@ class Level {
     parallel_for(point_count, light_grain, [&](size_t begin, size_t end) {
       for (size_t point = begin; point < end; ++point) *mean_at(points, point) = static_cast<int32_t>(point);
     });
-    parallel_for(mesh_.face_count(), grain, [&](size_t begin, size_t end) {
+    parallel_for(mesh_.face_count(), subdivision_grain, [&](size_t begin, size_t end) {
       for (size_t face = begin; face < end; ++face) {
         std::ranges::copy(mesh_.points_of(face), mean_at(points, point_count + face));
         int32_t* all = mean_at(corners, 2 * size_t(corner_count) + face);
@@ -205,7 +205,7 @@ class Level {
       return i < first_of_edges_ ? 1 : sharpness[i - first_of_edges_] < 1 ? 4 : 2;
     });
     const Scheme scheme;
-    parallel_for(points.size(), grain, [&](size_t begin, size_t end) {
+    parallel_for(points.size(), subdivision_grain, [&](size_t begin, size_t end) {
       for (auto point = static_cast<int32_t>(begin); point < static_cast<int32_t>(end); ++point) {
         int32_t* origins = mean_at(points, point);
         float* weights = &points.weights[points.starts[point]];
@@ -248,7 +248,7 @@ class Level {
     const Sources& faces = edit[Domain::Face].emplace(Sources{.indices = List<int32_t>(count)});
     const Sources& corners =
         edit[Domain::Corner].emplace(Sources{.indices = List<int32_t>(4 * size_t(count))});
-    parallel_for(mesh_.face_count(), grain, [&](size_t begin, size_t end) {
+    parallel_for(mesh_.face_count(), subdivision_grain, [&](size_t begin, size_t end) {
       for (auto face = static_cast<int32_t>(begin); face < static_cast<int32_t>(end); ++face) {
         mesh_.for_each_side(face, [&](int32_t before, int32_t corner) {
           faces.indices[corner] = face;
@@ -279,7 +279,7 @@ class Level {
       }
     });
     std::atomic<bool> repeats = false;
-    parallel_for(mesh_.face_count(), grain, [&](size_t begin, size_t end) {
+    parallel_for(mesh_.face_count(), subdivision_grain, [&](size_t begin, size_t end) {
       for (auto face = static_cast<int32_t>(begin); face < static_cast<int32_t>(end); ++face) {
         mesh_.for_each_side(face, [&](int32_t corner, int32_t) {
           put(halves + corner, middle_of_side(corner), mesh_.point_count + face, -1);

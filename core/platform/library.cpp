@@ -39,6 +39,8 @@ void share_own_symbols() {
     dll::shared_library(library, dll::load_mode::rtld_now | dll::load_mode::rtld_global, ignored);
 }
 
+void* find_shared_symbol(const char* name) { return dlsym(RTLD_DEFAULT, name); }
+
 LibrarySymbol load_symbol(const std::filesystem::path& library, const char* name) {
   std::error_code fault;
   dll::shared_library& loaded = kept_open();

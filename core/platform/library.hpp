@@ -21,4 +21,7 @@ struct LibrarySymbol {
 /// outlive any owner.
 LibrarySymbol load_symbol(const std::filesystem::path& library, const char* name);
 
+/// Among those that the program and its libraries share with all. Null if there is none.
+void* find_shared_symbol(const char* name);
+
 }  // namespace scree::platform

@@ -10,9 +10,10 @@ namespace scree::io {
 /// The options with both sides filled in. Throws Error if they are not possible.
 PreviewOptions checked(PreviewOptions options, int default_width);
 
-struct Footage {
+class Footage {
+ public:
   Footage(const std::string& path, const PreviewOptions& options)
-      : recording(path), coloring(options.color_by) {}
+      : recording(path), coloring(options.color_by), id_by_(options.id_by) {}
 
   /// Keeps the attributes that show.
   void add(const Geometry& geometry, int frame);
@@ -21,6 +22,10 @@ struct Footage {
 
   Recording recording;
   Coloring coloring;
+
+ private:
+  std::string id_by_;
+  bool has_ids_ = false;
 };
 
 }  // namespace scree::io

@@ -76,9 +76,10 @@ std::vector<Plane> planes_of(const Geometry& frame) {
       const Transform pose{positions.view<Vector>()[i], rotations.view<Rotation>()[i],
                            scales.view<Vector>()[i]};
       const Vector own = part.rotation * Vector{0, 0, 1};
-      const Plane plane{pose * part.translation,
-                        normalize(pose.rotation *
-                                  Vector{own.x / pose.scale.x, own.y / pose.scale.y, own.z / pose.scale.z})};
+      const Plane plane{
+          pose * part.translation,
+          normalize(pose.rotation * Vector{own.x / pose.scale.x, own.y / pose.scale.y, own.z / pose.scale.z}),
+          i};
       if (in_reach(plane.origin) && length(plane.normal) > 0.5F) planes.push_back(plane);
     }
   }
@@ -103,7 +104,7 @@ void for_each_placed(const Component& component, Appearance& appearance,
     const Transform transform{positions.view<Vector>()[i], rotations.view<Rotation>()[i],
                               scales.view<Vector>()[i]};
     if (!prototype || !in_reach(transform.translation) || !in_reach(transform * Vector{1, 1, 1})) continue;
-    visit({i, prototype, transform, shape != nullptr && triggers.view<bool>()[i]});
+    visit({i, prototype, transform, shape, shape != nullptr && triggers.view<bool>()[i]});
   }
 }
 
@@ -218,6 +219,20 @@ Camera Framing::camera(const PreviewOptions& options) const {
   for (const auto& [key, corners] : scenery_) all.add(bounds_of(corners));
   camera.bottom = all.low.z;
   camera.has_only_mesh = on_bodies_.empty() && on_points_.empty();
+  if (options.intrinsics) {
+    const auto [fx, fy, cx, cy] = *options.intrinsics;
+    camera.slope = float(options.height / (2 * fy));
+    camera.pixel_aspect = float(fy / fx);
+    camera.shift_x = float(cx - (options.width - 1) / 2.0);
+    camera.shift_y = float(cy - (options.height - 1) / 2.0);
+  }
+  if (options.pose) {
+    camera.right = pose_column(*options.pose, 0);
+    camera.up = -pose_column(*options.pose, 1);
+    camera.forward = pose_column(*options.pose, 2);
+    camera.position = pose_column(*options.pose, 3);
+    return camera;
+  }
   const Vector target = options.look_at.value_or(camera.subject.center()), size = camera.subject.size();
   if (options.camera) {
     camera.position = *options.camera;
@@ -231,8 +246,9 @@ Camera Framing::camera(const PreviewOptions& options) const {
   // Each side of the view is a plane of known slope, which is pushed in until it touches.
   constexpr float fill = 0.9F;
   const Vector axes[] = {camera.right, camera.up};
-  const float slopes[] = {fill * camera.slope * float(options.width) / float(options.height),
-                          fill * camera.slope};
+  const float slopes[] = {
+      fill * camera.slope * float(options.width) / float(options.height) * camera.pixel_aspect,
+      fill * camera.slope};
   camera.position = target;
   float back = 0.1F * length(size);
   for (int axis = 0; axis < 2; ++axis) {

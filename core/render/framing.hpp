@@ -17,9 +17,18 @@ struct Camera {
     return 2 * slope * length(place - position) / float(height);
   }
 
+  /// The direction through a place in the picture, in pixels from the top left corner.
+  Vector through(float x, float y, int width, int height) const {
+    const float pixel = 2 * slope / float(height);
+    return normalize(forward + right * ((x - 0.5F * float(width) - shift_x) * (pixel * pixel_aspect)) +
+                     up * ((0.5F * float(height) + shift_y - y) * pixel));
+  }
+
   Vector position, forward, right, up;
   /// The tangent of half the vertical field of view.
   float slope = 0;
+  /// A pixel's width over its height, and how many pixels the axis lies right of and below the middle.
+  float pixel_aspect = 1, shift_x = 0, shift_y = 0;
   /// What it was made to show.
   Bounds subject;
   /// The height of the lowest thing, seen or not.
@@ -28,9 +37,15 @@ struct Camera {
   bool has_only_mesh = false;
 };
 
+/// An axis of PreviewOptions::pose, or last its position.
+inline Vector pose_column(const std::array<double, 12>& pose, int column) {
+  return {float(pose[column]), float(pose[4 + column]), float(pose[8 + column])};
+}
+
 /// An endless plane, which is solid behind its normal.
 struct Plane {
   Vector origin, normal;
+  size_t body = 0;
 };
 /// The planes of the bodies that show their shape and are no triggers.
 std::vector<Plane> planes_of(const Geometry& frame);
@@ -40,6 +55,8 @@ struct Placed {
   size_t index;
   const std::shared_ptr<const Prototype>& prototype;
   Transform transform;
+  /// Null if it shows an instance.
+  const Shape* shape;
   /// A trigger that shows its shape.
   bool is_outline;
 };

@@ -50,7 +50,8 @@ Model::Surface Model::surface_at(size_t index, float u, float v) const {
            view[triangle.corners[2]] * v;
   };
   const auto corner = [&](int i) { return positions_.view<Vector>()[triangle.points[i]]; };
-  Surface surface{cross(normalize(corner(1) - corner(0)), normalize(corner(2) - corner(0))), blend(normals_)};
+  Surface surface{cross(normalize(corner(1) - corner(0)), normalize(corner(2) - corner(0))), blend(normals_),
+                  std::nullopt, triangle.corners[0]};
   if (!(dot(surface.normal, surface.normal) > 0)) surface.normal = surface.flat_normal;
   if (colors_) surface.color = std::bit_cast<Color>(blend(*colors_));
   if (paint_) surface.color = paint_->color_at(index, u, v, surface.color);

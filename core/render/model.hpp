@@ -21,6 +21,8 @@ class Model {
     Vector flat_normal, normal;
     /// Absent where the mesh has no color or material.
     std::optional<Color> color;
+    /// One of the face's.
+    int32_t corner = 0;
   };
   /// `u` and `v` weigh the triangle's second and third corners.
   Surface surface_at(size_t triangle, float u, float v) const;

@@ -4,6 +4,7 @@
 #include "core/io/writers/writers.hpp"
 #include "core/render/footage.hpp"
 #include "core/render/headway.hpp"
+#include "core/render/layer_files.hpp"
 #include "core/render/render.hpp"
 #include "core/render/webm.hpp"
 
@@ -18,6 +19,10 @@ class PreviewWriter final : public Writer {
         extension_(extension_of(path)),
         options_(checked(output_->options.preview, extension_ == "gif" ? 480 : 960)),
         footage_(path, options_) {
+    if (is_movie() && !shows_color()) {
+      throw Error(fmt::format("cannot write '{}': a movie holds only colors, not {}", path, options_.layer),
+                  "write a file for each frame, as in frame_####.png or frame_####.exr");
+    }
     if (!is_numbered(path)) file_.emplace(path);
   }
 
@@ -33,7 +38,9 @@ class PreviewWriter final : public Writer {
   void finish() override {
     const Recording& recording = footage_.recording;
     if (recording.size() == 0) footage_.add(last_, 0);
-    Stage stage(footage_.survey(options_, *output_), options_.height, footage_.coloring, output_->appearance);
+    PreviewOptions staged = options_;
+    if (extension_ == "exr") staged.layer = "color";
+    Stage stage(footage_.survey(options_, *output_), staged, footage_.coloring, output_->appearance);
     if (file_) return write_file(stage, 0, recording.size(), *file_);
     for (size_t i = 0; i < recording.size(); ++i) {
       OutputFile file(numbered(path_, recording.frame_number(i)));
@@ -44,12 +51,13 @@ class PreviewWriter final : public Writer {
   bool wants_every_frame() const override { return is_movie() || !file_; }
 
  private:
-  bool is_movie() const { return extension_ != "png"; }
+  bool is_movie() const { return extension_ == "gif" || extension_ == "webm"; }
+  bool shows_color() const { return options_.layer.empty() || options_.layer == "color"; }
 
   Picture take_picture(Stage& stage, size_t index) {
     stage.set(footage_.recording.load(index));
-    Picture picture = render(stage, options_.width, options_.height, is_movie() ? 2 : 5);
-    footage_.coloring.draw_legend(picture);
+    Picture picture = render(stage, options_.width, options_.height, is_movie() ? movie_rays : still_rays);
+    if (options_.layer.empty()) footage_.coloring.draw_legend(picture);
     if (const auto& report = Execution::current().shared<Headway>().report)
       report(std::min(1.0F, float(++pictures_taken_) / float(footage_.recording.size())));
     return picture;
@@ -57,8 +65,10 @@ class PreviewWriter final : public Writer {
 
   /// Of one frame, or of all.
   void write_file(Stage& stage, size_t first, size_t count, OutputFile& file) {
-    if (extension_ == "png") {
+    if (extension_ == "png" && shows_color()) {
       write_png(take_picture(stage, first), file);
+    } else if (!is_movie()) {
+      write_layers(stage, first, file);
     } else if (extension_ == "webm") {
       WebmEncoder webm(path_, options_.width, options_.height, output_->options.fps);
       const Recording& recording = footage_.recording;
@@ -74,6 +84,15 @@ class PreviewWriter final : public Writer {
       gif.finish();
     }
     file.commit();
+  }
+
+  void write_layers(Stage& stage, size_t index, OutputFile& file) {
+    stage.set(footage_.recording.load(index));
+    Shot shot;
+    if (shows_color()) shot.color = render(stage, options_.width, options_.height, still_rays);
+    if (options_.layer != "color") shot.measurements = measure(stage, options_.width, options_.height);
+    if (extension_ == "exr") return write_exr(shot, options_.layer, file);
+    write_layer_png(*shot.measurements, options_.layer, file, *output_);
   }
 
   void write_looping_gif(Stage& stage, OutputFile& file) {

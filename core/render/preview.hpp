@@ -9,6 +9,6 @@ namespace scree::io {
 std::unique_ptr<Writer> open_preview(const std::string& path, const std::shared_ptr<Export>& output);
 
 inline constexpr OtherFormat picture_formats[] = {
-    {"png", open_preview}, {"gif", open_preview}, {"webm", open_preview}};
+    {"png", open_preview}, {"exr", open_preview}, {"gif", open_preview}, {"webm", open_preview}};
 
 }  // namespace scree::io

@@ -92,11 +92,7 @@ class Renderer {
     return {channel(linear.x), channel(linear.y), channel(linear.z)};
   }
 
-  /// Through a place in the picture, in pixels from the top left.
-  Hit look(float x, float y) const {
-    return stage_.look(normalize(camera_.forward + camera_.right * ((x - 0.5F * float(width_)) * pixel_) +
-                                 camera_.up * ((0.5F * float(height_) - y) * pixel_)));
-  }
+  Hit look(float x, float y) const { return stage_.look(camera_.through(x, y, width_, height_)); }
 
   bool is_same_surface(const Hit& hit, const Hit& other, float least_cosine) const {
     return other.kind == hit.kind && dot(other.normal, hit.normal) > least_cosine &&

@@ -5,6 +5,8 @@
 
 namespace scree::io {
 
+inline constexpr int still_rays = 5, movie_rays = 2;
+
 /// Each pixel sends this many rays to the sun, and as many to the sky.
 Picture render(const Stage& stage, int width, int height, int rays);
 

@@ -4,9 +4,11 @@
 #include "core/curves/curves.hpp"
 #include "core/geometry/builtin.hpp"
 #include "core/geometry/component_type.hpp"
+#include "core/io/conventions.hpp"
 #include "core/io/mesh_parts.hpp"
 #include "core/shape/anchors.hpp"
 #include "core/shape/bonds.hpp"
+#include "core/shape/shape.hpp"
 #include "core/spatial/embree.hpp"
 
 namespace scree::io {
@@ -53,6 +55,16 @@ Component with_glued_bodies_shrunk(Component physics) {
   return physics;
 }
 
+/// A body that shows a sphere, which then needs no facets.
+template <class Ball>
+std::optional<Ball> ball_of(const Placed& placed) {
+  if (placed.shape == nullptr || placed.shape->parts.size() != 1) return std::nullopt;
+  const Shape::Part& part = placed.shape->parts[0];
+  const Vector size = part.size * placed.transform.scale;
+  if (part.kind != Shape::Kind::Sphere || size.x != size.y || size.x != size.z) return std::nullopt;
+  return Ball{placed.transform * part.translation, std::abs(size.x) / 2};
+}
+
 }  // namespace
 
 const Model& Stage::model_for(uint64_t key, FunctionRef<Model()> make) {
@@ -76,11 +88,17 @@ void Stage::add_instance(const Instance& instance, Vector translation) {
   rtcSetGeometryInstancedScene(geometry.get(), instance.model->scene());
   rtcSetGeometryTransform(geometry.get(), 0, RTC_FORMAT_FLOAT3X4_COLUMN_MAJOR, columns);
   embree::attach(scene_.get(), geometry, unsigned(first_instance_id + instances_.size()));
-  instances_.push_back({instance.model, turn, scale, instance.fallback, instance.color});
+  instances_.push_back({instance.model, turn, scale, instance.fallback, instance.color, instance.id});
+}
+
+Array Stage::ids_of(const Attributes& points) const {
+  if (id_by_ == builtin::id.name) return read(points, builtin::id);
+  const Array* stored = find_typed(points, id_by_, Type::Int);
+  return stored != nullptr ? *stored : Array::filled(points.size(), -1);
 }
 
 void Stage::add_line(Vector from, Vector to, Color color, float boldness) {
-  if (!is_finite(from) || !is_finite(to) || from == to) return;
+  if (!is_preview_ || !is_finite(from) || !is_finite(to) || from == to) return;
   const float pixels = boldness * std::max(0.55F, float(picture_height_) / 800);
   for (const Vector end : {from, to})
     lines_.dots.push_back({end, pixels * camera_.pixel_at(end, picture_height_)});
@@ -92,6 +110,13 @@ void Stage::add_mesh(const Component& mesh) {
       model_for(mesh.version(), [&] { return Model(mesh, textures_, coloring_.corner_colors(mesh)); });
   add_instance({&model, {}, {1, 1, 1}, camera_.has_only_mesh ? palette_color(0) : neutral_color}, {});
   if (mesh[Domain::Face].size() == 0) add_balls(mesh, coloring_.point_colors(mesh));
+  if (!is_preview_) {
+    // The ids of a mesh's points tell no things apart.
+    Component labeled = mesh;
+    labeled.points().remove(builtin::id.name);
+    corner_ids_ = at_corners(labeled, id_by_, Type::Int);
+    return;
+  }
   if (std::exchange(mesh_version_, mesh.version()) != mesh.version()) loose_edges_ = loose_edges(mesh);
   add_edges(mesh, loose_edges_);
 }
@@ -100,6 +125,7 @@ void Stage::add_placed(const Component& component, const std::optional<Array>& c
   const Tints tints(component, coloring_, colors);
   require_memory(component.points().size() *
                  (component.points().find(builtin::instance.name) != nullptr ? 512 : 0));
+  const Array ids = ids_of(component.points());
   for_each_placed(component, appearance_, [&](const Placed& placed) {
     const Component& mesh = placed.prototype->mesh;
     if (placed.is_outline) {
@@ -113,9 +139,18 @@ void Stage::add_placed(const Component& component, const std::optional<Array>& c
       return;
     }
     const Tints::Tint tint = tints[placed.index];
+    if (const std::optional<Dots::Dot> ball = is_preview_ ? std::nullopt : ball_of<Dots::Dot>(placed)) {
+      balls_.dots.push_back(*ball);
+      balls_.colors.push_back(tint.color);
+      balls_.ids.push_back(ids.ints()[placed.index]);
+      return;
+    }
     const Instance instance{&model_for(mesh.version(), [&] { return Model(mesh, textures_); }),
-                            placed.transform.rotation, placed.transform.scale, tint.color,
-                            tint.is_own ? std::optional(tint.color) : std::nullopt};
+                            placed.transform.rotation,
+                            placed.transform.scale,
+                            tint.color,
+                            tint.is_own ? std::optional(tint.color) : std::nullopt,
+                            ids.ints()[placed.index]};
     add_instance(instance, placed.transform.translation);
   });
 }
@@ -127,11 +162,14 @@ void Stage::add_balls(const Component& component, const std::optional<Array>& co
   const float largest = largest_ball(points, length(camera_.subject.size()));
   const Array* on_curve = points.find(on_curve_attribute);
   require_memory(points.size() * 128);
+  const Array ids = ids_of(points);
   for (size_t i = 0; i < points.size(); ++i) {
     const Vector center = positions.view<Vector>()[i];
     if (instances.plane()[i] != 0 || !is_finite(center)) continue;
-    const float least = 0.7F * camera_.pixel_at(center, picture_height_);
-    const float own = on_curve != nullptr && on_curve->view<bool>()[i] ? 2 * least : radii.view<float>()[i];
+    const float least = is_preview_ ? 0.7F * camera_.pixel_at(center, picture_height_) : 0;
+    const bool is_bead = is_preview_ && on_curve != nullptr && on_curve->view<bool>()[i];
+    const float own = is_bead ? 2 * least : radii.view<float>()[i];
+    if (!is_preview_) balls_.ids.push_back(ids.ints()[i]);
     balls_.dots.push_back({center, std::max(least, std::min(own, largest))});
     balls_.colors.push_back(colors ? colors->view<Color>()[i] : palette_color(0));
   }
@@ -146,6 +184,30 @@ void Stage::add_edges(const Component& component, std::span<const int32_t> edges
   for (const int32_t edge : edges) {
     add_line(places.view<Vector>()[first.ints()[edge]], places.view<Vector>()[second.ints()[edge]],
              colors.view<Color>()[edge]);
+  }
+}
+
+void Stage::add_tubes(const Component& curves) {
+  const Attributes& points = curves.points();
+  const Array* on_curve = points.find(on_curve_attribute);
+  if (on_curve == nullptr) return;
+  const Array ends[] = {read(curves.edges(), builtin::point1), read(curves.edges(), builtin::point2)};
+  const Array places = read(points, builtin::position), radii = read(points, builtin::radius),
+              ids = ids_of(points);
+  const std::optional<Array> colors = coloring_.point_colors(curves);
+  const float largest = largest_ball(points, length(camera_.subject.size()));
+  require_memory(curves.edges().size() * 256);
+  for (size_t edge = 0; edge < curves.edges().size(); ++edge) {
+    const auto end = [&](int side) {
+      const int32_t point = ends[side].ints()[edge];
+      return Dots::Dot{places.view<Vector>()[point],
+                       std::max(0.0F, std::min(radii.view<float>()[point], largest))};
+    };
+    const int32_t first = ends[0].ints()[edge];
+    if (!on_curve->view<bool>()[first] || !(length(end(0).center - end(1).center) > 0)) continue;
+    lines_.dots.insert(lines_.dots.end(), {end(0), end(1)});
+    lines_.colors.push_back(colors ? colors->view<Color>()[first] : palette_color(0));
+    lines_.ids.push_back(ids.ints()[first]);
   }
 }
 
@@ -201,19 +263,22 @@ void Stage::set(const Geometry& frame) {
   instances_.clear();
   balls_ = {};
   lines_ = {};
+  body_ids_ = corner_ids_ = std::nullopt;
   if (frame.size(ComponentKind::Mesh) > 0) add_mesh(*frame.find(ComponentKind::Mesh));
   for (const ComponentKind kind : components_by(&ComponentType::file_rank)) {
     if (frame.size(kind) == 0 || !type_of_component(kind).posed) continue;
     const Component& component = *frame.find(kind);
     const std::optional<Array> colors = coloring_.point_colors(component);
-    const bool shows_bonds = kind == ComponentKind::Physics && !coloring_.values_on(component) &&
-                             !coloring_.name().empty() && coloring_.edge_colors(component);
+    const bool shows_bonds = is_preview_ && kind == ComponentKind::Physics &&
+                             !coloring_.values_on(component) && !coloring_.name().empty() &&
+                             coloring_.edge_colors(component);
     add_placed(shows_bonds ? with_glued_bodies_shrunk(component) : component, colors);
     if (kind == ComponentKind::Physics) {
-      add_constraints(component);
+      is_preview_ ? add_constraints(component) : void(body_ids_ = ids_of(component.points()));
     } else {
       add_balls(component, colors);
-      add_edges(component, Array::counting(component.edges().size()).ints());
+      is_preview_ ? add_edges(component, Array::counting(component.edges().size()).ints())
+                  : add_tubes(component);
     }
   }
   earlier_models_.clear();
@@ -226,7 +291,8 @@ void Stage::set(const Geometry& frame) {
   bounds_.add({box.upper_x, box.upper_y, box.upper_z});
 
   planes_ = planes_of(frame);
-  has_own_floor_ = std::ranges::any_of(planes_, [](const Plane& plane) { return plane.normal.z > 0.5F; });
+  has_own_floor_ =
+      !is_preview_ || std::ranges::any_of(planes_, [](const Plane& plane) { return plane.normal.z > 0.5F; });
   if (!has_own_floor_)
     planes_.push_back({{0, 0, camera_.bottom - 0.02F * length(camera_.subject.size())}, {0, 0, 1}});
   // A wall between the camera and the action is left out.
@@ -245,6 +311,7 @@ Hit Stage::look_at_planes(Vector direction) const {
   hit.kind = Hit::Kind::Floor;
   hit.position = camera_.position + direction * hit.distance;
   hit.flat_normal = hit.normal = nearest->normal;
+  if (body_ids_) hit.id = body_ids_->ints()[nearest->body];
   float tone = 0.9F + 0.1F * std::abs(nearest->normal.z);
   if (has_own_floor_)
     tone *= 1 - 0.22F * grid_strength(camera_, *nearest, hit, camera_.pixel_at(hit.position, picture_height_),
@@ -265,12 +332,22 @@ Hit Stage::look(Vector direction) const {
   if (id == balls_id) {
     hit.flat_normal = hit.normal = normalize(hit.position - balls_.dots[element].center);
     hit.color = balls_.colors[element];
-  } else if (id == lines_id) {
+    if (!is_preview_) hit.id = balls_.ids[element];
+  } else if (id == lines_id && is_preview_) {
     hit.kind = Hit::Kind::Line;
     hit.color = lines_.colors[element];
+  } else if (id == lines_id) {
+    const Vector start = lines_.dots[2 * element].center, along = lines_.dots[2 * element + 1].center - start;
+    const Vector offset = hit.position - start;
+    hit.flat_normal = hit.normal =
+        normalize(offset - along * saturate(dot(offset, along) / dot(along, along)));
+    hit.color = lines_.colors[element];
+    hit.id = lines_.ids[element];
   } else {
     const Instance& instance = instances_[id - first_instance_id];
     const Model::Surface surface = instance.model->surface_at(element, u, v);
+    if (!is_preview_)
+      hit.id = instance.id ? *instance.id : corner_ids_ ? corner_ids_->ints()[surface.corner] : -1;
     const Vector s = instance.scale;
     const auto turned = [&](Vector normal) {
       return normalize(instance.rotation * normalize(Vector{normal.x / s.x, normal.y / s.y, normal.z / s.z}));

@@ -17,12 +17,21 @@ struct Hit {
   /// Both face the ray.
   Vector flat_normal, normal;
   Color color;
+  /// -1 for what has none, and in a preview.
+  int32_t id = -1;
 };
 
 class Stage {
  public:
-  Stage(const Camera& camera, int picture_height, const Coloring& coloring, Appearance& appearance)
-      : camera_(camera), picture_height_(picture_height), coloring_(coloring), appearance_(appearance) {}
+  /// With a layer in the options it holds only what is really there, at its true size, and knows its ids. A
+  /// preview adds a floor for shadows, lines for edges and triggers, and room for tiny particles to show.
+  Stage(const Camera& camera, const PreviewOptions& options, const Coloring& coloring, Appearance& appearance)
+      : camera_(camera),
+        picture_height_(options.height),
+        is_preview_(options.layer.empty()),
+        id_by_(options.id_by),
+        coloring_(coloring),
+        appearance_(appearance) {}
 
   /// Replaces the frame. The meshes that it shares with the one before keep their trees.
   void set(const Geometry& frame);
@@ -42,6 +51,8 @@ class Stage {
     /// Where the model has no color, and in place of the model's.
     Color fallback;
     std::optional<Color> color;
+    /// Absent for the mesh, where each corner has its own.
+    std::optional<int32_t> id;
   };
   /// Balls, or the two ends of each line.
   struct Dots {
@@ -51,6 +62,8 @@ class Stage {
     };
     std::vector<Dot> dots;
     std::vector<Color> colors;
+    /// Empty in a preview.
+    std::vector<int32_t> ids;
   };
 
   const Model& model_for(uint64_t key, FunctionRef<Model()> make);
@@ -60,12 +73,16 @@ class Stage {
   void add_placed(const Component& component, const std::optional<Array>& colors);
   void add_balls(const Component& component, const std::optional<Array>& colors);
   void add_edges(const Component& component, std::span<const int32_t> edges);
+  void add_tubes(const Component& curves);
   void add_constraints(const Component& physics);
   void attach_dots();
+  Array ids_of(const Attributes& points) const;
   Hit look_at_planes(Vector direction) const;
 
   Camera camera_;
   int picture_height_;
+  bool is_preview_;
+  std::string id_by_;
   const Coloring& coloring_;
   Appearance& appearance_;
   /// A power of ten.
@@ -77,6 +94,8 @@ class Stage {
   std::vector<Instance> instances_;
   Dots balls_, lines_;
   std::vector<Plane> planes_;
+  /// Absent in a preview, and where nothing has any.
+  std::optional<Array> body_ids_, corner_ids_;
   /// Without a floor of its own, the frame stands on one that shows only its shadows.
   bool has_own_floor_ = false;
   /// Of the mesh with this version.

@@ -5,7 +5,7 @@
 namespace scree {
 namespace {
 
-constexpr Reference references[] = {{&builtin::point1, true}, {&builtin::point2, true}};
+constexpr Reference physics_references[] = {{&builtin::point1, true}, {&builtin::point2, true}};
 
 /// A copy of a body is a new body to its world.
 void forget_handles(Component& bodies, const Array& copies) {
@@ -19,7 +19,7 @@ void forget_handles(Component& bodies, const Array& copies) {
 
 constinit const ComponentType physics_component{.kind = ComponentKind::Physics,
                                                 .name = "physics",
-                                                .references = references,
+                                                .references = physics_references,
                                                 .point_noun = {"body", "bodies"},
                                                 .edge_noun = {"constraint", "constraints"},
                                                 .posed = true,

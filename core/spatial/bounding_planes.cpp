@@ -14,27 +14,27 @@
 namespace scree {
 namespace {
 
-using Precise = Eigen::Vector3d;
+using Eigen::Vector3d;
 
 struct Face {
-  std::span<const Precise> corners;
-  Precise center;
-  Precise normal;
+  std::span<const Vector3d> corners;
+  Vector3d center;
+  Vector3d normal;
   double area;
 };
 
 /// Those with an area, the largest first: their normals suffer least from rounding.
-std::vector<Face> faces_of(std::span<const Precise> corners, const Indices& starts) {
+std::vector<Face> faces_of(std::span<const Vector3d> corners, const Indices& starts) {
   require_memory(2 * starts.size() * sizeof(Face));
   std::vector<Face> faces;
   CancelPoll poll;
   for (size_t f = 0; f + 1 < starts.size(); ++f) {
     poll();
     const auto ring = corners.subspan(starts[f], starts[f + 1] - starts[f]);
-    Precise sum = Precise::Zero(), area = Precise::Zero();
+    Vector3d sum = Vector3d::Zero(), area = Vector3d::Zero();
     double longest = 0;
     for (size_t i = 0; i < ring.size(); ++i) {
-      const Precise& next = ring[(i + 1) % ring.size()];
+      const Vector3d& next = ring[(i + 1) % ring.size()];
       sum += ring[i];
       area += (ring[i] - ring[0]).cross(next - ring[0]);
       longest = std::max(longest, (next - ring[i]).squaredNorm());
@@ -50,18 +50,18 @@ std::vector<Face> faces_of(std::span<const Precise> corners, const Indices& star
 enum class Winding : uint8_t { Open, Consistent, Mixed };
 
 /// Corners are matched by place, because many formats give each face its own points.
-Winding winding_of(std::span<const Precise> corners, const Topology& topology,
+Winding winding_of(std::span<const Vector3d> corners, const Topology& topology,
                    const Eigen::AlignedBox3d& bounds) {
   const double steps_per_meter = 999'983 / bounds.sizes().maxCoeff();
   const auto place = [&](int32_t corner) {
-    const Precise at = (corners[corner] - bounds.min()) * steps_per_meter;
+    const Vector3d at = (corners[corner] - bounds.min()) * steps_per_meter;
     return std::llround(at.x()) << 40U | std::llround(at.y()) << 20U | std::llround(at.z());
   };
   struct Side {
     std::pair<int64_t, int64_t> ends;
     int direction;
   };
-  require_memory(corners.size() * (sizeof(Precise) + sizeof(Side)));
+  require_memory(corners.size() * (sizeof(Vector3d) + sizeof(Side)));
   std::vector<Side> sides;
   sides.reserve(corners.size());
   CancelPoll poll;
@@ -84,7 +84,7 @@ Winding winding_of(std::span<const Precise> corners, const Topology& topology,
 }
 
 void face_outward(std::vector<Face>& faces, Winding winding) {
-  Precise middle = Precise::Zero();
+  Vector3d middle = Vector3d::Zero();
   double area = 0, volume = 0;
   for (const Face& face : faces) {
     middle += face.center * face.area;
@@ -99,10 +99,10 @@ void face_outward(std::vector<Face>& faces, Winding winding) {
 
 std::vector<BoundingPlane> distinct_planes(const std::vector<Face>& faces, double tolerance) {
   // Only faces with nearly the same normal are compared. Any oblique direction serves to sort them.
-  const Precise oblique(0.48, 0.6, 0.64);
+  const Vector3d oblique(0.48, 0.6, 0.64);
   constexpr double window = 1e-3;
   std::multimap<double, Face> kept;
-  const auto find_near = [&](const Precise& normal, const auto& fits) -> const Face* {
+  const auto find_near = [&](const Vector3d& normal, const auto& fits) -> const Face* {
     const auto end = kept.upper_bound(normal.dot(oblique) + window);
     const auto found = std::find_if(
         kept.lower_bound(normal.dot(oblique) - window), end,
@@ -112,8 +112,8 @@ std::vector<BoundingPlane> distinct_planes(const std::vector<Face>& faces, doubl
   std::vector<BoundingPlane> planes;
   for (Face face : faces) {
     check_canceled();
-    const auto lies_in = [&](const Precise& normal, const Precise& point) {
-      return std::all_of(face.corners.begin(), face.corners.end(), [&](const Precise& corner) {
+    const auto lies_in = [&](const Vector3d& normal, const Vector3d& point) {
+      return std::all_of(face.corners.begin(), face.corners.end(), [&](const Vector3d& corner) {
         return std::abs(normal.dot(corner - point)) <= tolerance;
       });
     };
@@ -128,7 +128,7 @@ std::vector<BoundingPlane> distinct_planes(const std::vector<Face>& faces, doubl
   return planes;
 }
 
-bool lie_within(std::span<const Precise> corners, const std::vector<BoundingPlane>& planes, double slack) {
+bool lie_within(std::span<const Vector3d> corners, const std::vector<BoundingPlane>& planes, double slack) {
   const auto volume = std::make_shared<SoftVolume>();
   volume->kind = SoftVolume::Kind::Planes;
   volume->planes = planes;
@@ -149,8 +149,8 @@ bool lie_within(std::span<const Precise> corners, const std::vector<BoundingPlan
 MeshPlanes bounding_planes(const Component& mesh) {
   const Array positions = read(mesh.points(), builtin::position);
   const Array corner_points = read(mesh[Domain::Corner], builtin::corner_point);
-  require_memory(corner_points.size() * sizeof(Precise));
-  std::vector<Precise> corners;
+  require_memory(corner_points.size() * sizeof(Vector3d));
+  std::vector<Vector3d> corners;
   corners.reserve(corner_points.size());
   Eigen::AlignedBox3d bounds;
   CancelPoll poll;

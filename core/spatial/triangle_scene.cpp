@@ -12,17 +12,17 @@
 namespace scree {
 namespace {
 
-using Precise = Eigen::Vector3d;
-Precise precise(Vector v) { return {v.x, v.y, v.z}; }
-Vector rounded(const Precise& v) { return {float(v.x()), float(v.y()), float(v.z())}; }
+using Eigen::Vector3d;
+Vector3d precise(Vector v) { return {v.x, v.y, v.z}; }
+Vector rounded(const Vector3d& v) { return {float(v.x()), float(v.y()), float(v.z())}; }
 
 /// The weights of the sides `ab` and `ac` at the triangle's point nearest to `p`, all measured from a.
-std::array<double, 2> nearest_weights(const Precise& ab, const Precise& ac, const Precise& p) {
-  const Precise normal = ab.cross(ac);
+std::array<double, 2> nearest_weights(const Vector3d& ab, const Vector3d& ac, const Vector3d& p) {
+  const Vector3d normal = ab.cross(ac);
   const double u = p.cross(ac).dot(normal) / normal.squaredNorm();
   const double v = ab.cross(p).dot(normal) / normal.squaredNorm();
   if (u >= 0 && v >= 0 && u + v <= 1) return {u, v};
-  const auto along = [](const Precise& side, const Precise& point) {
+  const auto along = [](const Vector3d& side, const Vector3d& point) {
     return std::clamp(point.dot(side) / side.squaredNorm(), 0.0, 1.0);
   };
   const double across = along(ac - ab, p - ab);
@@ -31,7 +31,7 @@ std::array<double, 2> nearest_weights(const Precise& ab, const Precise& ac, cons
                                          [&](const auto& a, const auto& b) { return gap(a) < gap(b); });
 }
 
-struct Search {
+struct NearestSearch {
   const TriangleScene& scene;
   Vector origin;
   double distance = 0;
@@ -39,13 +39,13 @@ struct Search {
 };
 
 bool keep_nearest_point(RTCPointQueryFunctionArguments* arguments) {
-  auto& search = *static_cast<Search*>(arguments->userPtr);
+  auto& search = *static_cast<NearestSearch*>(arguments->userPtr);
   const auto triangle = static_cast<int32_t>(arguments->primID);
   const auto [a, b, c] = search.scene.corners(triangle);
-  const Precise ab = precise(b) - precise(a), ac = precise(c) - precise(a);
-  const Precise p = precise(search.origin) - precise(a);
+  const Vector3d ab = precise(b) - precise(a), ac = precise(c) - precise(a);
+  const Vector3d p = precise(search.origin) - precise(a);
   const auto [u, v] = nearest_weights(ab, ac, p);
-  const Precise found = ab * u + ac * v;
+  const Vector3d found = ab * u + ac * v;
   const double distance = (found - p).norm();
   if (std::pair(distance, triangle) >=
       std::pair(search.distance, search.best ? search.best->triangle : INT32_MAX)) {
@@ -79,7 +79,7 @@ void TriangleScene::build() {
   parallel_for(triangles_.size(), light_grain, [&](size_t begin, size_t end) {
     for (size_t i = begin; i < end; ++i) {
       const auto [a, b, c] = corners(static_cast<int32_t>(i));
-      const Precise area = (precise(b) - precise(a)).cross(precise(c) - precise(a));
+      const Vector3d area = (precise(b) - precise(a)).cross(precise(c) - precise(a));
       normals_[i] = rounded(area.normalized());
       // Embree leaves out a triangle whose points are out of range.
       mesh.indices[i] = area.squaredNorm() > 0 ? triangles_[i] : Indices{-1, -1, -1};
@@ -97,7 +97,7 @@ std::optional<SurfaceHit> TriangleScene::cast(Vector origin, Vector direction, f
   // Embree divides by an approximate reciprocal, whose last bits depend on the processor's maker.
   SurfaceHit hit{int32_t(first->element), first->distance};
   const auto [a, b, c] = corners(hit.triangle);
-  const Precise area = (precise(b) - precise(a)).cross(precise(c) - precise(a));
+  const Vector3d area = (precise(b) - precise(a)).cross(precise(c) - precise(a));
   const double exact = area.dot(precise(a) - precise(origin)) / area.dot(precise(direction));
   const double distance = std::isfinite(exact) ? std::clamp<double>(exact, from, to) : hit.distance;
   hit.distance = float(distance);
@@ -111,7 +111,7 @@ std::optional<SurfaceHit> TriangleScene::nearest(Vector origin, float within) co
   RTCPointQuery query{origin.x, origin.y, origin.z, 0, embree::with_margin(within, origin)};
   RTCPointQueryContext context;
   rtcInitPointQueryContext(&context);
-  Search search{*this, origin, within};
+  NearestSearch search{*this, origin, within};
   rtcPointQuery(scene_.get(), &query, &context, keep_nearest_point, &search);
   if (search.best) search.best->normal = normals_[search.best->triangle];
   return search.best;

@@ -40,8 +40,8 @@ struct Column final : Object {
   Array values;
 };
 
-struct Source final : Object {
-  explicit Source(const Plan& plan) : pieces(plan.source) {}
+struct PieceSource final : Object {
+  explicit PieceSource(const Plan& plan) : pieces(plan.source) {}
   size_t add_to(Footprint& footprint) const override {
     pieces.add_to(footprint);
     return sizeof *this;
@@ -124,7 +124,7 @@ struct IndexSource final : Node {
   Input<Value> plan{this, "plan", required(), ""};
   Output<Value> source{this, "source", ""};
 
-  void run(Call& call) const override { call.set(source, table<Source>(table_on<Plan>(call, plan))); }
+  void run(Call& call) const override { call.set(source, table<PieceSource>(table_on<Plan>(call, plan))); }
 };
 
 struct ReadElement final : Node {
@@ -138,7 +138,8 @@ struct ReadElement final : Node {
     const Plan& known = table_on<Plan>(call, plan);
     call.set(
         element,
-        Geometry(table_on<Source>(call, source).pieces.piece(known.domain, known.passes[call.get(pass)])));
+        Geometry(
+            table_on<PieceSource>(call, source).pieces.piece(known.domain, known.passes[call.get(pass)])));
   }
 };
 

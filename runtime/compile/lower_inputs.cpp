@@ -91,6 +91,10 @@ InputInfo Lowering::read_input(const Yaml::Entry& written) {
     if (choices->items.empty()) build_.error(choices->place, "'choices' must be a list of texts");
     for (const Yaml* choice : choices->items) input.choices.push_back(choice->text);
   }
+  if (const Yaml* pieces = declaration.find("pieces")) {
+    const std::optional<Term> term = parse_literal(pieces->text);
+    input.pieces = term && term->type == Type::Bool && term->words[0] != 0;
+  }
   const Yaml* fallback = declaration.find("default");
   input.required = fallback == nullptr;
   if (fallback != nullptr) input.default_text = as_written(*fallback);

@@ -44,6 +44,8 @@ struct InputInfo {
   std::optional<Value> default_value;
   std::optional<double> min, max;
   std::vector<std::string> choices;
+  /// Whether a file for it is always read with `pieces`.
+  bool pieces = false;
   Place place;
 };
 

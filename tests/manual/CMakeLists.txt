@@ -8,4 +8,6 @@ foreach(page contributing embedding)
 endforeach()
 
 scree_test(manual scree_test_support scree::scree)
+# The public header and the inner ones have names in common.
+set_target_properties(test_manual PROPERTIES UNITY_BUILD OFF)
 target_include_directories(test_manual PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

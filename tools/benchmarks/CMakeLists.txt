@@ -4,6 +4,7 @@ find_package(yaml-cpp REQUIRED)
 # Each workload is one file, which registers itself. NAME.cmake beside it can add what it needs.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(scree_bench ${sources})
+set_target_properties(scree_bench PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(scree_bench PRIVATE scree_api scree_fracture scree_nodes TBB::tbb benchmark::benchmark
   $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
 

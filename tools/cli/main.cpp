@@ -122,6 +122,28 @@ void add_preview_options(CLI::App& command, io::PreviewOptions& preview) {
   }
 }
 
+void add_camera_options(CLI::App& command, io::PreviewOptions& preview) {
+  for (CLI::Option* option :
+       {add_value(command, "--pose", "MATRIX",
+                  "Three rows of four numbers, from the camera's axes to the world's",
+                  [&](const std::string& text) {
+                    preview.pose = numbers<double, 12>("--pose", text, ",", "twelve numbers between commas");
+                  }),
+        add_value(command, "--intrinsics", "FX,FY,CX,CY",
+                  "The focal lengths and the principal point, in pixels",
+                  [&](const std::string& text) {
+                    preview.intrinsics = numbers<double, 4>("--intrinsics", text, ",", "FX,FY,CX,CY");
+                  })
+            ->excludes("--fov"),
+        add_value(command, "--layer", "color|depth|normals|ids",
+                  "What a PNG holds; an EXR holds all by default",
+                  [&](const std::string& text) { preview.layer = text; }),
+        add_value(command, "--id-by", "ATTRIBUTE", "The int attribute that the ids are; by default id",
+                  [&](const std::string& text) { preview.id_by = text; })}) {
+    option->group("Cameras (.png, .exr)");
+  }
+}
+
 void add_destinations(CLI::App& command, Arguments& a, const char* form, const char* description) {
   command.add_option("-o,--output", a.destinations, description)->type_name(form)->allow_extra_args(false);
 }
@@ -172,6 +194,7 @@ void declare_commands(CLI::App& app, Arguments& a) {
   run.add_flag("--watch", a.watch, "Runs again whenever the graph, or a file that it reads, is saved");
   add_cache_budget(run, a, "Memory for results that --watch may need again; by default 2G")->needs("--watch");
   add_preview_options(run, a.preview);
+  add_camera_options(run, a.preview);
 
   declare_view(*app.add_subcommand("view", "Shows a graph in the browser, to watch, tune and edit"), a);
 

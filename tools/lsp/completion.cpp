@@ -10,7 +10,6 @@
 namespace scree::lsp {
 namespace {
 
-using Kind = Completion::Kind;
 using Role = Mark::Role;
 
 /// Best first.
@@ -46,7 +45,7 @@ class Completer {
       case Role::Link: links(false); break;
       case Role::Member: members(); break;
       case Role::OfOther:
-        sockets(vocabulary_.of_other, Kind::Field);
+        sockets(vocabulary_.of_other, Completion::Kind::Field);
         attributes();
         break;
       case Role::Attribute: custom_attributes(); break;
@@ -57,7 +56,7 @@ class Completer {
   }
 
  private:
-  Completion& add(std::string label, Kind kind, Rank rank, std::string detail = {},
+  Completion& add(std::string label, Completion::Kind kind, Rank rank, std::string detail = {},
                   std::string documentation = {}) {
     return items_.emplace_back(
         Completion{std::move(label), kind, std::move(detail), std::move(documentation), rank});
@@ -68,7 +67,7 @@ class Completer {
         std::ranges::any_of(mark_.syntax->resolved().entries,
                             [&](const Syntax::Entry& entry) { return entry.key->text == name; });
     if (is_taken) return;
-    add(name, Kind::Property, rank, std::move(detail), std::move(documentation)).text =
+    add(name, Completion::Kind::Property, rank, std::move(detail), std::move(documentation)).text =
         mark_.has_colon ? name : name + ": ";
   }
 
@@ -101,9 +100,10 @@ class Completer {
   void graphs() {
     if (typed_.find_first_of("./") == std::string::npos) {
       for (const auto& [name, type] : vocabulary_.types)
-        add(name, Kind::Class, rank_of(main_output(type), mark_.outer_socket), type.category, type.summary);
+        add(name, Completion::Kind::Class, rank_of(main_output(type), mark_.outer_socket), type.category,
+            type.summary);
       if (mark_.socket != vocabulary_.any_node.inputs.data())
-        add("none", Kind::Constant, possible, "", "Gives its `geometry` back unchanged.");
+        add("none", Completion::Kind::Constant, possible, "", "Gives its `geometry` back unchanged.");
       links(true);
     }
     paths(true);
@@ -127,12 +127,12 @@ class Completer {
       if (name.starts_with('.') || path == index_.file.path || (graphs_only && !is_graph && !is_folder) ||
           !workspace_.may_open(path))
         continue;
-      add_text(folder + name + (is_folder ? "/" : ""), Kind::File, possible);
+      add_text(folder + name + (is_folder ? "/" : ""), Completion::Kind::File, possible);
     }
   }
 
   /// Leaves out what its place cannot hold without escapes.
-  void add_text(const std::string& text, Kind kind, Rank rank) {
+  void add_text(const std::string& text, Completion::Kind kind, Rank rank) {
     if (text.find_first_of("\"'\\\n$") != std::string::npos) return;
     const bool is_bare =
         mark_.syntax == nullptr || (mark_.syntax->quote == 0 && mark_.span == mark_.syntax->content);
@@ -142,7 +142,8 @@ class Completer {
 
   void text() {
     if (mark_.socket == nullptr) return;
-    for (const std::string& choice : mark_.socket->choices) add_text(choice, Kind::Choice, needed);
+    for (const std::string& choice : mark_.socket->choices)
+      add_text(choice, Completion::Kind::Choice, needed);
     if (mark_.socket->type == Type::Path) paths(false);
   }
 
@@ -152,8 +153,8 @@ class Completer {
   void nodes_in_place() {
     for (const auto& [name, type] : vocabulary_.types) {
       if (rank_of(main_output(type), mark_.socket) == fitting)
-        add(fmt::format("{{type: {}}}", name), Kind::Class, fitting, type.category, type.summary).filter =
-            name;
+        add(fmt::format("{{type: {}}}", name), Completion::Kind::Class, fitting, type.category, type.summary)
+            .filter = name;
     }
   }
 
@@ -171,10 +172,11 @@ class Completer {
         if (wanted() == Type::Graph && type != StaticType{Type::Graph}) continue;
         const bool is_function = symbol->kind == Symbol::Kind::Function;
         const std::string kind = is_function ? symbol->written.key->text : kind_text(*symbol);
-        Completion& item = add("$" + symbol->name, is_function ? Kind::Function : Kind::Variable,
-                               rank_of(type ? std::optional(type->type) : std::nullopt, mark_.socket),
-                               type ? fmt::format("{} ({})", type_text(*type), kind) : kind,
-                               (*symbol->written.value)["description"].text);
+        Completion& item =
+            add("$" + symbol->name, is_function ? Completion::Kind::Function : Completion::Kind::Variable,
+                rank_of(type ? std::optional(type->type) : std::nullopt, mark_.socket),
+                type ? fmt::format("{} ({})", type_text(*type), kind) : kind,
+                (*symbol->written.value)["description"].text);
         if (is_bare) item.filter = symbol->name;
       }
     }
@@ -207,7 +209,7 @@ class Completer {
       if (const std::optional<StaticType> main = types_.main(*mark_.symbol)) type = main->type;
       for (const Socket& output : types_.outputs(*mark_.symbol)) {
         if (!output.name.empty())
-          add(output.name, Kind::Field, rank_of(output.type, mark_.socket), type_text(output),
+          add(output.name, Completion::Kind::Field, rank_of(output.type, mark_.socket), type_text(output),
               output.description);
       }
     }
@@ -218,11 +220,11 @@ class Completer {
       };
       if (std::ranges::any_of(vocabulary_.registry.overloads("." + part), takes) &&
           std::ranges::count(items_, part, &Completion::label) == 0)
-        add(part, Kind::Field, possible, "float");
+        add(part, Completion::Kind::Field, possible, "float");
     }
   }
 
-  void sockets(const NodeType& type, Kind kind) {
+  void sockets(const NodeType& type, Completion::Kind kind) {
     for (const Socket& socket : type.inputs) {
       if (wants_object() && socket.type != wanted()) continue;
       const bool is_flag = wanted() == Type::Bool && socket.type == Type::Bool && !socket.field;
@@ -231,7 +233,7 @@ class Completer {
   }
 
   void attributes() {
-    sockets(vocabulary_.attributes, Kind::Field);
+    sockets(vocabulary_.attributes, Completion::Kind::Field);
     custom_attributes();
   }
 
@@ -247,14 +249,14 @@ class Completer {
       if (mark_.is_key) {
         add_key(spelling, fitting, type_text({*type, true}));
       } else {
-        add(spelling, Kind::Field, possible, type_text({*type, true}));
+        add(spelling, Completion::Kind::Field, possible, type_text({*type, true}));
       }
     }
   }
 
   void functions() {
     for (const auto& [name, function] : vocabulary_.functions)
-      add(name, Kind::Function, wants_object() ? unlikely : possible, function.signatures.back(),
+      add(name, Completion::Kind::Function, wants_object() ? unlikely : possible, function.signatures.back(),
           function.description);
   }
 
@@ -264,7 +266,7 @@ class Completer {
     if (is_alone && mark_.syntax->starts_line) add_keys(vocabulary_.any_node);
     links(true);
     if (is_alone && wants_object()) nodes_in_place();
-    sockets(vocabulary_.words, Kind::Constant);
+    sockets(vocabulary_.words, Completion::Kind::Constant);
     if (!wants_object()) attributes();
     if (!wants_object() || !typed_.empty()) functions();
   }

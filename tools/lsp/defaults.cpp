@@ -11,8 +11,6 @@
 namespace scree::lsp {
 namespace {
 
-using Kind = Syntax::Kind;
-
 /// A value on one line, with its aliases and merges expanded and its keys in order.
 std::string spelled(const Yaml& yaml) {
   std::vector<std::string> parts;
@@ -91,7 +89,7 @@ class Change {
   }
 
   void set_default(const Syntax& input, const std::string& literal) {
-    if (input.kind == Kind::Alias) {
+    if (input.kind == Syntax::Kind::Alias) {
       edits_.push_back({input.span, fmt::format("{{<<: {}, default: {}}}", text_.of(input.span), literal)});
       return;
     }
@@ -119,7 +117,7 @@ class Change {
       for (size_t i = 0; i < items.size(); ++i)
         replace(*old.items[i], old.items[i]->start,
                 literal.substr(items[i]->start - 3, items[i]->span.end - items[i]->start));
-    } else if (old.kind == Kind::Empty || (old.kind == Kind::List && !old.has_brackets)) {
+    } else if (old.kind == Syntax::Kind::Empty || (old.kind == Syntax::Kind::List && !old.has_brackets)) {
       replace(old, entry.key->span.end, ": " + literal + comments_in(entry.key->span.end, old));
     } else {
       replace(old, old.start, literal);
@@ -132,7 +130,7 @@ class Change {
     // Its aliases keep their value: the first becomes the anchor.
     const auto alias = std::ranges::find(tree_.nodes, &old, &Syntax::aliased);
     if (alias == tree_.nodes.end()) return;
-    const std::string value = old.kind == Kind::Scalar && old.quote == 0 &&
+    const std::string value = old.kind == Syntax::Kind::Scalar && old.quote == 0 &&
                                       text_.of(old.span).find_first_of(",[]{}\n") == std::string::npos
                                   ? old.text
                                   : one_line(old);

@@ -10,8 +10,6 @@
 namespace scree::lsp {
 namespace {
 
-using Kind = Syntax::Kind;
-
 const Syntax nothing;
 
 bool is_space(char c) { return c == ' ' || c == '\t'; }
@@ -72,7 +70,7 @@ class Reader {
   }
   void skip_blanks() { at_ = after_blanks(at_); }
 
-  Syntax* make(Kind kind) {
+  Syntax* make(Syntax::Kind kind) {
     return &nodes_.emplace_back(
         Syntax{.kind = kind, .starts_line = starts_line(at_), .start = at_, .span = {at_, at_}});
   }
@@ -122,7 +120,7 @@ class Reader {
     }
     Syntax* node = read();
     node->start = start;
-    if (!anchor.empty() && node->kind != Kind::Alias) {
+    if (!anchor.empty() && node->kind != Syntax::Kind::Alias) {
       node->anchor = anchor;
       anchors_[anchor] = node;
     }
@@ -141,7 +139,7 @@ class Reader {
     if (depth_ > limits::nesting) {
       is_broken_ = true;
       at_ = line_end(at_);
-      return make(Kind::Empty);
+      return make(Syntax::Kind::Empty);
     }
     ++depth_;
     Syntax* node = read();
@@ -154,7 +152,8 @@ class Reader {
     const uint32_t next = after_blanks(at_);
     const bool new_line = starts_line(next);
     const bool lists_key = follows_key && get(next) == '-' && is_blank(get(next + 1));
-    if (next == size() || (new_line && column(next) + int(lists_key) <= parent)) return make(Kind::Empty);
+    if (next == size() || (new_line && column(next) + int(lists_key) <= parent))
+      return make(Syntax::Kind::Empty);
     at_ = next;
     return nested([&] {
       if (new_line || !follows_key) {
@@ -178,7 +177,7 @@ class Reader {
   }
 
   Syntax* block_map(int indent) {
-    Syntax* map = make(Kind::Map);
+    Syntax* map = make(Syntax::Kind::Map);
     for (bool more = at_ < size(); more; more = find_line(indent)) {
       if (is_dash() || rest().starts_with("...") || rest().starts_with("---")) {
         at_ = line_end(at_);
@@ -191,7 +190,7 @@ class Reader {
       });
       const bool has_colon = is_colon(after_spaces(at_));
       at_ = has_colon ? after_spaces(at_) + 1 : at_;
-      map->entries.push_back({key, has_colon ? block(own, true) : make(Kind::Empty), has_colon});
+      map->entries.push_back({key, has_colon ? block(own, true) : make(Syntax::Kind::Empty), has_colon});
       map->span.end = at_;
       if (!has_colon) at_ = line_end(at_);
     }
@@ -199,7 +198,7 @@ class Reader {
   }
 
   Syntax* block_list(int indent) {
-    Syntax* list = make(Kind::List);
+    Syntax* list = make(Syntax::Kind::List);
     do {
       ++at_;
       list->items.push_back(block(indent, false));
@@ -210,7 +209,7 @@ class Reader {
   }
 
   Syntax* block_scalar(int parent) {
-    Syntax* node = make(Kind::Scalar);
+    Syntax* node = make(Syntax::Kind::Scalar);
     at_ = line_end(at_);
     uint32_t begin = 0;
     for (uint32_t next = at_; next < size(); next = line_end(next)) {
@@ -231,8 +230,8 @@ class Reader {
   }
 
   Syntax* scalar(bool is_a_key) {
-    Syntax* node = make(now() == '*' ? Kind::Alias : Kind::Scalar);
-    if (node->kind == Kind::Alias) {
+    Syntax* node = make(now() == '*' ? Syntax::Kind::Alias : Syntax::Kind::Scalar);
+    if (node->kind == Syntax::Kind::Alias) {
       const auto found = anchors_.find(property().substr(1));
       node->aliased = found != anchors_.end() ? found->second : &nothing;
       node->span.end = at_;
@@ -304,7 +303,7 @@ class Reader {
   }
 
   Syntax* part() {
-    if (!find_part() || is_one_of(now(), ",]}")) return make(Kind::Empty);
+    if (!find_part() || is_one_of(now(), ",]}")) return make(Syntax::Kind::Empty);
     return nested([&] {
       if (is_one_of(now(), "&!")) return with_properties([&] { return part(); });
       return is_one_of(now(), "{[") ? in_brackets() : scalar(false);
@@ -312,7 +311,7 @@ class Reader {
   }
 
   Syntax* in_brackets() {
-    Syntax* node = make(now() == '{' ? Kind::Map : Kind::List);
+    Syntax* node = make(now() == '{' ? Syntax::Kind::Map : Syntax::Kind::List);
     node->has_brackets = true;
     ++at_;
     ++brackets_;
@@ -328,13 +327,13 @@ class Reader {
       const Syntax* first = part();
       const bool has_colon = get(after_spaces(at_)) == ':';
       if (has_colon) at_ = after_spaces(at_) + 1;
-      if (node->kind == Kind::List && !has_colon) {
+      if (node->kind == Syntax::Kind::List && !has_colon) {
         node->items.push_back(first);
         continue;
       }
       // `[a: b]` holds a mapping.
-      Syntax* map = node->kind == Kind::Map ? node : make(Kind::Map);
-      map->entries.push_back({first, has_colon ? value_after_colon() : make(Kind::Empty), has_colon});
+      Syntax* map = node->kind == Syntax::Kind::Map ? node : make(Syntax::Kind::Map);
+      map->entries.push_back({first, has_colon ? value_after_colon() : make(Syntax::Kind::Empty), has_colon});
       if (map != node) node->items.push_back(map);
     }
     is_broken_ = is_broken_ || !closed;
@@ -344,7 +343,7 @@ class Reader {
   }
 
   const Syntax* value_after_colon() {
-    return is_one_of(get(after_blanks(at_)), ",]}") ? make(Kind::Empty) : part();
+    return is_one_of(get(after_blanks(at_)), ",]}") ? make(Syntax::Kind::Empty) : part();
   }
 
   std::string_view text_;
@@ -363,7 +362,7 @@ bool is_merge(const Syntax::Entry& entry) { return entry.key->text == "<<" && en
 
 std::vector<Syntax::Entry> Syntax::mapping() const {
   const Syntax& self = resolved();
-  if (self.kind == Kind::Scalar && self.starts_line) return {{&self, &nothing, false}};
+  if (self.kind == Syntax::Kind::Scalar && self.starts_line) return {{&self, &nothing, false}};
   if (std::ranges::none_of(self.entries, is_merge)) return self.entries;
   std::vector<Entry> all;
   std::unordered_set<std::string_view> keys;

@@ -1,7 +1,6 @@
 #include "tools/lsp/text.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 #include "core/base/files.hpp"
 #include "core/base/text.hpp"
@@ -12,19 +11,6 @@ namespace {
 constexpr std::string_view library_folder = "<library>/", library_scheme = "scree-library:/";
 
 uint32_t units_of(char byte) { return continues_character(byte) ? 0 : uint8_t(byte) >= 0xF0 ? 2 : 1; }
-
-std::string percent_decoded(std::string_view text) {
-  std::string result;
-  for (size_t at = 0; at < text.size(); ++at) {
-    const char* digits = text.data() + at + 1;
-    uint8_t byte = 0;
-    const bool escaped = text[at] == '%' && at + 2 < text.size() &&
-                         std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
-    result += escaped ? char(byte) : text[at];
-    if (escaped) at += 2;
-  }
-  return result;
-}
 
 }  // namespace
 

@@ -3,8 +3,6 @@
 namespace scree::field {
 namespace {
 
-using Kind = TapeTerm::Kind;
-
 class Scheduler {
  public:
   Scheduler(const Structure& structure, Sequence& sequence)
@@ -14,15 +12,15 @@ class Scheduler {
     count_uses();
     // The index comes first, where it does not interrupt a run of operations.
     for (Id id = 0; id < terms_.size(); ++id) {
-      if (terms_[id].kind == Kind::Stream) values_[id].slot = terms_[id].in[0];
-      if (terms_[id].kind == Kind::Index && values_[id].uses > 0) {
+      if (terms_[id].kind == TapeTerm::Kind::Stream) values_[id].slot = terms_[id].in[0];
+      if (terms_[id].kind == TapeTerm::Kind::Index && values_[id].uses > 0) {
         sequence_.steps.push_back({.kind = Step::Kind::Index, .out = values_[id].slot = take_register()});
       }
     }
     for (Id id = 0; id < terms_.size(); ++id) {
       if (values_[id].uses == 0) continue;
-      if (terms_[id].kind == Kind::Operation) add_operation(id);
-      if (terms_[id].kind == Kind::Call) add_call(id);
+      if (terms_[id].kind == TapeTerm::Kind::Operation) add_operation(id);
+      if (terms_[id].kind == TapeTerm::Kind::Call) add_call(id);
     }
     add_results();
   }
@@ -33,13 +31,13 @@ class Scheduler {
     ChunkSlot slot = 0;
   };
 
-  bool is_output(Id id) const { return id < terms_.size() && terms_[id].kind == Kind::Output; }
+  bool is_output(Id id) const { return id < terms_.size() && terms_[id].kind == TapeTerm::Kind::Output; }
 
   void count_uses() {
     for (const Id result : structure_.results) ++values_[result].uses;
     for (Id id = terms_.size(); id-- > 0;) {
       // A call without outputs is a check.
-      if (terms_[id].kind == Kind::Call && !is_output(id + 1)) ++values_[id].uses;
+      if (terms_[id].kind == TapeTerm::Kind::Call && !is_output(id + 1)) ++values_[id].uses;
       if (values_[id].uses == 0) continue;
       for (const Id operand : structure_.operands(id)) ++values_[operand].uses;
     }
@@ -53,13 +51,14 @@ class Scheduler {
   }
 
   void release(Id id) {
-    if (--values_[id].uses == 0 && terms_[id].kind > Kind::Stream) free_.push_back(values_[id].slot);
+    if (--values_[id].uses == 0 && terms_[id].kind > TapeTerm::Kind::Stream)
+      free_.push_back(values_[id].slot);
   }
 
   Step step_of(Op op, std::span<const Id> in) const {
     Step step{Step::Kind::Operation, op};
     for (size_t i = 0; i < in.size(); ++i) {
-      const bool constant = terms_[in[i]].kind == Kind::Constant;
+      const bool constant = terms_[in[i]].kind == TapeTerm::Kind::Constant;
       step.in[i] = constant ? terms_[in[i]].in[0] : values_[in[i]].slot;
       step.constants |= (constant ? 1U : 0U) << i;
     }
@@ -85,7 +84,7 @@ class Scheduler {
               .in = {terms_[id].in[0], ChunkSlot(slots.size()), ChunkSlot(inputs.size())}};
     std::vector<ChunkSlot> brief;
     for (const Id input : inputs) {
-      const bool constant = terms_[input].kind == Kind::Constant;
+      const bool constant = terms_[input].kind == TapeTerm::Kind::Constant;
       slots.push_back(constant ? brief.emplace_back(copy(input, take_register())) : values_[input].slot);
     }
     for (Id output = id + 1; is_output(output); ++output) {
@@ -105,7 +104,7 @@ class Scheduler {
     // An earlier result may overwrite a stream that a later one is, as in a swap.
     for (size_t i = 1; i < results.size(); ++i) {
       Value& value = values_[results[i]];
-      if (terms_[results[i]].kind == Kind::Stream && value.slot < sequence_.stream_count) {
+      if (terms_[results[i]].kind == TapeTerm::Kind::Stream && value.slot < sequence_.stream_count) {
         value.slot = copy(results[i], take_register());
       }
     }
@@ -122,7 +121,7 @@ class Scheduler {
 }  // namespace
 
 Sequence::Sequence(const Structure& structure) : result_count(structure.results.size()) {
-  for (const TapeTerm& term : structure.terms) stream_count += term.kind == Kind::Stream ? 1 : 0;
+  for (const TapeTerm& term : structure.terms) stream_count += term.kind == TapeTerm::Kind::Stream ? 1 : 0;
   Scheduler(structure, *this).run();
 }
 

@@ -5,9 +5,7 @@
 namespace scree::field {
 namespace {
 
-using Kind = TapeTerm::Kind;
-
-IdMap::Key key_of(Kind kind, uint64_t low, Op op = Op::Copy, Id third = 0) {
+IdMap::Key key_of(TapeTerm::Kind kind, uint64_t low, Op op = Op::Copy, Id third = 0) {
   return {low, uint64_t{third} << 16U | static_cast<uint64_t>(op) << 8U | static_cast<uint64_t>(kind)};
 }
 
@@ -25,8 +23,10 @@ bool has_exact_reciprocal(Word word) {
 
 std::span<const Id> Structure::operands(Id id) const {
   const TapeTerm& term = terms[id];
-  if (term.kind == Kind::Call) return std::span(arguments).subspan(term.in[1], term.in[2]);
-  const int count = term.kind == Kind::Operation ? operand_count(term.op) : term.kind == Kind::Output ? 1 : 0;
+  if (term.kind == TapeTerm::Kind::Call) return std::span(arguments).subspan(term.in[1], term.in[2]);
+  const int count = term.kind == TapeTerm::Kind::Operation ? operand_count(term.op)
+                    : term.kind == TapeTerm::Kind::Output  ? 1
+                                                           : 0;
   return std::span(term.in).first(count);
 }
 
@@ -48,22 +48,22 @@ Id Tape::remember(IdMap::Key key, const TapeTerm& term) {
 }
 
 Id Tape::constant(Word word) {
-  const IdMap::Key key = key_of(Kind::Constant, word);
+  const IdMap::Key key = key_of(TapeTerm::Kind::Constant, word);
   if (const Id id = known_.find(key); id != no_id) return id;
   constants.push_back(word);
-  return remember(key, {Kind::Constant, Op::Copy, {static_cast<Id>(constants.size() - 1)}});
+  return remember(key, {TapeTerm::Kind::Constant, Op::Copy, {static_cast<Id>(constants.size() - 1)}});
 }
 
 Id Tape::stream(const Word* plane) {
-  const IdMap::Key key = key_of(Kind::Stream, reinterpret_cast<uintptr_t>(plane));
+  const IdMap::Key key = key_of(TapeTerm::Kind::Stream, reinterpret_cast<uintptr_t>(plane));
   if (const Id id = known_.find(key); id != no_id && plane != nullptr) return id;
   streams.push_back(plane);
-  return remember(key, {Kind::Stream, Op::Copy, {static_cast<Id>(streams.size() - 1)}});
+  return remember(key, {TapeTerm::Kind::Stream, Op::Copy, {static_cast<Id>(streams.size() - 1)}});
 }
 
 Id Tape::index() {
-  const Id id = known_.find(key_of(Kind::Index, 0));
-  return id != no_id ? id : remember(key_of(Kind::Index, 0), {Kind::Index});
+  const Id id = known_.find(key_of(TapeTerm::Kind::Index, 0));
+  return id != no_id ? id : remember(key_of(TapeTerm::Kind::Index, 0), {TapeTerm::Kind::Index});
 }
 
 Id Tape::operation(Op op, Id a, Id b, Id c) {
@@ -78,15 +78,15 @@ Id Tape::operation(Op op, Id a, Id b, Id c) {
     op = Op::Multiply;
   }
   if (commutes(op) && b < a) std::swap(a, b);
-  const IdMap::Key key = key_of(Kind::Operation, uint64_t{a} << 32U | b, op, c);
+  const IdMap::Key key = key_of(TapeTerm::Kind::Operation, uint64_t{a} << 32U | b, op, c);
   const Id id = known_.find(key);
-  return id != no_id ? id : remember(key, {Kind::Operation, op, {a, b, c}});
+  return id != no_id ? id : remember(key, {TapeTerm::Kind::Operation, op, {a, b, c}});
 }
 
 Id Tape::call(const std::shared_ptr<const Kernel>& kernel, std::span<const Id> inputs, size_t outputs) {
   uint64_t hash = reinterpret_cast<uintptr_t>(kernel.get());
   for (const Id input : inputs) hash = hash_combine(hash, input);
-  const IdMap::Key key = key_of(Kind::Call, hash, Op::Copy, outputs);
+  const IdMap::Key key = key_of(TapeTerm::Kind::Call, hash, Op::Copy, outputs);
   std::vector<Id>& arguments = structure.arguments;
   if (const Id id = known_.find(key); id != no_id) {
     const auto [number, first, count] = structure.terms[id].in;
@@ -94,22 +94,22 @@ Id Tape::call(const std::shared_ptr<const Kernel>& kernel, std::span<const Id> i
       return id + 1;
     }
   }
-  const Id id =
-      remember(key, {Kind::Call, Op::Copy, {Id(kernels.size()), Id(arguments.size()), Id(inputs.size())}});
+  const Id id = remember(
+      key, {TapeTerm::Kind::Call, Op::Copy, {Id(kernels.size()), Id(arguments.size()), Id(inputs.size())}});
   kernels.push_back(kernel);
   arguments.insert(arguments.end(), inputs.begin(), inputs.end());
-  for (size_t i = 0; i < outputs; ++i) append({Kind::Output, Op::Copy, {id}});
+  for (size_t i = 0; i < outputs; ++i) append({TapeTerm::Kind::Output, Op::Copy, {id}});
   return id + 1;
 }
 
 const Word* Tape::constant_of(Id id) const {
   const TapeTerm& term = structure.terms[id];
-  return term.kind == Kind::Constant ? &constants[term.in[0]] : nullptr;
+  return term.kind == TapeTerm::Kind::Constant ? &constants[term.in[0]] : nullptr;
 }
 
 const Word* Tape::stream_of(Id id) const {
   const TapeTerm& term = structure.terms[id];
-  return term.kind == Kind::Stream ? streams[term.in[0]] : nullptr;
+  return term.kind == TapeTerm::Kind::Stream ? streams[term.in[0]] : nullptr;
 }
 
 Id Tape::value_of(const Plane& plane, const Walk& walk) {
@@ -129,7 +129,7 @@ Id Tape::combine(const Expression& expression, const Walk& walk) {
   for (size_t i = 0; i < operands.size(); ++i) in[i] = value_of(operands[i], walk);
   if (expression.kind == Expression::Kind::Operation) return operation(expression.op, in[0], in[1], in[2]);
   // A term of its own, so that its uses can be told from those of the same value unchecked.
-  const Id value = append({Kind::Operation, Op::Copy, {in[0]}});
+  const Id value = append({TapeTerm::Kind::Operation, Op::Copy, {in[0]}});
   checks_.push_back({value, in[1], in[2], expression.kernel});
   return value;
 }

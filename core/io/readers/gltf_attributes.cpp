@@ -9,8 +9,6 @@
 namespace scree::io {
 namespace {
 
-using Kind = JsonValue::Kind;
-
 constexpr size_t max_extras = 4096;
 
 bool fits_int(double value) { return value >= INT32_MIN && value <= INT32_MAX; }
@@ -25,7 +23,7 @@ void warn_if_rounded(GltfFile& file, std::string_view what, double value) {
 
 /// Our writer notes each attribute's type in its accessor's extras.
 Type custom_type(const JsonValue& accessor, const GltfValues& values) {
-  if (const JsonValue note = accessor.member("extras").member("type"); note.kind() == Kind::Text) {
+  if (const JsonValue note = accessor.member("extras").member("type"); note.kind() == JsonValue::Kind::Text) {
     const std::optional<Type> noted = type_named(note.text());
     if (noted && is_plain(*noted) && size_t(plane_count(*noted)) == values.width) return *noted;
   }
@@ -39,9 +37,9 @@ Type custom_type(const JsonValue& accessor, const GltfValues& values) {
 /// The numbers of a list of two to four. None for anything else.
 std::vector<double> vector_parts(const JsonValue& value) {
   std::vector<double> parts;
-  if (value.kind() != Kind::List || value.size() < 2 || value.size() > 4) return {};
+  if (value.kind() != JsonValue::Kind::List || value.size() < 2 || value.size() > 4) return {};
   for (const JsonValue& item : value.items()) {
-    if (!item.is_number() && item.kind() != Kind::Bool) return {};
+    if (!item.is_number() && item.kind() != JsonValue::Kind::Bool) return {};
     parts.push_back(item.is_number() ? item.number() : double(item.flag(false)));
   }
   return parts;
@@ -55,7 +53,7 @@ class Extras {
   void survey(const JsonValue& extras) {
     for (const std::string& key : extras.keys()) {
       const JsonValue value = extras.member(key);
-      if (value.kind() == Kind::Real || (value.is_number() && !fits_int(value.number())))
+      if (value.kind() == JsonValue::Kind::Real || (value.is_number() && !fits_int(value.number())))
         has_floats_.insert(key);
     }
   }
@@ -73,9 +71,9 @@ class Extras {
       std::vector<double> parts = vector_parts(value);
       if (name.empty()) {
         left_out_.insert(excerpt(key));
-      } else if (value.kind() == Kind::Bool) {
+      } else if (value.kind() == JsonValue::Kind::Bool) {
         set(row, name, Array::filled(1, value.flag(false)));
-      } else if (value.kind() == Kind::Text) {
+      } else if (value.kind() == JsonValue::Kind::Text) {
         set(row, name, Array::of(std::vector{std::string(value.text())}));
       } else if (value.is_number() && is_int(key, name, value.number())) {
         set(row, name, Array::filled(1, int32_t(value.number())));
@@ -167,10 +165,10 @@ void add_custom(GltfFile& file, Attributes& points, std::string_view semantic, c
     if (std::isfinite(values.numbers[i])) warn_if_rounded(file, what, values.numbers[i]);
   }
   Array array = as_array(values, type);
-  if (type == Type::Int && texts.kind() == Kind::List) {
+  if (type == Type::Int && texts.kind() == JsonValue::Kind::List) {
     std::vector<std::string> table, rows;
     for (const JsonValue& text : texts.items())
-      table.emplace_back(text.kind() == Kind::Text ? text.text() : "");
+      table.emplace_back(text.kind() == JsonValue::Kind::Text ? text.text() : "");
     for (const int32_t row : array.ints()) rows.push_back(size_t(row) < table.size() ? table[row] : "");
     array = Array::of(rows);
   }

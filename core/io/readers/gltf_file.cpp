@@ -1,7 +1,6 @@
 #include "core/io/readers/gltf_file.hpp"
 
 #include <boost/beast/core/detail/base64.hpp>
-#include <charconv>
 
 #include "core/base/execution.hpp"
 #include "core/io/readers/gltf_compression.hpp"
@@ -38,18 +37,6 @@ Chunks chunks_of(std::string_view glb) {
   // The padding should be spaces.
   while (chunks.json.ends_with('\0')) chunks.json.remove_suffix(1);
   return chunks;
-}
-
-std::string percent_decoded(std::string_view uri) {
-  std::string text;
-  for (size_t i = 0; i < uri.size(); ++i) {
-    uint8_t byte = 0;
-    const bool is_escape = uri[i] == '%' && i + 2 < uri.size() &&
-                           std::from_chars(&uri[i + 1], &uri[i + 1] + 2, byte, 16).ptr == &uri[i + 1] + 2;
-    text += is_escape ? char(byte) : uri[i];
-    if (is_escape) i += 2;
-  }
-  return text;
 }
 
 /// What the URI means, and then what careless exporters have meant by such a one.

@@ -1,7 +1,5 @@
 #include "core/io/readers/ply_header.hpp"
 
-#include <charconv>
-
 #include "core/base/error.hpp"
 #include "core/base/text.hpp"
 #include "core/geometry/array.hpp"
@@ -23,19 +21,6 @@ Scalar scalar_named(std::string_view word, const Lines& lines) {
 std::string as_utf8(std::string_view bytes) {
   std::string storage;
   return std::string(decode_text(bytes, storage));
-}
-
-std::string percent_decoded(std::string_view text) {
-  std::string decoded;
-  for (size_t i = 0; i < text.size(); ++i) {
-    uint8_t byte = text[i];
-    if (byte == '%' && i + 2 < text.size()) {
-      std::from_chars(text.data() + i + 1, text.data() + i + 3, byte, 16);
-      i += 2;
-    }
-    decoded += char(byte);
-  }
-  return decoded;
 }
 
 PlyProperty parse_property(std::string_view line, const Lines& lines) {

@@ -4,7 +4,6 @@
 #include "core/io/mesh_parts.hpp"
 #include "core/io/writers/glb_file.hpp"
 #include "core/mesh/mesh.hpp"
-#include "core/mesh/topology.hpp"
 
 namespace scree::io {
 namespace {
@@ -27,12 +26,6 @@ std::vector<float> interleaved_y_up(const Array& vectors) {
   return interleaved_y_up(vectors.size(), [&](size_t i) { return vectors.view<Vector>()[i]; });
 }
 
-/// glTF wants every normal to have length one.
-Vector unit_or(Vector normal, Vector fallback) {
-  if (std::abs(length(normal) - 1) < 1e-5F) return normal;
-  return std::abs(length(normalize(normal)) - 1) < 1e-5F ? normalize(normal) : fallback;
-}
-
 std::vector<std::string> public_names(const Attributes& attributes) {
   std::vector<std::string> names;
   for (const auto& entry : attributes) {
@@ -51,16 +44,14 @@ int uv_sets_of(const Material* material) {
   return count;
 }
 
-/// A face that has no normals of its own, in a mesh where others do, is flat.
+/// glTF wants every normal to have length one. A mesh with none needs none.
 Component without_zero_normals(Component mesh) {
-  std::optional<Array> normals = at_corners(mesh, builtin::normal.name, Type::Vector);
-  if (!normals || normals->size() == 0) return mesh;
-  const Array areas = face_area_vectors(mesh);
-  const Indices faces = Topology(mesh).corner_faces();
-  const auto values = normals->edit<Vector>();
-  for (size_t i = 0; i < faces.size(); ++i)
-    values.set(i, unit_or(values[i], unit_or(areas.view<Vector>()[faces[i]], {0, 0, 1})));
-  mesh[Domain::Corner].set(builtin::normal.name, *std::move(normals));
+  const auto has_normals = [](const Attributes& attributes) {
+    return find_typed(attributes, builtin::normal.name, Type::Vector) != nullptr;
+  };
+  if (mesh[Domain::Corner].size() > 0 &&
+      (has_normals(mesh.points()) || has_normals(mesh[Domain::Face]) || has_normals(mesh[Domain::Corner])))
+    mesh[Domain::Corner].set(builtin::normal.name, unit_normals(mesh));
   return mesh;
 }
 

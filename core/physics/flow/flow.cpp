@@ -5,7 +5,7 @@
 namespace scree::matter {
 namespace {
 
-constexpr float lowest_rate = 120;
+constexpr float lowest_flow_rate = 120;
 constexpr size_t most_swarms = 16;
 /// The largest grain of a swarm is at most this many times the smallest, since they share one search.
 constexpr float widest_ratio = 3;
@@ -120,12 +120,12 @@ int Flow::plan(const physics::Step& step, const Obstacles& obstacles, bool has_c
 
   const float load = 1 + std::min(obstacles.movable_mass() / mass(), 1.0F),
               most = std::max(highest_rate, 1 / step.duration);
-  float rate = lowest_rate;
+  float rate = lowest_flow_rate;
   for (Member& member : members_) {
     Survey own = member.survey;
     own.head *= load;
     own.speed = std::max(own.speed, body_speed_);
-    const float needed = std::clamp(member.medium->rate_for(own), lowest_rate, most);
+    const float needed = std::clamp(member.medium->rate_for(own), lowest_flow_rate, most);
     // What lies still keeps its stiffness, or it would never be done sinking.
     const float least = member.rate * (own.stir > 0.05F ? 1 - std::min(softening * step.duration, 1.0F) : 1);
     member.rate =

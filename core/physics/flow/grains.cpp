@@ -10,8 +10,8 @@ namespace {
 // Lengths are in diameters of the smallest grain.
 /// Pairs are listed within this gap, and until some may have gone this far. One that is found late is not
 /// pushed apart.
-constexpr float skin = 0.3F, search_stride = 0.5F;
-constexpr float mean_overlap = 0.01F, longest_move = 0.15F, bridge = 0.05F;
+constexpr float skin = 0.3F, grain_stride = 0.5F;
+constexpr float mean_overlap = 0.01F, longest_grain_move = 0.15F, bridge = 0.05F;
 /// In each second.
 constexpr float shed_overlap = 1;
 // In units of a pair's mass and of the substep. A stiffness and twice its damping may add up to about 5.
@@ -50,9 +50,9 @@ class Grains final : public Medium {
   float rate_for(const Survey& survey) override {
     const float load = 0.6F * survey.head / diameter_ + most_pull_ / 3;
     return std::max(std::sqrt(load * 2 * least_shares / (stiffness * mean_overlap * diameter_)),
-                    survey.speed / (longest_move * diameter_));
+                    survey.speed / (longest_grain_move * diameter_));
   }
-  float stride() const override { return search_stride * diameter_; }
+  float stride() const override { return grain_stride * diameter_; }
   Wetting wetting(float /*rate*/) const override { return {}; }
 
   void search(Span bounds) override {

@@ -9,7 +9,7 @@ constexpr float touching_share = 0.087F;
 /// In m/s: how fast a particle is put out of a body. It gains no speed by that.
 constexpr float easing_speed = 0.3F;
 /// And how fast a body is lifted off a particle that cannot give way.
-constexpr float parting_speed = 0.05F;
+constexpr float lifting_speed = 0.05F;
 /// The drag of a liquid's turbulent layer along a wall, over the friction, the density and the square of the
 /// speed.
 constexpr float skin_friction = 0.01F;
@@ -75,7 +75,7 @@ class Walls::Resolver {
           dot(back.normal, state.normal) > (owner_.wetting_.is_wet ? -0.99F : -0.9F))
         continue;
       const Quad slip = back.move - back.normal * std::max(back.gap, 0.0F) - state.move;
-      const float lack = std::min(-std::max(state.gap, 0.1F * state.gap), parting_speed * owner_.duration_) -
+      const float lack = std::min(-std::max(state.gap, 0.1F * state.gap), lifting_speed * owner_.duration_) -
                          dot(slip, state.normal);
       if (lack <= 0) continue;
       const Quad slide = slip - state.normal * dot(slip, state.normal);

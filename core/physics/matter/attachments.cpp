@@ -10,7 +10,7 @@ constexpr float most_share = 1e4F;
 constexpr float sudden_miss = 3e-4F;
 /// And only this much of it. A light body would be flung against what pushed it, and be missed by more each
 /// time.
-constexpr float mended_share = 0.2F;
+constexpr float closed_share = 0.2F;
 
 }  // namespace
 
@@ -42,7 +42,7 @@ Attachments::Attachments(std::span<const Tie> ties, const physics::Bodies& bodie
                sudden = limited(miss, sudden_miss);
     all_.push_back({tie.point, int32_t(&obstacle - obstacles.all.data()), tie.hold,
                     1 / points.mobility(tie.point), 0, arm, sudden,
-                    (miss - sudden) * (mover.mobility > 0 ? mended_share : 1)});
+                    (miss - sudden) * (mover.mobility > 0 ? closed_share : 1)});
     ++counts[obstacle.mover];
   }
   for (Held& held : all_) {

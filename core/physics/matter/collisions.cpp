@@ -15,7 +15,7 @@ constexpr float least_share = 0.1F;
 constexpr float lost_share = 1e-3F;
 /// Of the overlap of a pair, in each substep and in m/s. With more, friction makes a cloth tremble on a sharp
 /// corner.
-constexpr float mended_share = 0.01F, parting_speed = 0.3F;
+constexpr float pair_share = 0.01F, pair_speed = 0.3F;
 
 }  // namespace
 
@@ -147,7 +147,7 @@ class Collisions::Round {
       contact->set_clearance(clearance, duration_);
     } else {
       // Layers that were eased apart under a load would never come to rest. They part like a damped spring.
-      contact->slack = std::max({clearance, clearance * mended_share, -parting_speed * duration_});
+      contact->slack = std::max({clearance, clearance * pair_share, -pair_speed * duration_});
     }
     // Round a corner they part by themselves as they slide. Without this, each seam of a flat mesh would be a
     // bump.

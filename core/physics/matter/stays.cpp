@@ -6,7 +6,7 @@
 namespace scree::matter {
 namespace {
 
-constexpr size_t patch_size = 16, patches_per_task = 1024;
+constexpr size_t patch_size = 16, level_grain = 1024;
 /// Springs in all directions have this many times their sheet's stiffness, each by its length squared over
 /// its area.
 constexpr float spring_per_sheet = 2.8F;
@@ -115,7 +115,7 @@ std::vector<Stays::Patch> Stays::add_level(std::span<const Patch> members, std::
 void Stays::follow(const Points& points) {
   const Quads* below = &points.base;
   for (Level& level : levels_) {
-    parallel_for(level.size(), patches_per_task, [&](size_t begin, size_t end) {
+    parallel_for(level.size(), level_grain, [&](size_t begin, size_t end) {
       for (size_t patch = begin; patch < end; ++patch) {
         const Quad first = (*below)[level.members.of(patch)[0]];
         Quad sum{};
@@ -135,7 +135,7 @@ void Stays::solve(Points& points, float duration) {
   for (size_t depth = 0; depth < levels_.size(); ++depth) {
     Level& level = levels_[depth];
     const Quads& below = shifts_below(depth);
-    parallel_for(level.size(), patches_per_task, [&](size_t begin, size_t end) {
+    parallel_for(level.size(), level_grain, [&](size_t begin, size_t end) {
       for (size_t patch = begin; patch < end; ++patch) {
         Quad sum{};
         for (const int32_t member : level.members.of(patch)) sum += below[member] * level.shares[member];
@@ -159,7 +159,7 @@ void Stays::solve(Points& points, float duration) {
       level.shift[stay.second] -= pull * b[3];
     }
     Quads& below = shifts_below(depth);
-    parallel_for(level.size(), patches_per_task, [&](size_t begin, size_t end) {
+    parallel_for(level.size(), level_grain, [&](size_t begin, size_t end) {
       for (size_t patch = begin; patch < end; ++patch) {
         const Quad move = level.shift[patch] - level.start[patch];
         for (const int32_t member : level.members.of(patch)) below[member] += move;

@@ -12,7 +12,7 @@ namespace {
 
 enum Change : uint32_t { Joints = 1, Strength = 2 };
 
-constexpr Column columns[] = {
+constexpr Column joint_columns[] = {
     {&builtin::anchor2, offsetof(ConstraintValues, anchor2.position), Joints},
     {&builtin::frame2, offsetof(ConstraintValues, anchor2.rotation), Joints},
     {&builtin::anchor1, offsetof(ConstraintValues, anchor1.position), Joints},
@@ -48,7 +48,7 @@ bool is_not_finite(const Builtin& attribute, float value) {
          value != (unbounded ? infinity : std::bit_cast<float>(attribute.default_words[0]));
 }
 
-bool is_negative(const Builtin& attribute, float value) {
+bool is_wrongly_negative(const Builtin& attribute, float value) {
   return value < 0 && attribute.type == Type::Float && &attribute != &builtin::min_limit &&
          &attribute != &builtin::max_limit && &attribute != &builtin::motor_speed;
 }
@@ -73,7 +73,7 @@ Array slots_of_ends(const Builtin& end, const Array& rows, std::span<const BodyS
 
 }  // namespace
 
-Constraints::Constraints() : mirror_(builtin::constraint_handle, columns) {}
+Constraints::Constraints() : mirror_(builtin::constraint_handle, joint_columns) {}
 
 std::string Constraints::label_of(BodySlot slot, const Bodies& bodies) const {
   const ConstraintValues& values = mirror_[slot];
@@ -90,7 +90,7 @@ void Constraints::check_values(BodySlot slot, const Bodies& bodies) const {
   if (values.kind > ConstraintKind::Glue) fail("{} is of an unknown kind", label());
   if (const Builtin* bad = mirror_.find_float(slot, is_not_finite))
     fail("the {} of {} is not finite", bad->name, label());
-  if (const Builtin* bad = mirror_.find_float(slot, is_negative))
+  if (const Builtin* bad = mirror_.find_float(slot, is_wrongly_negative))
     fail("the {} of {} is negative", bad->name, label());
   if (!(length(values.anchor1.position) + length(values.anchor2.position) <= 1e9F))
     fail("the pivot of {} is not finite, or too far away", label());

@@ -6,7 +6,7 @@ namespace scree::physics {
 namespace {
 
 /// In m/s². It is more than for the graph's forces, since matter trembles a little.
-constexpr float waking_acceleration = 0.3F;
+constexpr float waking_push = 0.3F;
 
 }  // namespace
 
@@ -65,8 +65,7 @@ void Coupling::bear(BodySlot slot, Vector force, Vector torque) {
     const float mass = bodies_.values(slot).mass;
     const Vector moments = body.frame.moments;
     const float radius = std::sqrt((moments.x + moments.y + moments.z) / (2 * mass));
-    if (length(force - body.borne_force) + length(torque - body.borne_torque) / radius <=
-        waking_acceleration * mass)
+    if (length(force - body.borne_force) + length(torque - body.borne_torque) / radius <= waking_push * mass)
       return;
     bodies_.wake(slot);
   }

@@ -77,6 +77,11 @@ void call_host(std::string_view who, FunctionRef<scree_status()> callback) {
   throw Error(fmt::format("{} failed: {}", who, reason->message), reason->hint);
 }
 
+void pour_into(scree_sink sink, void* context, std::string_view bytes) {
+  given(sink, "sink");
+  call_host("the sink", [&] { return sink(context, bytes.data(), bytes.size()); });
+}
+
 std::vector<std::string> texts_of(const char* const* list) {
   std::vector<std::string> texts;
   for (; list != nullptr && *list != nullptr; ++list) texts.emplace_back(*list);

@@ -19,6 +19,8 @@ scree_status guarded(FunctionRef<void()> work) noexcept;
 /// Throws unless the host's callback succeeds: its own reason if it gave one, else that `who` failed.
 void call_host(std::string_view who, FunctionRef<scree_status()> callback);
 
+void pour_into(scree_sink sink, void* context, std::string_view bytes);
+
 template <class T>
 T* given(T* pointer, const char* argument) {
   if (pointer == nullptr) fail("the argument '{}' is null", argument);

@@ -164,12 +164,6 @@ Array curve_sizes(const scree_array* point_counts, size_t points) {
   return counts;
 }
 
-/// Hold the handle's mutex.
-Views& views_of(const scree_value& handle) {
-  if (!handle.views) handle.views = std::make_unique<Views>();
-  return *handle.views;
-}
-
 }  // namespace
 }  // namespace scree::c
 

@@ -1,16 +1,13 @@
-// Running programs, and writing what they give.
+// Running programs.
 #include "runtime/exec/instance.hpp"
 
 #include "core/physics/rigid/engines.hpp"
-#include "core/render/preview.hpp"
+#include "runtime/api/c/pictures.hpp"
 #include "runtime/api/c/program.hpp"
+#include "runtime/api/c/rays.hpp"
 #include "runtime/api/destinations.hpp"
-#include "runtime/api/visible.hpp"
 
-using namespace scree;
-using namespace scree::c;
-
-namespace {
+namespace scree::c {
 
 struct InstanceReport {
   explicit InstanceReport(Instance& instance)
@@ -29,12 +26,17 @@ struct InstanceReport {
   scree_report report{};
 };
 
-}  // namespace
+}  // namespace scree::c
+
+using namespace scree;
+using namespace scree::c;
 
 struct scree_instance {
   Instance instance;
   std::atomic<bool> busy = false;
   std::optional<InstanceReport> report;
+  /// By output.
+  std::map<std::string, RayTargets> targets;
 };
 
 namespace {
@@ -55,17 +57,6 @@ InstanceOptions options_from(const scree_instance_options& asked, const scree_pr
   options.cache_budget = asked.cache_budget;
   options.follows_files = true;
   return options;
-}
-
-io::PreviewOptions preview_from(const scree_write_options* options) {
-  const scree_write_options asked = grown(options, "scree_write_options");
-  const auto place = [](const float* at) {
-    return at != nullptr ? std::optional(Vector{at[0], at[1], at[2]}) : std::nullopt;
-  };
-  io::PreviewOptions preview{asked.width, asked.height, place(asked.camera), place(asked.look_at)};
-  if (asked.fov != 0) preview.fov = float(asked.fov);
-  preview.color_by = text_or_empty(asked.color_by);
-  return preview;
 }
 
 /// Refuses a second thread, and a callback that calls back.
@@ -160,14 +151,29 @@ scree_status scree_instance_save(scree_instance* instance, scree_sink sink, void
   return cancelable(instance, [&](Instance& self) {
     given(sink, "sink");
     const std::string bytes = self.save();
-    as_part_of_run(self.execution(),
-                   [&] { call_host("the sink", [&] { return sink(context, bytes.data(), bytes.size()); }); });
+    as_part_of_run(self.execution(), [&] { pour_into(sink, context, bytes); });
   });
 }
 
 scree_status scree_instance_restore(scree_instance* instance, const void* bytes, size_t count) {
   return cancelable(instance, [&](Instance& self) {
     self.restore({static_cast<const char*>(given(bytes, "bytes")), count});
+  });
+}
+
+scree_status scree_instance_raycast(scree_instance* instance, const char* output, const scree_array* origins,
+                                    const scree_array* directions, float length, int32_t collision_mask,
+                                    scree_hit* hits) {
+  return using_instance(instance, [&](Instance& self) {
+    const scree_value shown(self.output(given(output, "output")), self.execution().options().threads);
+    const Value geometry = value_as(&shown, "output", Type::Geometry);
+    // Apart from the instance's run, so that no request to cancel that one is spent here.
+    run_for(shown, [&] {
+      RayTargets& targets = instance->targets[output];
+      targets.follow(geometry.geometry());
+      targets.cast(array_from(origins, "origins", Type::Vector),
+                   array_from(directions, "directions", Type::Vector), length, Word(collision_mask), hits);
+    });
   });
 }
 
@@ -188,27 +194,5 @@ scree_status scree_instance_write(scree_instance* instance, const scree_named_pa
     for (const scree_named_path* each = files; each != nullptr && each->path != nullptr; ++each)
       destinations.add(text_or_empty(each->name), each->path);
     destinations.write(self, first_frame, last_frame);
-  });
-}
-
-scree_status scree_value_write(const scree_value* geometry, const char* path,
-                               const scree_write_options* options, const scree_diagnostic* const** warnings) {
-  if (warnings != nullptr) *warnings = nullptr;
-  return guarded([&] {
-    const bool is_sdf = given(geometry, "geometry")->value.type() == Type::Sdf;
-    const Value value = value_as(geometry, "geometry", is_sdf ? Type::Sdf : Type::Geometry);
-    const std::unique_ptr<io::Writer> writer =
-        io::open_writer(given(path, "path"), {.preview = preview_from(options)}, io::picture_formats);
-    std::vector<Diagnostic> raised;
-    Execution execution({.threads = geometry->threads});
-    execution.on_warning = [&](const std::string& message, const std::string& hint) {
-      raised.push_back({.message = message, .hint = hint, .severity = Diagnostic::Severity::Warning});
-    };
-    as_part_of_run(execution, [&] {
-      writer->write(visible_geometry(value), 1);
-      writer->finish();
-    });
-    thread_local std::optional<DiagnosticList> kept;
-    if (warnings != nullptr) *warnings = kept.emplace(raised).data();
   });
 }

@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "runtime/analyze/catalog.hpp"
 #include "runtime/api/c/host_nodes.hpp"
 
 using namespace scree;
@@ -44,18 +45,24 @@ scree_program::scree_program(std::shared_ptr<const Program> compiled, FileResolv
                                  : nullptr,
             .min = from.min.value_or(-unbounded),
             .max = from.max.value_or(unbounded),
-            .choices = texts_.keep(from.choices)};
+            .choices = texts_.keep(from.choices),
+            .pieces = from.pieces ? 1 : 0};
   };
   for (const InputInfo& input : program->inputs) inputs_.add(parameter(input, !input.required));
   for (const OutputInfo& output : program->outputs)
     outputs_.add(
         parameter({.name = output.name, .type = output.type.type, .field = output.type.field}, false));
+  for (const std::unique_ptr<Document>& document : program->documents) {
+    const auto& [path, text] = document->source;
+    if (!path.starts_with("<library>/")) sources_.add({path.c_str(), text.c_str()});
+  }
   info = {.description = program->description.c_str(),
           .start_frame = program->frames.start,
           .end_frame = program->frames.end,
           .fps = program->frames.fps,
           .inputs = inputs_.data(),
-          .outputs = outputs_.data()};
+          .outputs = outputs_.data(),
+          .sources = sources_.data()};
 }
 
 scree_status scree_compile(const char* path, const char* text, const scree_compile_options* options,
@@ -101,5 +108,15 @@ scree_status scree_program_parse(const scree_program* program, const char* input
       parsed = parse_input(*given(program, "program")->program, given(input, "input"), given(text, "text"));
     });
     made = new scree_value(std::move(parsed));
+  });
+}
+
+scree_status scree_catalog(const scree_compile_options* options, scree_sink sink, void* context) {
+  return guarded([&] {
+    const scree_compile_options asked = grown(options, "scree_compile_options");
+    const std::shared_ptr<const Registry> registry = registry_with(asked.nodes, texts_of(asked.plugins));
+    std::string json;
+    Execution({.threads = 1}).run([&] { json = catalog_json(*registry, node_types(registry)); });
+    pour_into(sink, context, json);
   });
 }

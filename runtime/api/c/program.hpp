@@ -16,5 +16,6 @@ struct scree_program {
  private:
   scree::c::Texts texts_;
   scree::c::List<scree_parameter> inputs_, outputs_;
+  scree::c::List<scree_source> sources_;
   std::deque<scree_value> defaults_;
 };

@@ -8,6 +8,7 @@
 #include "core/geometry/neighbors.hpp"
 #include "core/sdf/probe.hpp"
 #include "core/spatial/soft_volume.hpp"
+#include "runtime/bake/lone_value.hpp"
 #include "runtime/compile/builder.hpp"
 
 namespace scree::c {
@@ -121,6 +122,11 @@ scree_array ArrayView::get() const {
           .table_size = table.size()};
 }
 
+Views& views_of(const scree_value& handle) {
+  if (!handle.views) handle.views = std::make_unique<Views>();
+  return *handle.views;
+}
+
 Array array_from(const scree_array* array, const char* what) {
   const Type type = type_from(given(array, what)->type);
   if (!can_be_field(type) && type != Type::Geometry)
@@ -201,6 +207,23 @@ scree_status scree_value_get(const scree_value* value, scree_type type, void* da
     } else {
       fail("{} cannot be read as plain data", described({held.type()}));
     }
+  });
+}
+
+scree_status scree_value_save(const scree_value* value, scree_sink sink, void* context) {
+  return guarded([&] {
+    std::string bytes;
+    run_for(*given(value, "value"), [&] { bytes = bake::save_value(value->value); });
+    pour_into(sink, context, bytes);
+  });
+}
+
+scree_status scree_value_restore(const void* bytes, size_t count, scree_value** value) {
+  return guarded([&] {
+    scree_value*& made = result(value, "value");
+    Execution().run([&] {
+      made = new scree_value(bake::restore_value({static_cast<const char*>(given(bytes, "bytes")), count}));
+    });
   });
 }
 

@@ -26,8 +26,14 @@ struct Views {
   std::map<Key, ArrayView> attributes;
   std::map<Key, const char* const*> names;
   std::deque<ArrayView> fields;
+  /// Each keeps alive what it points to.
+  std::shared_ptr<const scree_batch* const> batches;
+  std::shared_ptr<const scree_triangles> triangles;
   Texts texts;
 };
+
+/// Hold the handle's mutex.
+Views& views_of(const scree_value& handle);
 
 /// A checked copy of a host's array. `what` names it in errors.
 Array array_from(const scree_array* array, const char* what);

@@ -4,7 +4,7 @@
 namespace scree::bake {
 namespace {
 
-void write(Encoder& encoder, ByteWriter& out, const Object& object) {
+void write_material(Encoder& encoder, ByteWriter& out, const Object& object) {
   const auto& material = static_cast<const Material&>(object);
   out.text(material.name);
   out.text(alpha_modes.of(material.alpha_mode));
@@ -61,7 +61,7 @@ void read_texture_record(Decoder& decoder, std::string_view part, ByteReader& in
   require(texture.uv_set >= 0 && texture.uv_set < Texture::max_uv_sets);
 }
 
-ObjectPtr read(Decoder& decoder, ByteReader& in) {
+ObjectPtr read_material(Decoder& decoder, ByteReader& in) {
   auto material = std::make_shared<Material>();
   material->name = in.text();
   material->alpha_mode = alpha_modes.read(in);
@@ -84,6 +84,6 @@ ObjectPtr read(Decoder& decoder, ByteReader& in) {
 
 }  // namespace
 
-const Codec material_codec{Type::Material, write, read};
+const Codec material_codec{Type::Material, write_material, read_material};
 
 }  // namespace scree::bake

@@ -4,7 +4,7 @@
 namespace scree::bake {
 namespace {
 
-void write(Encoder& encoder, ByteWriter& out, const Object& object) {
+void write_neighbors(Encoder& encoder, ByteWriter& out, const Object& object) {
   const auto& list = static_cast<const Neighbors&>(object);
   const size_t rows = list.row_count();
   out.put(list.max_collisions);
@@ -17,7 +17,7 @@ void write(Encoder& encoder, ByteWriter& out, const Object& object) {
   encoder.add_order(out, list.searched->order);
 }
 
-ObjectPtr read(Decoder& decoder, ByteReader& in) {
+ObjectPtr read_neighbors(Decoder& decoder, ByteReader& in) {
   auto list = std::make_shared<Neighbors>();
   in.into(list->max_collisions);
   list->order = decoder.read_order(in);
@@ -45,6 +45,6 @@ ObjectPtr read(Decoder& decoder, ByteReader& in) {
 
 }  // namespace
 
-const Codec neighbors_codec{Type::Neighbors, write, read, true};
+const Codec neighbors_codec{Type::Neighbors, write_neighbors, read_neighbors, true};
 
 }  // namespace scree::bake

@@ -8,7 +8,7 @@ namespace {
 using sdf::Block;
 static_assert(sizeof(Block) == 12 + 64 + 2048);
 
-void write(Encoder& encoder, ByteWriter& out, const Object& object) {
+void write_sdf(Encoder& encoder, ByteWriter& out, const Object& object) {
   const auto& field = static_cast<const Sdf&>(object);
   const size_t size = field.voxels->block_count() * sizeof(Block);
   require_memory(size);
@@ -19,7 +19,7 @@ void write(Encoder& encoder, ByteWriter& out, const Object& object) {
   encoder.add_bytes(out, encoder.keep(std::move(bytes)), true);
 }
 
-ObjectPtr read(Decoder& decoder, ByteReader& in) {
+ObjectPtr read_sdf(Decoder& decoder, ByteReader& in) {
   const auto voxel_size = in.get<float>();
   const auto size = in.get<uint64_t>();
   const std::vector<Digest> pieces = decoder.find_pieces(in, size);
@@ -38,6 +38,6 @@ ObjectPtr read(Decoder& decoder, ByteReader& in) {
 
 }  // namespace
 
-const Codec sdf_codec{Type::Sdf, write, read};
+const Codec sdf_codec{Type::Sdf, write_sdf, read_sdf};
 
 }  // namespace scree::bake

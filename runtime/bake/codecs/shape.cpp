@@ -4,7 +4,7 @@
 namespace scree::bake {
 namespace {
 
-void write(Encoder& encoder, ByteWriter& out, const Object& object) {
+void write_shape(Encoder& encoder, ByteWriter& out, const Object& object) {
   const auto& shape = static_cast<const Shape&>(object);
   out.count(shape.parts.size());
   for (const Shape::Part& part : shape.parts) {
@@ -23,7 +23,7 @@ void write(Encoder& encoder, ByteWriter& out, const Object& object) {
   }
 }
 
-ObjectPtr read(Decoder& decoder, ByteReader& in) {
+ObjectPtr read_shape(Decoder& decoder, ByteReader& in) {
   std::vector<Shape::Part> parts;
   for (size_t left = in.count(1); left > 0; --left) {
     Shape::Part& part = parts.emplace_back();
@@ -47,6 +47,6 @@ ObjectPtr read(Decoder& decoder, ByteReader& in) {
 
 }  // namespace
 
-const Codec shape_codec{Type::Shape, write, read};
+const Codec shape_codec{Type::Shape, write_shape, read_shape};
 
 }  // namespace scree::bake

@@ -6,7 +6,7 @@ namespace scree::bake {
 namespace {
 
 /// Each distinct volume once, after its parts; the whole is the last. The tree may be deeper than the stack.
-void write(Encoder& encoder, ByteWriter& out, const Object& object) {
+void write_soft_volume(Encoder& encoder, ByteWriter& out, const Object& object) {
   const auto& root = static_cast<const SoftVolume&>(object);
   std::map<const SoftVolume*, uint64_t> numbers{{nullptr, 0}};
   std::map<std::string, uint64_t> by_contents;
@@ -35,7 +35,7 @@ void write(Encoder& encoder, ByteWriter& out, const Object& object) {
   out.bytes += records;
 }
 
-ObjectPtr read(Decoder& decoder, ByteReader& in) {
+ObjectPtr read_soft_volume(Decoder& decoder, ByteReader& in) {
   std::vector<std::shared_ptr<const SoftVolume>> volumes{nullptr};
   for (size_t left = in.count(1); left > 0; --left) {
     auto volume = std::make_shared<SoftVolume>();
@@ -60,6 +60,6 @@ ObjectPtr read(Decoder& decoder, ByteReader& in) {
 
 }  // namespace
 
-const Codec soft_volume_codec{Type::SoftVolume, write, read};
+const Codec soft_volume_codec{Type::SoftVolume, write_soft_volume, read_soft_volume};
 
 }  // namespace scree::bake

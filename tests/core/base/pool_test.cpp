@@ -9,23 +9,23 @@
 namespace scree::test {
 namespace {
 
-constexpr size_t mebibyte = size_t{1} << 20U;
+constexpr size_t one_mebibyte = size_t{1} << 20U;
 
 TEST(Pool, SmallBuffersCountAgainstTheLimitAndComeBackFromAnyThread) {
-  Execution execution({.max_memory = mebibyte});
+  Execution execution({.max_memory = one_mebibyte});
   std::vector<Buffer> held;
   const auto fill = [&] {
-    while (held.size() < mebibyte) held.emplace_back(400);
+    while (held.size() < one_mebibyte) held.emplace_back(400);
   };
   EXPECT_TRUE(mentions(error_of([&] { execution.run(fill); }), "--max-memory"));
-  EXPECT_GT(held.size(), mebibyte / 600);
-  EXPECT_LT(held.size(), mebibyte / 400);
+  EXPECT_GT(held.size(), one_mebibyte / 600);
+  EXPECT_LT(held.size(), one_mebibyte / 400);
   std::thread([&] { held.clear(); }).join();
   EXPECT_EQ(used_bytes(*execution.pool()), 0U);
 }
 
 TEST(Pool, AsksForMemoryBackBeforeItRefuses) {
-  Execution execution({.max_memory = 8 * mebibyte});
+  Execution execution({.max_memory = 8 * one_mebibyte});
   std::vector<Buffer> cache;
   set_reclaimer(*execution.pool(), [&](size_t /*lacking*/) {
     if (cache.empty()) return false;
@@ -33,10 +33,10 @@ TEST(Pool, AsksForMemoryBackBeforeItRefuses) {
     return true;
   });
   execution.run([&] {
-    for (int i = 0; i < 6; ++i) cache.emplace_back(mebibyte);
-    const Buffer needed(4 * mebibyte);
+    for (int i = 0; i < 6; ++i) cache.emplace_back(one_mebibyte);
+    const Buffer needed(4 * one_mebibyte);
     EXPECT_EQ(cache.size(), 3U);
-    EXPECT_TRUE(mentions(error_of([] { const Buffer more(5 * mebibyte); }), "--max-memory"));
+    EXPECT_TRUE(mentions(error_of([] { const Buffer more(5 * one_mebibyte); }), "--max-memory"));
   });
 }
 

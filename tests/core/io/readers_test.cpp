@@ -13,7 +13,7 @@ using Stl = Files;
 using Reading = Files;
 using Strings = std::vector<std::string>;
 
-const std::vector<Vector> triangle{{1.5, 2, 3}, {-4, 0.25, 6}, {7, 8, -9.5}};
+const std::vector<Vector> unit_triangle{{1.5, 2, 3}, {-4, 0.25, 6}, {7, 8, -9.5}};
 const std::string ply_header =
     "element vertex 3\nproperty float x\nproperty float y\nproperty float z\n"
     "element face 1\nproperty list uchar int vertex_indices\nend_header\n";
@@ -52,7 +52,7 @@ TEST_F(Reading, TextFormatsReadAlikeHoweverTheyWereSaved) {
          {clean, "\xEF\xBB\xBF" + clean, utf16(clean), replaced(clean, "\n", "\r\n"),
           replaced(clean, "\n", "\r"), replaced(clean, "\n", " \n\n"), replaced(clean, " ", "\t"),
           clean.substr(0, clean.size() - 1), clean + '\x1A', replaced(clean, "1.5", "+15E-1")}) {
-      EXPECT_EQ(attribute<Vector>(parse(name, saved), "position"), triangle) << name << '\n' << saved;
+      EXPECT_EQ(attribute<Vector>(parse(name, saved), "position"), unit_triangle) << name << '\n' << saved;
     }
   }
   EXPECT_EQ(warnings, "");
@@ -62,7 +62,7 @@ TEST_F(Reading, EveryTruncationOfACountedFormatIsRefused) {
   for (const auto& [name, whole] : {std::pair("a.ply", binary_ply),
                                     {"a.stl", binary_stl},
                                     {"b.ply", text_ply.substr(0, text_ply.size() - 1)}}) {
-    EXPECT_EQ(attribute<Vector>(parse(name, whole), "position"), triangle);
+    EXPECT_EQ(attribute<Vector>(parse(name, whole), "position"), unit_triangle);
     for (size_t size = 0; size < whole.size(); ++size)
       EXPECT_NE(refusal(name, whole.substr(0, size)), "") << size;
   }
@@ -145,7 +145,7 @@ TEST_F(Table, SpreadsheetsReadAsTheirAuthorsMeant) {
                            "//X Y Z\n3\n1.5 2 3\n-4 0.25 6\n7 8 -9.5\n", "3\n1,5 2 3\n-4 0,25 6\n7 8 -9,5\n",
                            "1.5,2,3\n-4,0.25,6\n7,8,-9.5"}) {
     const Component points = parse("a.csv", text);
-    EXPECT_EQ(attribute<Vector>(points, "position"), triangle) << text;
+    EXPECT_EQ(attribute<Vector>(points, "position"), unit_triangle) << text;
     EXPECT_EQ(std::distance(points.points().begin(), points.points().end()), 1) << text;
   }
 }

@@ -4,6 +4,7 @@
 
 #include "core/base/pool.hpp"
 #include "runtime/exec/instance.hpp"
+#include "tests/runtime/exec/runs.hpp"
 #include "tests/support/engines.hpp"
 #include "tests/support/graph.hpp"
 
@@ -28,12 +29,6 @@ nodes:
   painted: {{type: set_attributes, geometry: $sim.w, values: {{color: [$red, {}, 0]}}}}
 outputs: {{scene: $painted}})",
                              friction, green));
-}
-
-uint64_t runs_of(const Instance& instance, const std::string& label) {
-  const std::vector<ProfileRow> rows = instance.profile();
-  const auto row = std::ranges::find(rows, label, &ProfileRow::label);
-  return row != rows.end() ? row->cost.calls : 0;
 }
 
 Array positions_at(Instance& instance, int frame) {

@@ -2,17 +2,11 @@
 
 #include <gtest/gtest.h>
 
+#include "tests/runtime/exec/runs.hpp"
 #include "tests/support/graph.hpp"
 
 namespace scree::test {
 namespace {
-
-uint64_t runs_of(const Instance& instance, const std::string& label) {
-  for (const ProfileRow& row : instance.profile()) {
-    if (row.label == label) return row.cost.calls;
-  }
-  return 0;
-}
 
 float fall_speed(const Value& bodies) {
   return -read(bodies.geometry().find(ComponentKind::Physics)->points(), builtin::velocity)

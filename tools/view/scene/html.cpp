@@ -170,7 +170,7 @@ class HtmlWriter final : public io::Writer {
         {"look_at", json_of(options_.look_at.value_or(camera.position + camera.forward * depth))},
         {"fov", options_.fov}};
     // A camera that was chosen to fit this shape steps back in a narrower window.
-    if (!options_.camera) json["aspect"] = double(options_.width) / options_.height;
+    if (!options_.camera && !options_.pose) json["aspect"] = double(options_.width) / options_.height;
     return json;
   }
 

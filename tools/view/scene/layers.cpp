@@ -74,8 +74,8 @@ class Placements {
 };
 
 /// A point's last byte has seven bits of opacity, and above them whether the color is its own.
-uint32_t packed(io::Tints::Tint tint, float alpha = 1) {
-  return view::packed(tint.color, uint8_t(io::to_byte(alpha) / 2U | (tint.is_own ? 128U : 0U)));
+uint32_t packed_tint(io::Tints::Tint tint, float alpha = 1) {
+  return packed(tint.color, uint8_t(io::to_byte(alpha) / 2U | (tint.is_own ? 128U : 0U)));
 }
 
 void add_stored(Json& json, const char* key, const Attributes& attributes, const Builtin& attribute,
@@ -96,7 +96,7 @@ void add_surface(Json& json, const Component& mesh, const LayerWriter& writer) {
   });
   json["surface"] = placements.finish(writer.needs);
   const bool is_subject = writer.has_only_mesh && coloring.name().empty();
-  json["surface"]["tint"] = packed({is_subject ? io::palette_color(0) : io::neutral_color});
+  json["surface"]["tint"] = packed_tint({is_subject ? io::palette_color(0) : io::neutral_color});
 }
 
 void add_shapes(Json& json, const Component& component, const LayerWriter& writer) {
@@ -124,11 +124,11 @@ void add_points(Json& json, const Component& component, const LayerWriter& write
   const bool has_models =
       type_of_component(component).posed &&
       (points.find(builtin::instance.name) != nullptr || points.find(builtin::shape.name) != nullptr);
-  json["tint"] = packed({io::palette_color(0)});
+  json["tint"] = packed_tint({io::palette_color(0)});
   Array tints = Array::filled(points.size(), json["tint"].get<int32_t>());
   Word* out = tints.edit_plane();
   for (size_t i = 0; has_balls && (colors || alphas != nullptr) && i < points.size(); ++i)
-    out[i] = packed({colors ? colors->view<Color>()[i] : io::palette_color(0)}, alpha_of(i));
+    out[i] = packed_tint({colors ? colors->view<Color>()[i] : io::palette_color(0)}, alpha_of(i));
 
   if (has_models) {
     const io::Tints tint_of(component, writer.coloring, colors);
@@ -138,7 +138,7 @@ void add_points(Json& json, const Component& component, const LayerWriter& write
       (placed.is_outline ? triggers : solids).set(placed.index, &mesh, [&] {
         return placed.is_outline ? writer.models.outline_of(mesh) : writer.models.of(mesh);
       });
-      out[placed.index] = packed(tint_of[placed.index], alpha_of(placed.index));
+      out[placed.index] = packed_tint(tint_of[placed.index], alpha_of(placed.index));
     });
     json["solids"] = solids.finish(needs);
     json["triggers"] = triggers.finish(needs);

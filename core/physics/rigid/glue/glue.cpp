@@ -11,12 +11,12 @@ namespace {
 /// In m/s. An anchor that moves faster than this against the others tears loose.
 constexpr float tearing_speed = 0.01F;
 
-using Pair = std::array<BodySlot, 2>;
-Pair pair_of(const Touch& touch) {
+using Ends = std::array<BodySlot, 2>;
+Ends pair_of(const Touch& touch) {
   return {std::min(touch.first, touch.second), std::max(touch.first, touch.second)};
 }
 
-void sort_once(std::vector<Pair>& pairs) {
+void sort_once(std::vector<Ends>& pairs) {
   std::ranges::sort(pairs);
   pairs.erase(std::unique(pairs.begin(), pairs.end()), pairs.end());
 }
@@ -54,7 +54,7 @@ void Glue::populate() {
 void Glue::follow(const Changes& of_bodies) {
   if (!of_bodies.removed.empty()) {
     exclude_parting(-1);
-    std::erase_if(bodies_.seating.parting, [&](Pair pair) {
+    std::erase_if(bodies_.seating.parting, [&](Ends pair) {
       return bodies_.rows().row(pair[0]) < 0 || bodies_.rows().row(pair[1]) < 0;
     });
     exclude_parting(1);
@@ -89,13 +89,13 @@ void Glue::regroup(std::span<const BodySlot> loosened, std::span<const BodySlot>
 }
 
 void Glue::follow_parting() {
-  std::vector<Pair>& parting = bodies_.seating.parting;
-  const auto moves = [&](Pair pair) { return bodies_.is_awake(pair[0]) || bodies_.is_awake(pair[1]); };
+  std::vector<Ends>& parting = bodies_.seating.parting;
+  const auto moves = [&](Ends pair) { return bodies_.is_awake(pair[0]) || bodies_.is_awake(pair[1]); };
   const auto mass_with = [&](BodySlot slot) {
     return bodies_.seating.is_glued(slot) ? bodies_.seating.hubs[bodies_.seating.leader_of(slot)].mass : 0;
   };
   std::vector<BodySlot> asked;
-  for (const Pair pair : parting) {
+  for (const Ends pair : parting) {
     if (moves(pair)) asked.push_back(std::ranges::min(pair, {}, mass_with));
   }
   if (asked.empty()) return;
@@ -104,13 +104,13 @@ void Glue::follow_parting() {
   exclude_parting(-1);
   std::vector<Touch> touches;
   clusters_.find_touches(asked, false, 0, touches);
-  std::vector<Pair> overlapping;
+  std::vector<Ends> overlapping;
   for (const Touch& touch : touches) {
     if (touch.depth > touching_gap) overlapping.push_back(pair_of(touch));
   }
   sort_once(overlapping);
   std::erase_if(parting,
-                [&](Pair pair) { return moves(pair) && !std::ranges::binary_search(overlapping, pair); });
+                [&](Ends pair) { return moves(pair) && !std::ranges::binary_search(overlapping, pair); });
   exclude_parting(1);
 }
 

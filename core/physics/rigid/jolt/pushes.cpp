@@ -49,7 +49,7 @@ void visit_saved_points(const JPH::PhysicsSystem& system, const Visit& visit) {
     for (uint32_t contacts = read(uint32_t()); contacts > 0 && !reader.IsFailed(); --contacts) {
       const JPH::SubShapeIDPair key = read(JPH::SubShapeIDPair());
       const uint16_t count = read(uint16_t());
-      read(JPH::Float3(0, 0, 0));
+      read(std::array<float, 3>());
       for (size_t point = 0; point < count; ++point) visit(key, point, read(SavedPoint()));
     }
   }

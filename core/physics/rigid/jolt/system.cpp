@@ -25,6 +25,8 @@ constexpr uint32_t least_bodies_for_threads = 128;
 constexpr uint32_t least_bodies_for_threads = UINT32_MAX;
 #endif
 
+}  // namespace
+
 /// Runs Jolt's jobs in the caller's TBB arena. The thread that waits for them does whichever are left.
 class TbbJobs final : public JPH::JobSystemWithBarrier {
  public:
@@ -78,8 +80,6 @@ class Layers final : public JPH::BroadPhaseLayerInterface,
  private:
   Limits& limits_;
 };
-
-}  // namespace
 
 struct System::Helpers {
   Helpers(JPH::uint scratch_bytes, const JPH::PhysicsSystem& system, Limits& limits)

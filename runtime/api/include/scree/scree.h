@@ -7,7 +7,7 @@
  * - A struct that starts with `size` may grow: zero it, set `size` to its sizeof, then set what you need.
  *   Zero is always the default, and a NULL pointer to options gives all the defaults.
  * - Structs that the library allocates may grow too, so lists of either kind hold pointers. The others never
- *   change: scree_array, scree_neighbors and scree_named_path.
+ *   change: scree_array, scree_neighbors, scree_named_path, scree_vertex and scree_hit.
  * - Text is UTF-8. A list ends with NULL, or with an entry of zeros. A NULL list is an empty one.
  */
 #ifndef SCREE_SCREE_H
@@ -163,6 +163,75 @@ SCREE_API scree_status scree_soft_volume_sample(const scree_value* volume, const
 SCREE_API scree_status scree_sdf_sample(const scree_value* sdf, const scree_array* positions,
                                         float* distances, float* normals);
 
+/* A search among plain arrays, with the rules of the node particle_collision. */
+typedef struct scree_search {
+  size_t size;
+  size_t batches;      /* Each is searched by itself. */
+  size_t dimensions;   /* From 1 to 8. */
+  const float* points; /* batches x point_count x dimensions */
+  size_t point_count;
+  const float* queries; /* batches x query_count x dimensions. With NULL, the points are their own. */
+  size_t query_count;
+  float radius;
+  int32_t max_collisions; /* The length of a row. */
+  int32_t max_grid_dim;   /* By default there is no limit. */
+  int32_t exclude_self;
+  int32_t threads;
+} scree_search;
+
+/* Stores a row for each query, filled up with -1. With an `order`, the points are sorted by cell: it gets
+ * each one's old index, and rows and indices follow the sorted points. `truncated` may be NULL too. It gets
+ * the number of rows that had more neighbors, and kept the nearest. */
+SCREE_API scree_status scree_find_neighbors(const scree_search* search, int64_t* rows, int64_t* order,
+                                            size_t* truncated);
+
+/* ---- Drawing ---- */
+
+/* One mesh, and each place where it shows. */
+typedef struct scree_batch {
+  const scree_value* mesh;
+  uint64_t key; /* Within a process, equal keys mean equal meshes, so what was uploaded can be used again. */
+  const char* name;
+  const char* component; /* Whose points show it; or "mesh" for the faces that are no instances. */
+  size_t count;
+  const float* matrices;  /* 4 x 4 each, column by column. One with a negative determinant mirrors. */
+  const int32_t* indices; /* Among that component's points; -1 for "mesh". */
+  const int32_t* ids;     /* Likewise. */
+  const float* colors;    /* Linear RGB, which multiplies the mesh's. */
+} scree_batch;
+
+/* All that a geometry shows with faces. A body shows its instance, or else its shape. Valid until the
+ * geometry is freed or edited. */
+SCREE_API scree_status scree_geometry_batches(const scree_value* geometry,
+                                              const scree_batch* const** batches);
+
+typedef struct scree_vertex {
+  float position[3], normal[3], uv[2], color[4];
+} scree_vertex;
+
+/* The triangles of one material. */
+typedef struct scree_part {
+  size_t first_index, index_count;
+  const char* material; /* Its name; NULL for none. */
+  float color[4];
+  float metallic, roughness;
+  float emission[3];
+  const void* texture; /* The PNG or JPEG file that multiplies the color, or NULL. V is upwards in it. */
+  size_t texture_size;
+} scree_part;
+
+typedef struct scree_triangles {
+  const scree_vertex* vertices;
+  size_t vertex_count;
+  const uint32_t* indices; /* Three to a triangle, counterclockwise. */
+  size_t index_count;
+  const scree_part* const* parts;
+} scree_triangles;
+
+/* Of the faces that are no instances, as in a batch's mesh. Valid until the geometry is freed or edited. */
+SCREE_API scree_status scree_geometry_triangles(const scree_value* geometry,
+                                                const scree_triangles** triangles);
+
 /* ---- Nodes of the host's own ---- */
 
 typedef struct scree_socket {
@@ -197,6 +266,10 @@ SCREE_API const scree_node* const* scree_plugin_nodes(void);
 /* Takes bytes, which it copies, in one piece or several. */
 typedef scree_status (*scree_sink)(void* context, const void* bytes, size_t count);
 
+/* Any value but a field, as bytes that every later release restores. */
+SCREE_API scree_status scree_value_save(const scree_value* value, scree_sink sink, void* context);
+SCREE_API scree_status scree_value_restore(const void* bytes, size_t count, scree_value** value);
+
 typedef struct scree_named_path {
   const char* name;
   const char* path;
@@ -225,7 +298,13 @@ typedef struct scree_parameter {
   const scree_value* default_value; /* NULL if there is none, or if it is computed. */
   double min, max;                  /* Infinite where there is no bound. */
   const char* const* choices;
+  int32_t pieces; /* It takes a point for each object, which shows that object as its instance. */
 } scree_parameter;
+
+typedef struct scree_source {
+  const char* path;
+  const char* text;
+} scree_source;
 
 typedef struct scree_program_info {
   const char* description;
@@ -233,6 +312,7 @@ typedef struct scree_program_info {
   double fps;
   const scree_parameter* const* inputs;
   const scree_parameter* const* outputs;
+  const scree_source* const* sources; /* The graph, and then the groups that it read. */
 } scree_program_info;
 
 /* Compiles `text`, or if that is NULL the file. The graph's own paths are relative to `path`. */
@@ -244,6 +324,10 @@ SCREE_API scree_status scree_program_describe(const scree_program* program, cons
 /* The value that `--set input=text` would give. */
 SCREE_API scree_status scree_program_parse(const scree_program* program, const char* input, const char* text,
                                            scree_value** value);
+
+/* Every node, function and built-in attribute, as `scree nodes --json` prints them. The options' nodes and
+ * plugins are among them. */
+SCREE_API scree_status scree_catalog(const scree_compile_options* options, scree_sink sink, void* context);
 
 /* ---- Instances ---- */
 
@@ -294,6 +378,21 @@ SCREE_API scree_status scree_instance_cancel(scree_instance* instance);
 SCREE_API scree_status scree_instance_save(scree_instance* instance, scree_sink sink, void* context);
 SCREE_API scree_status scree_instance_restore(scree_instance* instance, const void* bytes, size_t count);
 
+typedef struct scree_hit {
+  int32_t hit;
+  int32_t body,
+      id; /* Its index among the bodies, and its id. Both are -1 for a mesh, for cloth and for a miss. */
+  float distance; /* Infinite for a miss. */
+  float position[3], normal[3];
+} scree_hit;
+
+/* Stores where each ray first meets a geometry output of the frame that was last evaluated: its bodies, as
+ * the node raycast_bodies does, or its faces. `length` may be infinite, and a `collision_mask` of -1 is all
+ * groups. What it prepares is kept from call to call, and for the shapes from frame to frame. */
+SCREE_API scree_status scree_instance_raycast(scree_instance* instance, const char* output,
+                                              const scree_array* origins, const scree_array* directions,
+                                              float length, int32_t collision_mask, scree_hit* hits);
+
 typedef struct scree_cost {
   const char* node;
   const char* type;
@@ -324,10 +423,32 @@ typedef struct scree_write_options {
   const float* look_at; /* Likewise. */
   double fov;           /* Vertical, in degrees. */
   const char* color_by; /* An attribute. */
+  /* In place of `camera` and `look_at`: three rows of four, from the camera's axes to the world's. The camera
+   * has X to the right, Y down and Z ahead. */
+  const double* pose;
+  /* In place of `fov`: fx, fy, cx and cy in pixels. The middle of the top left pixel is at (0, 0). */
+  const double* intrinsics;
+  const char*
+      layer; /* "color", "depth", "normals" or "ids". By default a PNG is a preview, and an EXR has all. */
+  const char* id_by; /* The int attribute that the ids are; by default "id". */
 } scree_write_options;
 
+/* Room for what a camera sees, row by row from the top left. What is NULL is not computed. */
+typedef struct scree_pixels {
+  size_t size;
+  uint8_t* color; /* sRGB, three to a pixel. */
+  float* depth;   /* Along the camera's axis. Infinite where there is nothing. */
+  float* normals; /* Three to a pixel, in the world's axes. */
+  int32_t* ids;   /* -1 for nothing, and for what has none. */
+} scree_pixels;
+
+/* The options must have a width and a height. `warnings` is as for scree_value_write. */
+SCREE_API scree_status scree_value_render(const scree_value* geometry, const scree_write_options* camera,
+                                          const scree_pixels* pixels,
+                                          const scree_diagnostic* const** warnings);
+
 /* Writes a geometry in the format of the path's extension. `warnings` may be NULL. It gets a list, such as of
- * what the format cannot hold, which is valid until the calling thread's next scree_value_write. */
+ * what the format cannot hold, which is valid until the calling thread next writes or renders a value. */
 SCREE_API scree_status scree_value_write(const scree_value* geometry, const char* path,
                                          const scree_write_options* options,
                                          const scree_diagnostic* const** warnings);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <limits>
 #include <map>
 
 #include "values.hpp"
@@ -156,6 +157,7 @@ struct Parameter {
   std::optional<Value> default_value;
   double min, max;
   std::vector<std::string> choices;
+  bool pieces = false;
 };
 
 /// A compiled graph. It never changes, and any number of instances on any threads share it.
@@ -168,6 +170,17 @@ class Program {
   static Program from_text(const std::string& text, const std::string& path = "graph.yaml",
                            CompileOptions options = {}) {
     return {path.c_str(), text.c_str(), std::move(options)};
+  }
+
+  /// Every node, function and built-in attribute that a graph may use, as JSON.
+  static std::string catalog(const CompileOptions& given = {}) {
+    const std::vector<const scree_node*> nodes = list_nodes(given.nodes);
+    const std::vector<const char*> plugins = detail::list(given.plugins);
+    const scree_compile_options options{sizeof options, nullptr,        nullptr,
+                                        nodes.data(),   plugins.data(), nullptr};
+    std::string json;
+    check(scree_catalog(&options, detail::append, &json));
+    return json;
   }
 
   std::string description() const { return info_->description; }
@@ -190,9 +203,7 @@ class Program {
 
   Program(const char* path, const char* text, CompileOptions given) {
     const auto kept = std::make_shared<CompileOptions>(std::move(given));
-    std::vector<const scree_node*> nodes;
-    for (const Node& node : kept->nodes) nodes.push_back(node.get());
-    nodes.push_back(nullptr);
+    const std::vector<const scree_node*> nodes = list_nodes(kept->nodes);
     std::vector<scree_named_path> graphs;
     for (const auto& [name, file] : kept->graphs) graphs.push_back({name.c_str(), file.c_str()});
     graphs.emplace_back();
@@ -207,6 +218,12 @@ class Program {
     check(scree_program_describe(program, &info_));
   }
 
+  static std::vector<const scree_node*> list_nodes(const std::vector<Node>& nodes) {
+    std::vector<const scree_node*> pointers(nodes.size() + 1);
+    for (size_t i = 0; i < nodes.size(); ++i) pointers[i] = nodes[i].get();
+    return pointers;
+  }
+
   static scree_status resolve(void* user, const char* path, scree_sink sink, void* context) {
     return detail::reporting([&] {
       if (const std::optional<std::string> contents = static_cast<CompileOptions*>(user)->resolver(path))
@@ -219,7 +236,7 @@ class Program {
     for (; *list != nullptr; ++list) {
       const scree_parameter& p = **list;
       all.push_back({p.name, p.type, p.field != 0, p.required != 0, p.description, std::nullopt, std::nullopt,
-                     p.min, p.max, detail::texts(p.choices)});
+                     p.min, p.max, detail::texts(p.choices), p.pieces != 0});
       if (p.default_text != nullptr) all.back().default_text = p.default_text;
       if (p.default_value != nullptr) all.back().default_value = Value::copy_of(p.default_value);
     }
@@ -317,6 +334,19 @@ class Instance {
     check(scree_instance_output(handle(), name.c_str(), &value));
     return Value(value, program_.handle_).as<T>();
   }
+  /// Where each ray first meets the bodies or the faces of a geometry output, on the present frame.
+  std::vector<scree_hit> raycast(const std::string& output, const Array& origins, const Array& directions,
+                                 float length = std::numeric_limits<float>::infinity(),
+                                 int32_t collision_mask = -1) {
+    std::vector<scree_hit> hits(origins.get()->count);
+    check(scree_instance_raycast(handle(), output.c_str(), origins.get(), directions.get(), length,
+                                 collision_mask, hits.data()));
+    return hits;
+  }
+  scree_hit raycast(const std::string& output, Vector origin, Vector direction,
+                    float length = std::numeric_limits<float>::infinity(), int32_t collision_mask = -1) {
+    return raycast(output, Array(&origin, 1), Array(&direction, 1), length, collision_mask)[0];
+  }
   /// Evaluates the frames and writes the files, as `scree run -o` does.
   void write(const std::vector<File>& files, int first_frame, int last_frame, const Preview& preview = {}) {
     std::vector<scree_named_path> listed;
@@ -331,11 +361,7 @@ class Instance {
   /// The state of the simulations and the recorded inputs, for an instance of the same graph.
   std::string save() {
     std::string saved;
-    const scree_sink append = [](void* context, const void* bytes, size_t count) {
-      return detail::reporting(
-          [&] { static_cast<std::string*>(context)->append(static_cast<const char*>(bytes), count); });
-    };
-    check(scree_instance_save(handle(), append, &saved));
+    check(scree_instance_save(handle(), detail::append, &saved));
     return saved;
   }
   void restore(std::string_view saved) {

@@ -1,6 +1,7 @@
 // Errors, values and arrays of the C++ interface. Include scree/scree.hpp instead.
 #pragma once
 
+#include <array>
 #include <cstring>
 #include <iterator>
 #include <memory>
@@ -43,6 +44,16 @@ inline std::vector<std::string> texts(const char* const* list) {
   std::vector<std::string> all;
   for (; *list != nullptr; ++list) all.emplace_back(*list);
   return all;
+}
+
+/// A sink whose context is a std::string.
+inline scree_status append(void* context, const void* bytes, size_t count) noexcept {
+  try {
+    static_cast<std::string*>(context)->append(static_cast<const char*>(bytes), count);
+    return SCREE_OK;
+  } catch (const std::exception& problem) {
+    return scree_fail(problem.what(), nullptr);
+  }
 }
 
 inline const char* or_null(const std::string& text) { return text.empty() ? nullptr : text.c_str(); }
@@ -153,6 +164,18 @@ class Value {
     return Value(copy);
   }
   const scree_value* handle() const { return handle_.get(); }
+
+  /// Bytes that every later release restores. A field has none.
+  std::string save() const {
+    std::string saved;
+    check(scree_value_save(handle(), detail::append, &saved));
+    return saved;
+  }
+  static Value restore(std::string_view saved) {
+    scree_value* made = nullptr;
+    check(scree_value_restore(saved.data(), saved.size(), &made));
+    return Value(made);
+  }
 
   scree_type type() const { return describe().first; }
   bool is_field() const { return describe().second != 0; }
@@ -306,10 +329,23 @@ struct Preview {
   std::optional<Vector> camera, look_at;
   double fov = 0;
   std::string color_by;
+  /// scree_write_options says what these mean.
+  std::optional<std::array<double, 12>> pose{};
+  std::optional<std::array<double, 4>> intrinsics{};
+  std::string layer{}, id_by{};
 
   scree_write_options options() const {
-    return {sizeof(scree_write_options),     width, height,          camera ? &camera->x : nullptr,
-            look_at ? &look_at->x : nullptr, fov,   color_by.c_str()};
+    return {sizeof(scree_write_options),
+            width,
+            height,
+            camera ? &camera->x : nullptr,
+            look_at ? &look_at->x : nullptr,
+            fov,
+            color_by.c_str(),
+            pose ? pose->data() : nullptr,
+            intrinsics ? intrinsics->data() : nullptr,
+            layer.c_str(),
+            id_by.c_str()};
   }
 };
 
@@ -392,6 +428,54 @@ class Geometry : public Value {
     rows.table = table.data();
     rows.table_size = table.size();
     return set(SCREE_INSTANCE, rows, in);
+  }
+
+  /// These two keep alive what they point to.
+  struct Batch : scree_batch {
+    Geometry geometry() const { return Geometry(copy_of(mesh)); }
+    Value owner;
+  };
+  struct Triangles : scree_triangles {
+    Value owner;
+  };
+  /// Each mesh that it shows, with the matrices that place it.
+  std::vector<Batch> batches() const {
+    const scree_batch* const* list = nullptr;
+    check(scree_geometry_batches(handle(), &list));
+    std::vector<Batch> all;
+    for (; *list != nullptr; ++list) all.push_back({**list, *this});
+    return all;
+  }
+  /// Of the faces that are no instances.
+  Triangles triangles() const {
+    const scree_triangles* found = nullptr;
+    check(scree_geometry_triangles(handle(), &found));
+    return {*found, *this};
+  }
+
+  /// Row by row from the top left. scree_pixels says what each holds.
+  struct Shot {
+    std::vector<std::array<uint8_t, 3>> color;
+    std::vector<float> depth;
+    std::vector<Vector> normals;
+    std::vector<int32_t> ids;
+    std::vector<Diagnostic> warnings;
+  };
+  /// What a camera sees. It must have a width and a height.
+  Shot render(const Preview& camera) const {
+    const scree_write_options options = camera.options();
+    const auto side = [](int pixels) {
+      return pixels > 0 && pixels <= 8192 ? static_cast<size_t>(pixels) : 0;
+    };
+    const size_t count = side(camera.width) * side(camera.height);
+    Shot shot;
+    shot.color.resize(count), shot.depth.resize(count), shot.normals.resize(count), shot.ids.resize(count);
+    const scree_pixels pixels{sizeof pixels, reinterpret_cast<uint8_t*>(shot.color.data()), shot.depth.data(),
+                              reinterpret_cast<float*>(shot.normals.data()), shot.ids.data()};
+    const scree_diagnostic* const* warnings = nullptr;
+    check(scree_value_render(handle(), &options, &pixels, &warnings));
+    shot.warnings = detail::diagnostics(warnings);
+    return shot;
   }
 
   /// In the format of the extension. Gives the warnings, such as of what the format cannot hold.
