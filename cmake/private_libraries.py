@@ -19,10 +19,11 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import Iterable
 
-# The C and C++ runtimes must exist once in a process. TBB is shared so that we keep to a host's thread limit.
-SHARED = re.compile(r"(ld-linux|ld64|lib(c|m|dl|rt|pthread|gcc_s|atomic|stdc\+\+|c\+\+|c\+\+abi|unwind|tbb"
-                    r"|[almt]san|ubsan|clang_rt))[.-]")
+# These must exist once in a process.
+RUNTIMES = re.compile(r"(ld-linux|ld64|lib(c|m|dl|rt|pthread|gcc_s|atomic|stdc\+\+|c\+\+|c\+\+abi|unwind"
+                      r"|[almt]san|ubsan|clang_rt))[.-]")
 # The GNU hash of a name starts from 5381, and is 5381 again after this prefix. So no hash table changes.
 PREFIX = b"scree_kgzdadwd_"
 SHT_DYNSYM = 11
@@ -57,6 +58,15 @@ class Symbols:
             self.names[entry] = name
             if name and section != 0:
                 self.defined.add(name)
+
+
+def symbols_of(libraries: Iterable[Path]) -> set[bytes]:
+    return {name for path in libraries for name in Symbols(path).defined}
+
+
+def libraries_of(binary: Path) -> dict[str, Path]:
+    return {soname: Path(path).resolve()
+            for soname, path in re.findall(r"^\s*(\S+) => (/.*) \(0x", run("ldd", binary), re.MULTILINE)}
 
 
 def private_name(soname: str) -> str:
@@ -105,29 +115,32 @@ def copy_notice(library: Path, copy: Path) -> None:
         shutil.copyfile(notice, copy.with_name(copy.name.partition(".so")[0] + ".copyright"))
 
 
-def main(patchelf: str, folder: Path, binary: Path) -> None:
-    loaded = {soname: Path(path).resolve()
-              for soname, path in re.findall(r"^\s*(\S+) => (/.*) \(0x", run("ldd", binary), re.MULTILINE)}
-    libraries = {soname: path for soname, path in loaded.items() if not SHARED.match(soname)}
-    private = {name for name in Symbols(binary).defined if name.startswith(b"_Z")}
-    for path in libraries.values():
-        private |= Symbols(path).defined
-    for soname in loaded.keys() - libraries.keys():
-        private -= Symbols(loaded[soname]).defined
+def copy_privately(patchelf: str, soname: str, folder: Path, libraries: dict[str, Path],
+                   private: set[bytes]) -> None:
+    path, copy = libraries[soname], folder / private_name(soname)
+    stamp = max(path.stat().st_mtime_ns, Path(__file__).stat().st_mtime_ns)
+    if copy.exists() and copy.stat().st_mtime_ns == stamp:
+        return
+    draft = folder / "draft"
+    run("strip", "--strip-unneeded", path, "-o", draft)
+    run(patchelf, "--set-soname", copy.name, draft)
+    run(patchelf, "--set-rpath", "$ORIGIN", draft)
+    redirect(patchelf, draft, libraries, private)
+    copy_notice(path, copy)
+    os.utime(draft, ns=(stamp, stamp))
+    draft.replace(copy)
 
-    for soname, path in libraries.items():
-        copy = folder / private_name(soname)
-        stamp = max(path.stat().st_mtime_ns, Path(__file__).stat().st_mtime_ns)
-        if copy.exists() and copy.stat().st_mtime_ns == stamp:
-            continue
-        draft = folder / "draft"
-        run("strip", "--strip-debug", path, "-o", draft)
-        run(patchelf, "--set-soname", copy.name, draft)
-        run(patchelf, "--set-rpath", "$ORIGIN", draft)
-        redirect(patchelf, draft, libraries, private)
-        copy_notice(path, copy)
-        os.utime(draft, ns=(stamp, stamp))
-        draft.replace(copy)
+
+def main(patchelf: str, folder: Path, binary: Path) -> None:
+    loaded = libraries_of(binary)
+    # TBB is shared so that we use the workers of a host's. Only seal.py makes it private.
+    libraries = {soname: path for soname, path in loaded.items()
+                 if not RUNTIMES.match(soname) and not soname.startswith("libtbb.")}
+    private = {name for name in Symbols(binary).defined if name.startswith(b"_Z")}
+    private |= symbols_of(libraries.values())
+    private -= symbols_of(loaded[soname] for soname in loaded.keys() - libraries.keys())
+    for soname in libraries:
+        copy_privately(patchelf, soname, folder, libraries, private)
     redirect(patchelf, binary, libraries, private)
 
 

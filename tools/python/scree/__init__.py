@@ -7,16 +7,21 @@
 """
 
 from . import _library
+from ._camera import Camera, Shot
+from ._catalog import Catalog, catalog
 from ._errors import Canceled, Diagnostic, Error, InvalidError, RunError
-from ._instance import Cost, Instance
-from ._library import GRAPHS
+from ._instance import Cost, Hits, Instance
+from ._library import GRAPHS, Component, Domain, Engine, Layer
 from ._nodes import Node, Socket
 from ._program import Parameter, Program
-from ._values import Attributes, Field, Geometry, Neighbors, Sdf, Shape, SoftVolume, Transform
+from ._search import NeighborLists, find_neighbors
+from ._triangles import Part, Triangles
+from ._values import Attributes, Batch, Field, Geometry, Neighbors, Sdf, Shape, SoftVolume, Transform
 
 __version__: str = _library.library.scree_version().decode()
 __all__ = [
-    "Attributes", "Canceled", "Cost", "Diagnostic", "Error", "Field", "GRAPHS", "Geometry", "Instance",
-    "InvalidError", "Neighbors", "Node", "Parameter", "Program", "RunError", "Sdf", "Shape", "Socket",
-    "SoftVolume", "Transform",
+    "Attributes", "Batch", "Camera", "Canceled", "Catalog", "Component", "Cost", "Diagnostic", "Domain",
+    "Engine", "Error", "Field", "GRAPHS", "Geometry", "Hits", "Instance", "InvalidError", "Layer",
+    "NeighborLists", "Neighbors", "Node", "Parameter", "Part", "Program", "RunError", "Sdf", "Shape", "Shot",
+    "Socket", "SoftVolume", "Transform", "Triangles", "catalog", "find_neighbors",
 ]

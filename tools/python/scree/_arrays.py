@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import ctypes
 import warnings
-from typing import Any, Sequence
+from typing import Any, Callable, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._errors import invalid
-from ._library import PARTS, TYPES, CArray, decode, encode
+from ._errors import Callbacks, invalid
+from ._library import PARTS, TYPES, CArray, Sink, decode, encode
 
 
 class _Memory:
@@ -31,6 +31,22 @@ def view(owner: object, address: int | None, dtype: Any, shape: tuple[int, ...],
 
 def read_only(array: NDArray[Any]) -> NDArray[Any]:
     array.flags.writeable = False
+    return array
+
+
+def poured(call: Callable[[Any], None]) -> bytes:
+    """What a call passes to the sink that it is given."""
+    pieces: list[bytes] = []
+    # ctypes.string_at takes its size as a C int.
+    call(Callbacks().wrap(Sink, lambda data, count: pieces.append(
+        view(None, data, np.uint8, (count,)).tobytes())))
+    return b"".join(pieces)
+
+
+def places(values: ArrayLike, name: str) -> NDArray[Any]:
+    array = np.asarray(values)
+    if array.shape[-1:] != (3,):
+        raise invalid(f"'{name}' has the shape {array.shape}, and needs (..., 3)")
     return array
 
 

@@ -5,20 +5,23 @@ from __future__ import annotations
 import _thread
 import contextlib
 import ctypes
+import math
 import queue
 import threading
 from dataclasses import dataclass
-from typing import Any, Callable, Iterable, Iterator, Mapping
+from typing import Any, Callable, Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
-from ._arrays import view
-from ._errors import Callbacks, Canceled, Diagnostic, InvalidError, UnknownName
+from ._arrays import places, poured, to_c
+from ._camera import Camera, write_options
+from ._errors import Canceled, Diagnostic, InvalidError, UnknownName
 from ._errors import check, diagnostics_of, invalid
-from ._library import CANCELED, OK, AnyPath, CInstanceOptions, CNamedPath, CReport, Handle, Progress, Sink
-from ._library import decode, encode, entries, int32, library, terminated
+from ._library import CANCELED, OK, AnyPath, CHit, CInstanceOptions, CNamedPath, CReport, Engine, Handle
+from ._library import Layer, Progress, decode, encode, entries, int32, library, terminated
 from ._program import Program
-from ._values import new_handle, to_python, to_value, write_options
+from ._values import new_handle, to_python, to_value
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,19 @@ class Cost:
     runs: int
     seconds: float
     bytes_copied: int
+
+
+@dataclass(frozen=True, eq=False)
+class Hits:
+    """An element for each ray. `body` is the index among the bodies; it and `id` are -1 for a mesh, for cloth
+    and for a miss. The distance of a miss is infinite."""
+
+    hit: NDArray[np.bool_]
+    body: NDArray[np.int32]
+    id: NDArray[np.int32]
+    distance: NDArray[np.float32]
+    position: NDArray[np.float32]
+    normal: NDArray[np.float32]
 
 
 class _Relay:
@@ -100,7 +116,7 @@ class Instance:
 
     def __init__(self, program: Program, inputs: Mapping[str, Any] | None = None, *,
                  outputs: Iterable[str] = (), threads: int = 0, max_memory: int = 0, timeout: float = 0,
-                 engine: str | None = None, bake: AnyPath | None = None, replace_stale: bool = False,
+                 engine: Engine | None = None, bake: AnyPath | None = None, replace_stale: bool = False,
                  profile: bool = False, progress: Callable[[int], object] | None = None,
                  cache_budget: int = 0) -> None:
         for name, size in ("max_memory", max_memory), ("cache_budget", cache_budget):
@@ -127,12 +143,20 @@ class Instance:
 
     def __copy__(self) -> Instance:
         """Another instance with the same inputs, at the same frame. It has no bake: one has one writer."""
-        twin = Instance(self.program, outputs=self._outputs, progress=self._progress, **self._options)
-        twin.restore(self.save())
+        twin = Instance.__new__(Instance)
+        twin.__setstate__(self.__getstate__())
         return twin
 
     def __deepcopy__(self, _memo: object) -> Instance:
         return self.__copy__()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return dict(program=self.program, saved=self.save(),
+                    options=dict(self._options, outputs=self._outputs, progress=self._progress))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        Instance.__init__(self, state["program"], **state["options"])
+        self.restore(state["saved"])
 
     def __enter__(self) -> Instance:
         return self
@@ -206,17 +230,35 @@ class Instance:
         """The names of the outputs that it computes."""
         return (name for name in self.program.outputs if not self._outputs or name in self._outputs)
 
+    def raycast(self, output: str, origins: ArrayLike, directions: ArrayLike, *, length: float = math.inf,
+                collision_mask: int = -1) -> Hits:
+        """Where rays first meet the bodies or the faces of an output, in the frame that was last evaluated.
+        Both arrays have the shape (..., 3), and are broadcast against each other."""
+        starts, ways = places(origins, "origins"), places(directions, "directions")
+        try:
+            starts, ways = np.broadcast_arrays(starts, ways)
+        except ValueError:
+            raise invalid(f"'origins' has the shape {starts.shape}, but 'directions' {ways.shape}") from None
+        hits = np.empty(starts.shape[:-1], CHit)
+        check(library.scree_instance_raycast(
+            self._handle, encode(output), to_c(starts.reshape(-1, 3), "'origins'"),
+            to_c(ways.reshape(-1, 3), "'directions'"), length, int32(collision_mask), hits.ctypes.data))
+        return Hits(hits["hit"] != 0, hits["body"], hits["id"], hits["distance"], hits["position"],
+                    hits["normal"])
+
     def write(self, *files: AnyPath | tuple[str, AnyPath], frames: range | None = None,
-              **preview: Any) -> None:
-        """Evaluates the frames and writes each path, or (output, path), as `scree run -o` does. Pictures take
-        size, camera, look_at, fov and color_by."""
+              size: tuple[int, int] = (0, 0), camera: Camera | Sequence[float] | None = None,
+              look_at: Sequence[float] | None = None, fov: float = 0, color_by: str | None = None,
+              layer: Layer | None = None, id_by: str | None = None) -> None:
+        """Evaluates the frames and writes each path, or (output, path), as `scree run -o` does. The other
+        options are for pictures."""
         frames = self.program.frames if frames is None else frames
         if frames.step != 1:
             raise invalid("'frames' must have a step of 1")
         named = [file if isinstance(file, tuple) else (None, file) for file in files]
         listed = terminated(CNamedPath, ((encode(output), encode(path)) for output, path in named))
         self._run(library.scree_instance_write, listed, int32(frames.start), int32(frames.stop - 1),
-                  write_options(**preview))
+                  write_options(size, camera, look_at, fov, color_by, layer, id_by))
 
     def cancel(self) -> None:
         """From any thread: makes the running call, or else the next, raise Canceled."""
@@ -224,14 +266,7 @@ class Instance:
 
     def save(self) -> bytes:
         """The state of the simulations and the recorded inputs, for an instance of the same graph."""
-        pieces: list[bytes] = []
-
-        def append(data: int, count: int) -> None:
-            # ctypes.string_at takes its size as a C int.
-            pieces.append(view(None, data, np.uint8, (count,)).tobytes())
-
-        self._run(library.scree_instance_save, Callbacks().wrap(Sink, append), None)
-        return b"".join(pieces)
+        return poured(lambda sink: self._run(library.scree_instance_save, sink, None))
 
     def restore(self, saved: bytes) -> None:
         self._run(library.scree_instance_restore, bytes(saved), len(saved))

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 import ctypes
+import os
 from ctypes import POINTER, byref
 from dataclasses import dataclass
 from typing import Any, Callable, Iterable, Mapping
 
+from . import _notebook
 from ._errors import Callbacks, check
 from ._library import TYPES, AnyPath, CCompileOptions, CNamedPath, CNode, CProgramInfo, Handle, Resolve
 from ._library import decode, encode, entries, library, terminated
@@ -16,7 +19,8 @@ from ._values import copy_of, new_handle, to_python
 
 @dataclass(frozen=True)
 class Parameter:
-    """One of a graph's inputs or outputs. `default` is None where there is none, or where it is computed."""
+    """One of a graph's inputs or outputs. `default` is None where there is none, or where it is computed.
+    With `pieces`, it takes a point for each object, which shows that object as its instance."""
 
     name: str
     type: str
@@ -28,6 +32,7 @@ class Parameter:
     min: float
     max: float
     choices: tuple[str, ...]
+    pieces: bool = False
 
 
 def _parameters(pointers: Any) -> dict[str, Parameter]:
@@ -36,7 +41,7 @@ def _parameters(pointers: Any) -> dict[str, Parameter]:
             decode(each.name), TYPES[each.type], bool(each.field), bool(each.required),
             decode(each.description), to_python(copy_of(each.default_value)) if each.default_value else None,
             None if each.default_text is None else decode(each.default_text), each.min, each.max,
-            tuple(map(decode, entries(each.choices))))
+            tuple(map(decode, entries(each.choices))), bool(each.pieces))
         for each in (pointer.contents for pointer in entries(pointers))}
 
 
@@ -45,6 +50,26 @@ def _resolve(resolver: Callable[[str], bytes | str | None], path: bytes, sink: A
     if contents is not None:
         data = contents.encode() if isinstance(contents, str) else bytes(memoryview(contents))
         check(sink(context, data, len(data)))
+
+
+def compile_options(callbacks: Callbacks, nodes: Iterable[Node],
+                    plugins: Iterable[AnyPath]) -> CCompileOptions:
+    return CCompileOptions(ctypes.sizeof(CCompileOptions),
+                           nodes=terminated(POINTER(CNode), (declare(node, callbacks) for node in nodes)),
+                           plugins=terminated(ctypes.c_char_p, map(encode, plugins)))
+
+
+@dataclass(frozen=True)
+class _CarriedGroups:
+    """A resolver for the groups that a pickle brought along."""
+
+    folder: str
+    texts: dict[str, str]
+    others: Callable[[str], bytes | str | None] | None
+
+    def __call__(self, path: str) -> bytes | str | None:
+        text = self.texts.get(os.path.normpath(os.path.join(self.folder, path)))
+        return self.others(path) if text is None and self.others is not None else text
 
 
 class Program:
@@ -63,11 +88,13 @@ class Program:
                 raise TypeError("Program needs a path or a text")
             path = "graph.yaml"
         self._callbacks = Callbacks()
-        options = CCompileOptions(
-            ctypes.sizeof(CCompileOptions),
-            nodes=terminated(POINTER(CNode), (declare(node, self._callbacks) for node in nodes)),
-            plugins=terminated(ctypes.c_char_p, map(encode, plugins)),
-            graphs=terminated(CNamedPath, (tuple(map(encode, pair)) for pair in (graphs or {}).items())))
+        nodes, plugins, graphs = list(nodes), list(plugins), dict(graphs or {})
+        self._recipe: dict[str, Any] = dict(path=path, resolver=resolver, nodes=nodes, plugins=plugins,
+                                            graphs=graphs, folder="")
+        with contextlib.suppress(FileNotFoundError):
+            self._recipe["folder"] = os.getcwd()
+        options = compile_options(self._callbacks, nodes, plugins)
+        options.graphs = terminated(CNamedPath, (tuple(map(encode, pair)) for pair in graphs.items()))
         if resolver is not None:
             reader = resolver
             options.resolve = self._callbacks.wrap(Resolve, lambda *request: _resolve(reader, *request))
@@ -83,8 +110,45 @@ class Program:
         self.inputs: Mapping[str, Parameter] = _parameters(info.contents.inputs)
         self.outputs: Mapping[str, Parameter] = _parameters(info.contents.outputs)
 
+    def __copy__(self) -> Program:
+        return self
+
     def __deepcopy__(self, _memo: object) -> Program:
         return self
+
+    def __getstate__(self) -> dict[str, Any]:
+        info = POINTER(CProgramInfo)()
+        check(library.scree_program_describe(self._handle, byref(info)))
+        graph, *groups = (pointer.contents for pointer in entries(info.contents.sources))
+        return {**self._recipe, "text": decode(graph.text),
+                "groups": {decode(each.path): decode(each.text) for each in groups}}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        folder, resolver = state["folder"], state["resolver"]
+        # A resolver knows its files by the paths that it was first asked for.
+        stays = resolver is not None or folder == os.getcwd()
+
+        def moved(path: AnyPath) -> AnyPath:
+            return path if stays else os.path.join(folder, path)
+
+        groups = {os.path.normpath(os.path.join(folder, path)): text
+                  for path, text in state["groups"].items()}
+        Program.__init__(
+            self, moved(state["path"]), text=state["text"], nodes=state["nodes"],
+            resolver=_CarriedGroups(folder, groups, resolver) if groups else resolver,
+            plugins=map(moved, state["plugins"]),
+            graphs={name: path if os.fspath(path).isidentifier() else moved(path)
+                    for name, path in state["graphs"].items()})
+        self._recipe = {name: state[name] for name in self._recipe}
+
+    def _repr_html_(self) -> str:
+        inputs = [(each.name, " | ".join(each.choices) or each.type,
+                   "required" if each.required else each.default_text or "", each.description)
+                  for each in self.inputs.values()]
+        outputs = [(each.name, each.type) for each in self.outputs.values()]
+        return (f"<p>{_notebook.escaped(self.description)}</p>"
+                + _notebook.table("Inputs", ["Name", "Type", "Default", "Description"], inputs)
+                + _notebook.table("Outputs", ["Name", "Type"], outputs))
 
     def parse(self, input: str, text: str) -> Any:
         """The value that `--set input=text` would give."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from typing import Iterator
+from typing import BinaryIO, Iterator
 
 from ._errors import Error
 from ._instance import Instance
@@ -29,6 +29,21 @@ def size_of(path: str, frames: range) -> int:
     return sum(sizes) if all(sizes) else 0
 
 
+def _exr_ends_well(file: BinaryIO, size: int) -> bool:
+    """After the header and a table of offsets come the blocks, each with its row and its size."""
+    head, at = file.read(1 << 16), 8
+    while head[at:at + 1] not in (b"", b"\0"):
+        name, type, rest = (head[at:] + b"\0\0").split(b"\0", 2)
+        at += len(name) + len(type) + 6 + int.from_bytes(rest[:4], "little")
+    start = int.from_bytes(head[at + 1:at + 9], "little")
+    if not at + 9 <= start < size:
+        return False
+    file.seek(start - 8)
+    last = min(int.from_bytes(file.read(8), "little"), size)
+    file.seek(last + 4)
+    return last + 8 + int.from_bytes(file.read(4), "little") == size
+
+
 def _ends_well(path: str) -> bool:
     extension = os.path.splitext(path)[1].lower()
     if extension == ".ply":
@@ -38,6 +53,8 @@ def _ends_well(path: str) -> bool:
     with open(path, "rb") as file:
         if extension == ".glb":
             return int.from_bytes(file.read(12)[8:], "little") == os.path.getsize(path)
+        if extension == ".exr":
+            return _exr_ends_well(file, os.path.getsize(path))
         if extension == ".webm":
             # A header and one segment, each of which opens with four bytes of name and eight of size.
             for _ in range(2):

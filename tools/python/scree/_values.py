@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+import contextlib
 import copy
-import ctypes
 import os
-from ctypes import byref, c_char_p, c_float, c_int32, c_size_t
-from typing import Any, Iterator, Mapping, NamedTuple, Sequence, TypeVar
+from ctypes import POINTER, byref, c_char_p, c_int32, c_size_t
+from dataclasses import dataclass
+from typing import Any, Iterable, Iterator, Mapping, NamedTuple, Sequence, TypeVar, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _arrays
-from ._errors import Callbacks, Diagnostic, InvalidError, UnknownName, check, diagnostics_of, invalid
-from ._library import PARTS, TYPES, AnyPath, CArray, CDiagnostic, CNeighbors, CWriteOptions, Handle
-from ._library import decode, encode, entries, int32, library
+from . import _arrays, _notebook
+from ._camera import Camera, Shot, render, write, write_options
+from ._errors import Callbacks, Diagnostic, InvalidError, UnknownName, check, invalid
+from ._library import PARTS, TYPES, AnyPath, CArray, CBatch, CNeighbors, Component, Domain, Handle, Layer
+from ._library import decode, encode, entries, library
+from ._triangles import Triangles, triangles_of
 
 _Value = TypeVar("_Value", bound="Opaque")
 
@@ -60,9 +63,22 @@ class Opaque:
     def _adopt(self, handle: Handle) -> None:
         self._handle = handle
 
+    def __copy__(self: _Value) -> _Value:
+        twin = type(self).__new__(type(self))
+        vars(twin).update(vars(self))
+        return twin
+
     def __deepcopy__(self: _Value, _memo: object) -> _Value:
         # What a handle holds never changes, as an edit makes a new one. So a shallow copy is as good.
         return copy.copy(self)
+
+    def __getstate__(self) -> bytes:
+        return _arrays.poured(lambda sink: check(library.scree_value_save(self._handle, sink, None)))
+
+    def __setstate__(self, saved: bytes) -> None:
+        handle = new_handle()
+        check(library.scree_value_restore(saved, len(saved), handle.out))
+        self._adopt(handle)
 
 
 class Shape(Opaque):
@@ -72,13 +88,16 @@ class Shape(Opaque):
 class Field(Opaque):
     """A value per element, which Attributes.evaluate computes."""
 
+    def __getstate__(self) -> bytes:
+        raise TypeError("a field cannot be pickled: evaluate it on a geometry, and pickle the array")
+
 
 class SoftVolume(Opaque):
     """A strength at every place."""
 
     def sample(self, positions: ArrayLike) -> NDArray[np.float32]:
         """The strengths at positions of the shape (..., 3)."""
-        places = _places(positions)
+        places = _arrays.places(positions, "positions")
         strengths = np.empty(places.shape[:-1], np.float32)
         check(library.scree_soft_volume_sample(
             self._handle, _arrays.to_c(places.reshape(-1, 3), "'positions'"), strengths.ctypes.data))
@@ -90,14 +109,14 @@ class Sdf(Opaque):
 
     def sample(self, positions: ArrayLike) -> NDArray[np.float32]:
         """The distances at positions of the shape (..., 3)."""
-        places = _places(positions)
+        places = _arrays.places(positions, "positions")
         distances = np.empty(places.shape[:-1], np.float32)
         self._sample(places, distances.ctypes.data, None)
         return distances
 
     def normals(self, positions: ArrayLike) -> NDArray[np.float32]:
         """The directions in which the distance grows."""
-        places = _places(positions)
+        places = _arrays.places(positions, "positions")
         normals = np.empty(places.shape, np.float32)
         self._sample(places, None, normals.ctypes.data)
         return normals
@@ -105,6 +124,9 @@ class Sdf(Opaque):
     def _sample(self, places: NDArray[Any], distances: int | None, normals: int | None) -> None:
         check(library.scree_sdf_sample(
             self._handle, _arrays.to_c(places.reshape(-1, 3), "'positions'"), distances, normals))
+
+    def _repr_html_(self) -> str:
+        return _notebook.picture(self._handle)
 
 
 class Neighbors(Opaque):
@@ -136,7 +158,7 @@ class Neighbors(Opaque):
 class Attributes(Mapping[str, "NDArray[Any]"]):
     """One domain of a geometry: read-only views by name. Assigning replaces an attribute with a copy."""
 
-    def __init__(self, geometry: Geometry, component: str | None, domain: str) -> None:
+    def __init__(self, geometry: Geometry, component: Component | None, domain: Domain) -> None:
         self._geometry = geometry
         self._where = encode(component), encode(domain)
 
@@ -148,7 +170,7 @@ class Attributes(Mapping[str, "NDArray[Any]"]):
         return count.value
 
     def __iter__(self) -> Iterator[str]:
-        handle, names = self._geometry._handle, ctypes.POINTER(c_char_p)()
+        handle, names = self._geometry._handle, POINTER(c_char_p)()
         check(library.scree_geometry_describe(handle, *self._where, None, byref(names)))
         return iter([decode(name) for name in entries(names)])
 
@@ -221,6 +243,27 @@ class Attributes(Mapping[str, "NDArray[Any]"]):
         handles = [None if mesh is None else mesh._handle._as_parameter_ for mesh in meshes]
         self._set(".instance", _arrays.table_to_c("geometry", handles, picks, "'picks'"))
 
+    def _repr_html_(self) -> str:
+        return _notebook.columns(", ".join(decode(name) for name in self._where if name), self.size, self)
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """One mesh, and each place where it shows. Within a process, equal keys mean equal meshes.
+
+    `matrices` has the shape (n, 4, 4), and acts on columns. `indices` and `ids` are those of the points of
+    `component` that show the mesh, or -1 for the faces that are no instances. `colors` multiply the mesh's.
+    """
+
+    mesh: Geometry
+    key: int
+    name: str
+    component: str
+    matrices: NDArray[np.float32]
+    indices: NDArray[np.int32]
+    ids: NDArray[np.int32]
+    colors: NDArray[np.float32]
+
 
 class Geometry(Opaque):
     """A set of points, a mesh, curves and bodies. Geometry() is empty, and geometry[name] reads a point
@@ -269,12 +312,12 @@ class Geometry(Opaque):
         each["b@closed"] = np.full(each.size, closed) if np.ndim(closed) == 0 else closed
         return geometry
 
-    def _with(self, component: str, attributes: Mapping[str, ArrayLike]) -> Geometry:
+    def _with(self, component: Component, attributes: Mapping[str, ArrayLike]) -> Geometry:
         for name, values in attributes.items():
             self.attributes(component)[name] = values
         return self
 
-    def attributes(self, component: str | None = None, domain: str = "point") -> Attributes:
+    def attributes(self, component: Component | None = None, domain: Domain = "point") -> Attributes:
         return Attributes(self, component, domain)
 
     @property
@@ -313,38 +356,53 @@ class Geometry(Opaque):
         """The points at all the faces' corners, and each face's number of corners."""
         return self.attributes("mesh", "corner")[".point"], self.attributes("mesh", "face")[".corners"]
 
-    def write(self, path: AnyPath, **preview: Any) -> tuple[Diagnostic, ...]:
-        """In the format of the extension. Returns the warnings, such as of what the format cannot hold.
-        Pictures take size, camera, look_at, fov and color_by."""
-        warnings = ctypes.POINTER(ctypes.POINTER(CDiagnostic))()
-        check(library.scree_value_write(self._handle, encode(path), write_options(**preview),
-                                        byref(warnings)))
-        return diagnostics_of(warnings)
+    def batches(self) -> list[Batch]:
+        """All that shows with faces, as meshes and matrices. A body shows its instance, or else its shape."""
+        handle, listed = self._handle, POINTER(POINTER(CBatch))()
+        check(library.scree_geometry_batches(handle, byref(listed)))
+        return [Batch(Geometry._of(copy_of(each.mesh)), each.key, decode(each.name), decode(each.component),
+                      _arrays.view(handle, each.matrices, np.float32, (each.count, 4, 4), (64, 4, 16)),
+                      _arrays.view(handle, each.indices, np.int32, (each.count,)),
+                      _arrays.view(handle, each.ids, np.int32, (each.count,)),
+                      _arrays.view(handle, each.colors, np.float32, (each.count, 3)))
+                for each in (pointer.contents for pointer in entries(listed))]
+
+    def triangles(self) -> Triangles:
+        """Of the faces that are no instances, as in a batch's mesh."""
+        return triangles_of(self._handle)
+
+    def render(self, camera: Camera, layers: Iterable[Layer] = get_args(Layer), *,
+               color_by: str | None = None, id_by: str | None = None) -> Shot:
+        """What the camera sees. The ids are the int attribute `id_by`, by default `id`."""
+        return render(self._handle, camera, layers, color_by, id_by)
+
+    def write(self, path: AnyPath, *, size: tuple[int, int] = (0, 0),
+              camera: Camera | Sequence[float] | None = None, look_at: Sequence[float] | None = None,
+              fov: float = 0, color_by: str | None = None, layer: Layer | None = None,
+              id_by: str | None = None) -> tuple[Diagnostic, ...]:
+        """In the format of the extension; the options are for pictures. Returns the warnings, such as of
+        what the format cannot hold."""
+        return write(self._handle, path, write_options(size, camera, look_at, fov, color_by, layer, id_by))
+
+    def _repr_html_(self) -> str:
+        tables = []
+        for component in get_args(Component):
+            for domain in get_args(Domain):
+                with contextlib.suppress(InvalidError):  # Not every component has every domain.
+                    if (attributes := self.attributes(component, domain)).size > 0:
+                        tables.append(attributes._repr_html_())
+        return _notebook.picture(self._handle) + "".join(tables) if tables else "<p>An empty geometry</p>"
 
     def __repr__(self) -> str:
         sizes = f"points {self.points.size}, mesh {self.mesh.size}, physics {self.physics.size}"
-        others = ((name, self.attributes(name).size) for name in ("curves", "matter"))
+        others = ("curves", self.curves.size), ("matter", self.matter.size)
         return f"<Geometry: {sizes}{''.join(f', {name} {size}' for name, size in others if size)}>"
-
-
-def _places(positions: ArrayLike) -> NDArray[Any]:
-    places = np.asarray(positions)
-    if places.shape[-1:] != (3,):
-        raise invalid(f"'positions' has the shape {places.shape}, and needs (..., 3)")
-    return places
 
 
 def _positions(positions: ArrayLike) -> Any:
     if np.size(positions) > 0 and np.shape(positions)[1:] != (3,):
         raise invalid(f"'positions' has the shape {np.shape(positions)}, and needs (n, 3)")
     return _arrays.to_c(positions, "'positions'", "vector")
-
-
-def write_options(size: tuple[int, int] = (0, 0), camera: Sequence[float] | None = None,
-                  look_at: Sequence[float] | None = None, fov: float = 0, color_by: str | None = None) -> Any:
-    places = [None if place is None else (c_float * 3)(*place) for place in (camera, look_at)]
-    width, height = map(int32, size)
-    return byref(CWriteOptions(ctypes.sizeof(CWriteOptions), width, height, *places, fov, encode(color_by)))
 
 
 def to_python(handle: Handle) -> Any:

@@ -20,7 +20,7 @@ from typing import Any, Callable, Iterable, Mapping, Sequence
 
 from ._errors import Error, InvalidError, invalid
 from ._instance import Instance
-from ._library import AnyPath
+from ._library import AnyPath, Engine
 from ._program import Program
 from ._sweep_cluster import connect, core_count, run_jobs
 from ._sweep_files import looks_whole, size_of
@@ -104,7 +104,7 @@ def _is_written(run: Run, manifest: Manifest, frames: range) -> bool:
 def sweep(graph: AnyPath, vary: Mapping[str, Iterable[Any]], *files: AnyPath,
           inputs: Mapping[str, Any] | None = None, frames: range | None = None,
           manifest: AnyPath | None = None, scheduler: str | None = None, workers: int | None = None,
-          threads: int = 1, max_memory: int = 0, timeout: float = 0, engine: str | None = None,
+          threads: int = 1, max_memory: int = 0, timeout: float = 0, engine: Engine | None = None,
           plugins: Iterable[AnyPath] = (),
           progress: Callable[[Run | None, int, int], object] | None = None) -> list[Run]:
     """Does the runs that the manifest lacks, and returns all of the sweep's. A run that fails has `error`.
