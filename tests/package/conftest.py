@@ -3,6 +3,7 @@ import os
 import shlex
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -25,6 +26,25 @@ def run(*command, env=None, **options):
     return done.stdout
 
 
+def conda_prefix(name, *packages):
+    """Of conda-forge's packages. It is kept for the next run."""
+    folder = ROOT / ".deps" / name
+    if not (folder / "complete").exists():
+        conda = shutil.which("micromamba") or shutil.which("mamba") or shutil.which("conda")
+        if not conda:
+            pytest.skip(f"there is no conda client to install {', '.join(packages)} with")
+        shutil.rmtree(folder, ignore_errors=True)
+        run(conda, "create", "--yes", "--prefix", folder, "--override-channels", "--channel", "conda-forge",
+            *packages)
+        (folder / "complete").touch()
+    return folder
+
+
+def pip(python, command, *words, options=()):
+    run(python, "-m", "pip", command, "--no-build-isolation", "--no-index", "--no-deps", "--no-cache-dir",
+        *words, env={"CMAKE_ARGS": shlex.join(options)})
+
+
 class Sources:
     """A git repository of the checkout as it stands, and builds of it that reuse the checkout's objects."""
 
@@ -43,11 +63,10 @@ class Sources:
 
         objects = {}
         for entry in json.loads((BUILD / "compile_commands.json").read_text()):
-            command, source = shlex.split(entry["command"]), Path(entry["file"])
-            if source.is_relative_to(ROOT) and source.relative_to(ROOT).parts[0] not in ("tests", "samples"):
-                built = str(Path(entry["directory"], command[command.index("-o") + 1]))
-                objects.setdefault(str(source.relative_to(ROOT)),
-                                   {})[identity(command, str(ROOT), str(BUILD))] = built
+            command = shlex.split(entry["command"])
+            built = Path(entry["directory"], command[command.index("-o") + 1])
+            if built.relative_to(BUILD).parts[0] not in ("tests", "samples"):
+                objects[identity(command, entry["directory"])] = str(built)
         (folder / "objects.json").write_text(json.dumps(objects))
 
         cache = dict(line.split("=", 1) for line in (BUILD / "CMakeCache.txt").read_text().splitlines()
@@ -85,3 +104,13 @@ def packages(sources, tmp_path_factory):
     shutil.rmtree(clone)
     shutil.rmtree(folder / "_CPack_Packages")
     return folder
+
+
+@pytest.fixture(scope="session")
+def wheel(sources, tmp_path_factory):
+    """Its sources and its build are gone."""
+    folder = tmp_path_factory.mktemp("wheel")
+    run("git", "clone", sources.url, folder / "clone")
+    pip(sys.executable, "wheel", "--wheel-dir", folder, folder / "clone", options=sources.with_jolt)
+    shutil.rmtree(folder / "clone")
+    return next(folder.glob("*.whl"))

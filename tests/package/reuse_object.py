@@ -14,9 +14,16 @@ import sys
 MOST_COMPILED = 30
 
 
-def identity(command, source_root, object_root):
+def identity(command, directory):
     """What decides the object, apart from the files' contents, whichever tree the command is for."""
-    words, rest = [], iter(command[1:])
+    object_root = os.path.join(directory, command[command.index("-o") + 1]).rpartition("/CMakeFiles/")[0]
+    while not os.path.exists(object_root + "/scree.pc") and object_root != "/":
+        object_root = os.path.dirname(object_root)
+    source_root = next((word[2:] for word in command if os.path.exists(word[2:] + "/cmake/seal.py")), "?")
+    source = command[command.index("-c") + 1]
+    with open(source) as file:
+        batch = file.read().split() if "/Unity/" in source else []
+    words, rest = [], iter([*command[1:], *batch])
     for word in rest:
         if word in ("-o", "-MT", "-MF"):
             next(rest)
@@ -34,15 +41,8 @@ def main(index, *command):
         return command[command.index(flag) + 1]
 
     with open(index) as file:
-        objects = json.load(file)
+        known = json.load(file).get(identity(command, os.getcwd()))
     source, output = after("-c"), os.path.abspath(after("-o"))
-    known = None
-    for name in objects:
-        if source.endswith("/" + name):
-            folder = output.rpartition("/CMakeFiles/")[0]
-            while not os.path.exists(folder + "/scree.pc") and folder != "/":
-                folder = os.path.dirname(folder)
-            known = objects[name].get(identity(command, source[:-len(name) - 1], folder))
     with open(index + ".compiled", "a+") as log:
         log.write("" if known else source + "\n")
         log.seek(0)

@@ -1,13 +1,12 @@
 """In a host that has its own Embree, Bullet or Jolt, each side keeps to its own."""
 
 import re
-import shutil
 import sys
 from pathlib import Path
 
 import pytest
 
-from conftest import BUILD, HERE, ROOT, run
+from conftest import BUILD, HERE, ROOT, conda_prefix, run
 
 # It casts rays, builds hulls and steps a world.
 GRAPH = """
@@ -54,13 +53,7 @@ SCREE = [f"-I{ROOT}/runtime/api/include", f"-L{BUILD}/lib", f"-Wl,-rpath,{BUILD}
 
 
 def embree_4():
-    folder = ROOT / ".deps/embree4"
-    if not (folder / "lib/libembree4.so").exists():
-        conda = shutil.which("micromamba") or shutil.which("mamba") or shutil.which("conda")
-        if not conda:
-            pytest.skip("there is no conda client to install Embree 4 with")
-        run(conda, "create", "--yes", "--prefix", folder, "--override-channels", "--channel", "conda-forge",
-            "embree=4")
+    folder = conda_prefix("embree4", "embree=4")
     # Like Blender, such a host brings its own TBB and C++ library.
     flags = ["-DEMBREE", f"-I{folder}/include", f"-L{folder}/lib", "-lembree4"]
     return "bullet", flags, {"LD_LIBRARY_PATH": str(folder / "lib")}

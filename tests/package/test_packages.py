@@ -1,36 +1,17 @@
 """The main job runs from every kind of package, and gives the bits that the checkout's build gives."""
 
-import functools
 import json
 import re
 import shlex
 import shutil
 import sys
-import tempfile
 import zipfile
 from pathlib import Path
 
 import pytest
 
-from conftest import BUILD, HERE, ROOT, run
-
-CANNONBALL = "examples/cannonball.yaml"
-FRAME = 16
-
-
-@functools.cache
-def expected(*options):
-    with tempfile.TemporaryDirectory() as folder:
-        run(BUILD / "bin/scree", "run", ROOT / "graphs" / CANNONBALL, "--frames", f"1..{FRAME}", "-o",
-            "scene.glb",
-            *options, cwd=folder)
-        return Path(folder, "scene.glb").read_bytes()
-
-
-def take_result():
-    result = Path("scene.glb").read_bytes()
-    Path("scene.glb").unlink()
-    return result
+from conftest import BUILD, HERE, ROOT, pip, run
+from results import CANNONBALL, FRAME, expected, take_result
 
 
 def main_job(*host, graphs, **options):
@@ -99,21 +80,12 @@ def new_python(folder):
     return folder / "bin/python"
 
 
-def pip(python, command, *words, options=()):
-    run(python, "-m", "pip", command, "--no-build-isolation", "--no-index", "--no-deps", "--no-cache-dir",
-        *words,
-        env={"CMAKE_ARGS": shlex.join(options)})
-
-
-def test_a_wheel(sources, tmp_path):
+def test_a_wheel(wheel, tmp_path):
     python = new_python(tmp_path / "python")
-    run("git", "clone", sources.url, "clone")
-    pip(python, "wheel", "./clone", options=sources.with_jolt)
-    shutil.rmtree("clone")
-    wheel = next(tmp_path.glob("scree-*-py3-none-linux_*.whl"))
     assert "scree/py.typed" in zipfile.ZipFile(wheel).namelist()
     pip(python, "install", wheel)
     assert python_job(python) == expected()
+    assert run(tmp_path / "python/bin/scree", "--version") == run(BUILD / "bin/scree", "--version")
 
 
 def test_pip_install_from_git_falls_back_to_bullet(sources, tmp_path):

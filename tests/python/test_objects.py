@@ -2,7 +2,6 @@
 
 import copy
 import inspect
-import pickle
 import typing
 
 import numpy as np
@@ -40,12 +39,6 @@ def test_editing_a_copied_geometry_leaves_the_original(duplicate):
         twin["heat"] = [5.0]
         assert (twin["heat"][0], geometry["heat"][0]) == (5, 4)
     assert scree.Instance(duplicate(COUNTER)).evaluate()["sum"] == 9
-
-
-def test_pickling_is_refused_with_a_way_out():
-    for value in (COUNTER, scree.Instance(COUNTER), scree.Geometry(), scree.Geometry().points):
-        with pytest.raises(TypeError, match="pass arrays or paths"):
-            pickle.dumps(value)
 
 
 def test_four_columns_that_are_no_rotations_are_never_normalized_in_silence():

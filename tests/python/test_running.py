@@ -54,7 +54,7 @@ def test_the_structs_mirror_the_header(tmp_path):
 
 
 def test_the_package_shows_only_what_it_means_to():
-    assert {name for name in dir(scree) if name[0] != "_"} - {"sweep"} == set(scree.__all__)
+    assert {name for name in dir(scree) if name[0] != "_"} - {"sweep", "torch"} == set(scree.__all__)
     for mistake in (scree.Program, scree.Field, scree.Neighbors, lambda: scree.Geometry(np.eye(3)),
                     lambda: scree.Geometry.from_points([], heat=[])):
         with pytest.raises(TypeError):
@@ -303,7 +303,9 @@ def test_a_field_that_fails_in_the_hosts_hands_keeps_its_cause():
     assert isinstance(caught.value.__cause__, ZeroDivisionError)
 
 
-def test_the_manuals_examples_run(tmp_path):
-    code = "".join(re.findall(r"```python\n(.*?)```", (ROOT / "docs/embedding.md").read_text(), re.S))
-    assert b", 3) " in subprocess.check_output([sys.executable, "-B", "-c", code], cwd=tmp_path)
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["tower.obj", "wall.glb"]
+@pytest.mark.parametrize("page, files", [
+    ("embedding", ["tower.obj", "wall.glb"]), ("cameras", ["shot.exr"]), ("pytorch", [])])
+def test_the_manuals_examples_run(page, files, tmp_path):
+    code = "".join(re.findall(r"```python\n(.*?)```", (ROOT / f"docs/{page}.md").read_text(), re.S))
+    subprocess.run([sys.executable, "-B", "-Werror::RuntimeWarning", "-c", code], cwd=tmp_path, check=True)
+    assert "import scree" in code and sorted(path.name for path in tmp_path.iterdir()) == files

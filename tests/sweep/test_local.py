@@ -37,8 +37,8 @@ def test_one_failure_stops_nothing_and_a_second_call_does_what_is_missing(projec
 
 @pytest.mark.parametrize("has_sizes", [True, False])
 def test_a_run_whose_file_is_empty_or_cut_off_is_done_again(project, has_sizes):
-    kinds = ["ply", "glb", "csv", "usda", "obj", "webm"]
-    words = ["--vary", "seed=0..7", "--workers", 1, "--frames", "2..3", "-o", "out/{seed}_#.csv"]
+    kinds = ["ply", "glb", "csv", "usda", "obj", "webm", "exr"]
+    words = ["--vary", "seed=0..8", "--workers", 1, "--frames", "2..3", "-o", "out/{seed}_#.csv"]
     words += [word for kind in kinds for word in ("-o", "out/{seed}." + kind)]
     project.sweep(*words)
     whole = {path: path.read_bytes() for path in project.folder.glob("out/[0-9]*")}
@@ -48,8 +48,8 @@ def test_a_run_whose_file_is_empty_or_cut_off_is_done_again(project, has_sizes):
     for seed, kind in enumerate(kinds):
         path = project.folder / f"out/{seed}.{kind}"
         path.write_bytes(whole[path][:-3])
-    (project.folder / "out/6_3.csv").write_bytes(b"")
-    assert "7 done, 1 done before" in project.sweep(*words)
+    (project.folder / "out/7_3.csv").write_bytes(b"")
+    assert "8 done, 1 done before" in project.sweep(*words)
     assert {path: path.read_bytes() for path in whole} == whole
     assert all(run["sizes"] for run in project.runs())
 
