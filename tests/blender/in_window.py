@@ -183,13 +183,25 @@ def show_faults_and_menus():
     yield from start()
     yield from until(lambda: status.job is None)
     assert "broken.yaml:2:" in status.error and "box_mesh" in status.error
+    yield from press("ESC")
+
+
+def load_a_file_meanwhile():
+    choose(str(FOLDER / "endless.yaml"))
+    status.error = ""
+    yield from start()
+    yield from until(lambda: status.text.startswith("Running"))
+    with in_view():
+        bpy.ops.wm.read_homefile(load_ui=False)
+    yield
+    assert status.job is None and "Scree" not in [each.name for each in threading.enumerate()]
 
 
 def session():
     keymap = bpy.context.window_manager.keyconfigs.addon.keymaps.new("Object Mode")
     keymap.keymap_items.new("scree.run", "F6", "PRESS")
-    for part in (open_the_panel, shatter_and_undo, escape_a_bake, escape_a_graph_that_never_ends, bake_and_undo,
-                 show_faults_and_menus):
+    for part in (open_the_panel, shatter_and_undo, escape_a_bake, escape_a_graph_that_never_ends,
+                 bake_and_undo, show_faults_and_menus, load_a_file_meanwhile):
         yield from part()
     (FOLDER / "passed").touch()
 

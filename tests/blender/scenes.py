@@ -116,8 +116,8 @@ def snapshot():
         shape_keys = getattr(each.data, "shape_keys", None)
         return (each.parent and each.parent.name, np.array(each.matrix_basis).tobytes(),
                 np.array(each.matrix_parent_inverse).tobytes(), each.hide_get(), each.hide_render,
-                each.hide_viewport, sorted(each.keys()), each.constraints.keys(), keys(each), keys(shape_keys),
-                each.data and each.data.name, shape_keys and shape_keys.key_blocks.keys(),
+                each.hide_viewport, sorted(each.keys()), each.constraints.keys(), keys(each),
+                keys(shape_keys), each.data and each.data.name, shape_keys and shape_keys.key_blocks.keys(),
                 np.array([vertex.co for vertex in getattr(each.data, "vertices", ())]).tobytes())
 
     kinds = "meshes", "curves", "materials", "actions", "collections", "images", "node_groups", "shape_keys"

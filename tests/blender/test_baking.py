@@ -3,6 +3,7 @@
 import bpy
 import numpy as np
 import pytest
+from mathutils import Euler, Matrix
 
 from scenes import adopt, animate, bounds, box, choose, distances, empty, go_to, near, outcome, run, select
 from scenes import sheet, snapshot, vertices
@@ -79,7 +80,7 @@ def test_what_keys_cannot_move_follows_an_empty(obstacle):
     assert distances(crate) == near(shape, 1e-3) and bounds(crate)[2] == pytest.approx(0, abs=0.03)
     go_to(1)
     bpy.ops.scree.remove_result()
-    assert {**snapshot(), "actions": 0} == {**before, "actions": 0}
+    assert snapshot() == before
 
 
 def test_an_animated_object_is_thrown_and_gets_its_action_back():
@@ -128,12 +129,26 @@ def test_shattered_pieces_stand_glued_until_they_are_hit():
     ram = box("ram")
     animate(ram, "location", {12: (-2, 0, 1.4), 20: (2, 0, 1.4)})
     select(*pieces)
-    choose("simulate_bodies", glue=0.05, floor="always")
+    choose("simulate_bodies", glue=0.05, floor="at_zero")
     run(frames=30)
     go_to(12)
     assert bounds(*pieces) == near([-0.15, -1, 0, 0.15, 1, 2], 0.02)
     go_to(30)
     assert bounds(*pieces)[3] > 3 and bounds(*pieces)[2] > -0.05
+
+
+def test_a_bake_plays_without_the_add_on(tmp_path):
+    box("crate", (0, 0, 20))
+    choose("simulate_bodies")
+    run(frames=13)
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "baked.blend"))
+    bpy.ops.preferences.addon_disable(module="scree_blender")
+    try:
+        bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "baked.blend"))
+        go_to(13)
+        assert bpy.data.objects["crate"].location.z == pytest.approx(20 - fallen(13), abs=0.03)
+    finally:
+        bpy.ops.preferences.addon_enable(module="scree_blender")
 
 
 def test_a_keyframed_control_steers_the_simulation():
@@ -162,6 +177,15 @@ def test_pinned_cloth_follows_its_object_and_hangs():
     assert bounds(flag)[2] == pytest.approx(2, abs=0.1)
 
 
+def test_layers_that_are_named_like_built_in_attributes_are_left_alone():
+    first, second = sheet("first", (0, 0, 1), cuts=2), sheet("second", (2, 0, 1), cuts=2)
+    first.vertex_groups.new(name="mass").add([0], 0.5, "REPLACE")
+    second.data.attributes.new("color", "FLOAT", "POINT")
+    select(first, second)
+    choose("simulate_cloth")
+    assert run(frames=3) == [] and first.data.shape_keys and second.data.shape_keys
+
+
 def test_cloth_lands_on_a_rising_collider():
     lift, cloth = box("lift", scale=(2, 2, 1)), sheet("cloth", (0, 0, 0.6), cuts=6)
     animate(lift, "location", {1: (0, 0, 0), 49: (0, 0, 1)})
@@ -184,7 +208,8 @@ outputs: {geometry: {type: instance_on_points, points: $alive, instances: {type:
     for frame, shown, hidden in (6, early, late), (20, late, early):
         go_to(frame)
         assert shown.location.x == pytest.approx((frame - 1) / 24, abs=1e-5)
-        assert shown.visible_get() and not shown.hide_render and not hidden.visible_get() and hidden.hide_render
+        assert shown.visible_get() and not shown.hide_render
+        assert not hidden.visible_get() and hidden.hide_render
 
 
 def test_an_object_gives_way_to_its_pieces_when_it_breaks(graph):
@@ -194,7 +219,11 @@ def test_an_object_gives_way_to_its_pieces_when_it_breaks(graph):
 frames: {end: 10}
 inputs: {objects: {type: geometry, pieces: true}}
 outputs:
-  geometry: {type: switch, condition: frame < 4, then: $objects, else: {type: fracture, mesh: $objects, count: 5}}
+  geometry:
+    type: switch
+    condition: frame < 4
+    then: $objects
+    else: {type: fracture, mesh: $objects, count: 5}
 """)
     before = snapshot()
     pieces = run(frames=6)
@@ -205,6 +234,31 @@ outputs:
     go_to(1)
     bpy.ops.scree.remove_result()
     assert snapshot() == before
+
+
+def test_an_object_that_never_renders_stays_so_when_it_comes_and_goes(graph):
+    proxy = box("proxy")
+    proxy.hide_render = True
+    graph("""
+frames: {end: 10}
+inputs: {objects: {type: geometry, pieces: true}}
+outputs: {geometry: {type: delete, geometry: $objects, selection: frame > 2}}
+""")
+    run(frames=4)
+    for frame in 2, 3:
+        go_to(frame)
+        assert proxy.hide_render and proxy.visible_get() == (frame == 2)
+
+
+def test_a_custom_density_tips_the_scales():
+    light, heavy = box("light", (-1, 0, 5)), box("heavy", (1, 0, 5))
+    light["velocity"], heavy["density"] = (4.0, 0, 0), 3000
+    select(light, heavy)
+    choose("simulate_bodies", gravity=(0, 0, 0), bounce=0)
+    run(frames=25)
+    go_to(25)
+    # They meet after a quarter of a second, and go on at a quarter of the speed.
+    assert heavy.location.x == pytest.approx(1.75, abs=0.05)
 
 
 def test_a_mesh_whose_faces_change_is_an_object_for_each_stretch(graph):
@@ -223,7 +277,7 @@ def test_curves_and_particles_are_baked(graph):
     graph("""
 frames: {end: 10}
 nodes:
-  line: {type: set_attributes, geometry: {type: line_curve, end: [0, 0, frame], count: 3}, values: {radius: 0.1}}
+  line: {type: set_attributes, geometry: {type: line_curve, end: [0, 0, frame]}, values: {radius: 0.1}}
   dust: {type: points, count: 2, position: [frame, index, 0]}
 outputs: {geometry: {type: join_geometry, geometry: [$line, $dust]}}
 """)
@@ -231,7 +285,8 @@ outputs: {geometry: {type: join_geometry, geometry: [$line, $dust]}}
     go_to(4)
     assert bounds(made["CURVE"]) == near([-0.1, -0.1, 0, 0.1, 0.1, 4], 1e-5)
     cloud, = ([point.co[:] for point in each.object.data.points]
-              for each in bpy.context.evaluated_depsgraph_get().object_instances if each.object.type == "POINTCLOUD")
+              for each in bpy.context.evaluated_depsgraph_get().object_instances
+              if each.object.type == "POINTCLOUD")
     assert cloud == [(4, 0, 0), (4, 1, 0)]
 
 
@@ -252,3 +307,56 @@ outputs: {scene: $sim.world}
     assert run(frames=20) == []
     go_to(20)
     assert crate.location.z == pytest.approx(0.5, abs=0.02)
+
+
+@pytest.mark.parametrize("floor, height", [
+    ("if_no_colliders", None), ("at_zero", 0.5), ("under_colliders", 1.5)])
+def test_the_floor_catches_what_misses_the_colliders(floor, height):
+    box("table", (5, 0, 2), (1, 1, 2))
+    crate = box("crate", (0, 0, 2))
+    choose("simulate_bodies", floor=floor)
+    run(frames=30)
+    go_to(30)
+    assert crate.location.z == pytest.approx(height or 2 - fallen(30), abs=0.04)
+    assert ["fell past the colliders" in each for each in outcome().warnings] == [True] * (height is None)
+
+
+def test_thousands_of_instances_are_not_an_object_each(graph):
+    graph("""
+frames: {end: 10}
+outputs:
+  geometry:
+    type: instance_on_points
+    points: {type: points, count: 2500 + frame, position: [index, frame, 0]}
+    instances: {type: box_mesh}
+    rotation: euler(index, 30 * index, 40)
+    scale: [1, -2, 3]
+""")
+    before = snapshot()
+    assert len(run(frames=3)) == 4
+    go_to(2)
+    shown = [each.matrix_world.copy() for each in bpy.context.evaluated_depsgraph_get().object_instances
+             if each.is_instance]
+    expected = [Matrix.LocRotScale((i, 2, 0), Euler(np.radians([i, 30 * i % 360, 40])), (1, -2, 3))
+                for i in range(2502)]
+    assert np.abs(np.array(shown) - expected).max() < 0.01
+    go_to(1)
+    bpy.ops.scree.remove_result()
+    assert snapshot() == before
+
+
+def test_a_skinned_collider_pushes_and_a_child_of_a_bone_falls():
+    bpy.ops.object.armature_add()
+    rig, lift = bpy.context.object, sheet("lift", scale=(4, 4, 1), cuts=2)
+    lift.vertex_groups.new(name="Bone").add(range(9), 1, "REPLACE")
+    lift.modifiers.new("Skin", "ARMATURE").object = rig
+    animate(rig.pose.bones[0], "location", {1: (0, 0, 0), 49: (0, 1, 0)})
+    crate, hat = box("crate", (0, 0, 0.5)), box("hat", (9, 20, 0))
+    hat.parent, hat.parent_type, hat.parent_bone = rig, "BONE", "Bone"
+    start = vertices(hat)
+    select(crate, hat)
+    choose("simulate_bodies", bounce=0)
+    assert run(frames=25) == []
+    go_to(25)
+    assert crate.location.z == pytest.approx(1, abs=0.03)
+    assert vertices(hat) == near(start - [0, 0, fallen(25)], 0.03)

@@ -44,7 +44,8 @@ def test_controls_have_the_inputs_types_limits_and_defaults(graph):
     assert [properties[name].subtype for name in ("tint", "turn")] == ["COLOR", "EULER"]
     run()
     values = outcome().values
-    assert [*values["numbers"], *values["turned"], *values["color"]] == near([3, 0.5, 1, -2, 1, 3, 1, 0.5, 0], 1e-5)
+    assert [*values["numbers"], *values["turned"]] == near([3, 0.5, 1, -2, 1, 3], 1e-5)
+    assert values["color"].tolist() == [1, 0.5, 0]
     assert (values["unlimited"], values["is_closed"], values["text"]) == (True, True, "oakFence")
 
 
@@ -131,6 +132,16 @@ outputs: {first_sum: $a.sum, second_sum: $b.sum}
         assert list(outcome().values.values()) == sums
 
 
+def test_the_manuals_graph_and_script_work(graph):
+    page = (Path(__file__).parents[2] / "docs/blender.md").read_text()
+    first, second = box("Urn", (3, 0, 0)), box("Vase", (5, 0, 0))
+    select(first, second)
+    graph(re.search(r"```yaml\nscree: 1\n(.*?)```", page, re.DOTALL)[1]).gap = 2
+    assert run() == [] and (first.location[:], second.location[:]) == ((0, 0, 0), (0, 0, 2))
+    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1])
+    assert outcome().values["volume"] == pytest.approx(1, abs=0.01) and not second.visible_get()
+
+
 def test_the_zip_is_also_an_extension():
     folder = Path(scree_blender.__file__).parent
     manifest = tomllib.loads((folder / "blender_manifest.toml").read_text())
@@ -144,7 +155,8 @@ def test_the_zip_is_also_an_extension():
 
 @pytest.mark.parametrize("removed", [
     r"\bbgl\b", r"face_maps", r"calc_normals\(", r"bpy\.ops\.\w+\.\w+\(\{", r"\.(crease|bevel_weight)\b",
-    r"use_auto_smooth|auto_smooth_angle|calc_normals_split|tree\.inputs|\"Emission\"|action\.fcurves|blend_method"])
+    r"use_auto_smooth|auto_smooth_angle|calc_normals_split",
+    r"tree\.inputs|\"Emission\"|action\.fcurves|blend_method"])
 def test_what_blender_4_removed_is_used_only_behind_a_check_of_the_version(removed):
     for path in Path(scree_blender.__file__).parent.glob("*.py"):
         lines = path.read_text().splitlines()

@@ -122,6 +122,16 @@ def test_a_linked_object_is_refused_and_the_new_pieces_go(tmp_path):
     assert len(run()) >= 4
 
 
+def test_a_ground_with_too_many_instances(monkeypatch):
+    monkeypatch.setattr("scree_blender.sources.MOST_INSTANCED_POINTS", 500)
+    lawn, blade = sheet("lawn", scale=(9, 9, 1)), box("blade", scale=(0.1, 0.1, 0.1))
+    blade.parent, lawn.instance_type = lawn, "VERTS"
+    box("crate", (0, 0, 2))
+    refused("'lawn' has 1,089 vertices", "Turn off Instances for Ground")
+    choose("settle").ground.instances = False
+    assert run() == []
+
+
 def test_edit_mode():
     box("crate")
     bpy.ops.object.mode_set(mode="EDIT")

@@ -160,7 +160,8 @@ def test_a_graph_that_edits_several_meshes_gives_each_back_by_itself(graph):
     select(low, high, far)
     graph("""
 inputs: {mesh: {type: geometry}}
-nodes: {raised: {type: set_attributes, geometry: $mesh, selection: position.z > 2, values: {position: position + 1}}}
+nodes:
+  raised: {type: set_attributes, geometry: $mesh, selection: position.z > 2, values: {position: position + 1}}
 outputs:
   geometry: {type: set_material, geometry: $raised, selection: length(position) < 1, name: gold, metallic: 1}
 """)
@@ -173,7 +174,7 @@ outputs:
 
 def test_a_graphs_texture_is_packed_into_its_material(graph, tmp_path):
     image = bpy.data.images.new("drawn", 4, 2)
-    image.generated_color, image.filepath_raw, image.file_format = (1, 0, 0, 1), str(tmp_path / "red.png"), "PNG"
+    image.generated_color, image.filepath_raw = (1, 0, 0, 1), str(tmp_path / "red.png")
     image.save()
     graph("outputs: {geometry: {type: set_material, geometry: {type: box_mesh}, texture: red.png}}")
     made, = run()
@@ -222,3 +223,35 @@ def test_the_other_tools_run_on_their_defaults(tool, values):
             getattr(inputs, name).source = "DEFAULT"
     made = run()
     assert len(made) == values.get("count", 1) and all(len(each.data.vertices) > 3 for each in made)
+
+
+def test_the_colors_of_pieces_and_of_instances_show_in_a_render(graph, tmp_path):
+    graph("""
+nodes:
+  one:
+    type: set_attributes
+    geometry: {type: points, count: 1, position: [-1, 0, 0]}
+    values: {color: [1, 0, 0]}
+  many:
+    type: set_attributes
+    geometry: {type: points, count: 2001, position: [1, 0, -index]}
+    values: {color: [0, 0, 1]}
+outputs:
+  geometry:
+    type: join_geometry
+    geometry:
+      - {type: instance_on_points, points: $one, instances: {type: box_mesh, size: 2}}
+      - {type: instance_on_points, points: $many, instances: {type: box_mesh, size: [2, 2, 0.5]}}
+""")
+    run()
+    scene = bpy.context.scene
+    bpy.ops.object.light_add(type="SUN")
+    bpy.ops.object.camera_add(location=(0, 0, 5))
+    scene.camera, scene.render.engine = bpy.context.object, "CYCLES"
+    scene.render.filepath = str(tmp_path / "top.png")
+    scene.render.resolution_x, scene.render.resolution_y = 8, 4
+    scene.cycles.samples, scene.cycles.use_denoising = 4, False
+    bpy.ops.render.render(write_still=True)
+    pixels = np.reshape(bpy.data.images.load(scene.render.filepath).pixels, (4, 8, 4))
+    left, right = pixels[2, 1], pixels[2, 6]
+    assert left[0] > left[2] + 0.2 and right[2] > right[0] + 0.2

@@ -122,3 +122,10 @@ def test_drop_props_makes_linked_copies_and_leaves_the_originals():
         assert vertices(copy.children[0]).mean(axis=0) == near(copy.location, 1e-4)
     assert (vertices(prop) == before).all() and prop.visible_get()
     assert set(bpy.context.selected_objects) == set(copies)
+
+
+def test_a_booleans_cutter_is_no_ground():
+    box("cutter", (0, 0, 1)).display_type = "WIRE"
+    crate = box("crate", (0, 0, 3))
+    run()
+    assert crate.location.z == pytest.approx(0.5, abs=0.02)

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import itertools
 from typing import Any, Iterator
 
 import bpy  # type: ignore
 import numpy as np
 from mathutils import Matrix  # type: ignore
 
+from .clouds import instancing_points, instancing_tree
 from .keys import curves_of, write_shape_keys, write_visibility
 from .matrices import decomposed, is_flat, rigid_part
 from .posing import pose
@@ -15,7 +17,7 @@ from .reading import Reader
 from .recording import Model, Piece, Recording, Shape
 from .results import Result, action_of, is_ours, replace_unused, shape_keys_of
 from .sources import Source
-from .surface import Array, moved, same_places
+from .surface import Array, Surface, joined, moved, same_places
 from .tracing import looks_the_same
 from .writing import Writer
 
@@ -30,7 +32,6 @@ class Applier:
         self._writer = Writer(result.changes, reader)
         self._steps = range(recording.steps)
         self._first_objects: dict[Model, Any] = {}
-        self._tinted = {each.model for each in recording.pieces.values() if (each.color != 1).any()}
         # The piece that each of the user's objects becomes.
         self._moved: dict[Any, Piece] = {}
         # The sources that still stand for themselves, and those that new objects stand for.
@@ -41,11 +42,12 @@ class Applier:
 
     def steps(self) -> Iterator[float]:
         """Yields the share that is done."""
-        pieces, shapes = list(self._recording.pieces.values()), self._recording.shapes
+        pieces, shapes = self._recording.pieces, self._recording.shapes
         for piece in pieces:
             if piece.model.rest is not None and (source := piece.model.sources[0]).choice.replace:
                 self._moved.setdefault(source.object, piece)
-        total = len(pieces) + sum(len(each.positions) for each in shapes)
+        total = (len(pieces) + sum(len(each.positions) for each in shapes)
+                 + len(self._recording.swarms) * len(self._steps))
         for done, piece in enumerate(pieces):
             self._apply_piece(piece)
             yield done / total
@@ -55,6 +57,10 @@ class Applier:
                 yield (done + i) / total
             done += len(shape.positions)
             yield done / total
+        for model in self._recording.swarms:
+            for _ in self._apply_swarm(model):
+                done += 1
+                yield done / total
         for source in self._consumed - self._kept:
             if source.choice.replace:
                 for target in source.object, *source.parts:
@@ -62,7 +68,8 @@ class Applier:
 
     def _motions(self, piece: Piece) -> Array:
         """On a step without it, it waits where it was last, or will be first."""
-        return np.array(piece.matrices)[np.maximum(np.searchsorted(piece.steps, self._steps, "right") - 1, 0)]
+        latest = np.searchsorted(piece.steps, self._steps, "right") - 1
+        return np.take(np.array(piece.matrices, float), np.maximum(latest, 0), axis=0)
 
     def _spaces(self, source: Source) -> Array:
         """What its parents will give it, once those among the result's pieces have moved."""
@@ -133,13 +140,33 @@ class Applier:
         if model in self._first_objects:
             target = bpy.data.objects.new(name, self._first_objects[model].data)
         else:
-            target = self._writer.object(name, model.surface, model.sources, model in self._tinted)
+            target = self._writer.object(name, model.surface, model.sources, model.is_tinted)
             self._first_objects[model] = target
         self._result.add(target).color = (*piece.color, 1)
         target.rotation_mode = "XYZ" if self._frames is None else "QUATERNION"
         self._consumed.update(model.sources)
         self.made.append(target)
         return target
+
+    def _apply_swarm(self, model: Model) -> Iterator[None]:
+        """A cloud of vertices for each step on which it differs, which Geometry Nodes put the mesh on."""
+        name = f"{self._result.label} {model.name}".strip()
+        shown = self._result.add(self._writer.object(name, model.surface, model.sources, model.is_tinted))
+        shown.hide_viewport = shown.hide_render = True
+        tree = instancing_tree(self._result.changes, shown)
+        self._consumed.update(model.sources)
+        stretches: list[tuple[Surface, list[int]]] = []
+        for step, showings in itertools.groupby(model.showings, lambda each: each.step):
+            cloud = joined([instancing_points(each.matrices, each.colors) for each in showings])
+            if stretches and stretches[-1][0].digest() == cloud.digest():
+                stretches[-1][1].append(step)
+            else:
+                stretches.append((cloud, [step]))
+            yield
+        for cloud, steps in stretches:
+            target = self._result.add(self._writer.cloud(f"{name} points", cloud, tree))
+            self.made.append(target)
+            self._show([target], steps)
 
     def _adopt(self, target: Any, sources: list[Source], keep_channels: bool = False) -> Array:
         """Gives a new object its sources' parent, unless that moves. Returns the space that it is then in."""
@@ -160,7 +187,7 @@ class Applier:
         source = shape.sources[0] if len(shape.sources) == 1 else None
         is_whole = len(shape.positions) == len(self._steps)
         if source and shape.is_restored and is_whole and looks_the_same(shape.surface, source.surface):
-            if all(same_places(positions, source.positions_at(i)) for i, positions in enumerate(shape.positions)):
+            if all(map(same_places, shape.positions, map(source.positions_at, self._steps))):
                 self._kept.add(source)
                 return
             if self._can_deform(source):
@@ -187,7 +214,7 @@ class Applier:
         self._kept.add(source)
         self.changed.append(target)
         yield from write_shape_keys(self._result, target, self._frames, [
-            moved(positions, np.linalg.inv(source.matrix_at(i))) for i, positions in enumerate(shape.positions)])
+            moved(shape.positions[step], np.linalg.inv(source.matrix_at(step))) for step in self._steps])
 
     def _new_shape(self, shape: Shape, source: Source | None) -> Iterator[None]:
         matrix = _UNIT if source is None or is_flat(source.matrices[0]) else source.matrices[0]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
@@ -22,7 +23,9 @@ class Problem(Exception):
 def describe(diagnostic: scree.Diagnostic, with_place: bool = True) -> str:
     """Without the excerpt of the source, whose marks need a font of fixed width."""
     place = f"{PurePath(diagnostic.file).name}:{diagnostic.line}: " if with_place and diagnostic.line else ""
-    return place + diagnostic.message + (f"\nHint: {diagnostic.hint}" if diagnostic.hint else "")
+    message = diagnostic.message if with_place else re.sub(r"^in '[^']*' \(\w+\), frame -?\d+: ", "",
+                                                           diagnostic.message)
+    return place + message + (f"\nHint: {diagnostic.hint}" if diagnostic.hint else "")
 
 
 def explain(error: Problem | scree.Error) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 import functools
-from typing import Collection, Sequence
+from typing import Any, Collection, Sequence
 
 import numpy as np
 
@@ -47,6 +47,11 @@ def reads_without_storing(name: str) -> bool:
     return True
 
 
+def table_of(geometry: scree.Geometry, component: Any, domain: Any = "point") -> scree.Attributes:
+    """For names that are known only while running."""
+    return geometry.attributes(component, domain)
+
+
 def to_geometry(surface: Surface) -> scree.Geometry:
     if surface.kind == "mesh":
         geometry = scree.Geometry.from_mesh(surface.positions, surface.corners, corner_counts=surface.counts)
@@ -55,7 +60,7 @@ def to_geometry(surface: Surface) -> scree.Geometry:
     else:
         geometry = scree.Geometry.from_points(surface.positions, edges=surface.corners.reshape(-1, 2))
     for (domain, name), values in surface.attributes.items():
-        geometry.attributes(surface.kind, domain)[name] = values
+        table_of(geometry, surface.kind, domain)[name] = values
     return geometry
 
 
@@ -70,7 +75,7 @@ def _attributes(geometry: scree.Geometry, component: str, domains: Sequence[str]
     """The custom ones that Blender has a type for, and the built-in ones that are named."""
     found = {}
     for domain in domains:
-        table = geometry.attributes(component, domain)
+        table = table_of(geometry, component, domain)
         for name in table:
             if name.startswith(".") or (reads_without_storing(name) and name not in built_ins):
                 continue
@@ -98,7 +103,7 @@ def mesh_from(geometry: scree.Geometry, built_ins: Collection[str]) -> Surface:
 def _add_shading(surface: Surface, geometry: scree.Geometry) -> None:
     """Only `triangles` tells of materials, and it merges the domains that normals and colors may be on. It
     does not say which corner a vertex is, so each corner's number goes through it in place of the UV."""
-    stored = {name for domain in ("point", "face", "corner") for name in geometry.attributes("mesh", domain)}
+    stored = {name for domain in ("point", "face", "corner") for name in table_of(geometry, "mesh", domain)}
     numbered, count = copy.copy(geometry), len(surface.corners)
     high, low = np.divmod(np.arange(count), 4096)
     numbered.attributes("mesh", "corner")[UV[1]] = np.stack([high, low + 1, 0 * low], 1).astype(np.float32)
@@ -135,13 +140,13 @@ def curves_from(geometry: scree.Geometry) -> Surface:
 
 def points_from(geometry: scree.Geometry, component: str, shown: Array) -> Surface:
     """`shown` has the indices of the points that show a mesh, which are left out."""
-    points, edges = geometry.attributes(component), geometry.attributes(component, "edge")
+    points, edges = table_of(geometry, component), table_of(geometry, component, "edge")
     kept = np.setdiff1d(np.arange(points.size), shown)
     # A simulation may sort its points anew on each frame.
     kept = kept[np.argsort(points["id"][kept], kind="stable")]
     places = np.full(points.size, -1, np.int32)
     places[kept] = np.arange(len(kept))
-    ends = places[np.stack([edges["point1"], edges["point2"]], 1)] if edges.size else np.empty((0, 2), np.int32)
+    ends = places[np.stack([edges["point1"], edges["point2"]], 1) if edges.size else np.empty((0, 2), int)]
     attributes = _attributes(geometry, component, ("point",), ("color", "velocity", "age"))
     attributes[RADIUS] = points["radius"]
     return Surface("points", points["position"][kept], corners=ends[(ends >= 0).all(axis=1)].ravel(),

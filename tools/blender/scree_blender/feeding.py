@@ -10,7 +10,7 @@ import numpy as np
 
 from .choosing import Choice
 from .engine import scree
-from .exchange import reads_without_storing, to_geometry, to_one_geometry
+from .exchange import reads_without_storing, table_of, to_geometry, to_one_geometry
 from .library import Graph
 from .matrices import quaternion_of, rigid_part
 from .sources import Source
@@ -73,8 +73,8 @@ def _pieces(graph: Graph, sources: Sequence[Source]) -> scree.Geometry:
 def _meshes(graph: Graph, surfaces: Sequence[Surface]) -> scree.Geometry:
     geometry = to_one_geometry(surfaces)
     if graph.is_own and (mesh := geometry.mesh).size > 0:
-        groups = [mesh[name] for name in mesh if name.lower() == _PIN and mesh[name].dtype == np.float32]
-        mesh[f"f@{_PIN}"] = np.max([np.zeros(mesh.size), *(each for each in groups if each.ndim == 1)], axis=0)
+        groups = [mesh[name] for name in mesh if name.lower() == _PIN and mesh[name].ndim == 1]
+        mesh[f"f@{TAG}{_PIN}"] = np.max([np.zeros(mesh.size), *groups], axis=0)
     return geometry
 
 
@@ -100,7 +100,7 @@ class Feed:
             _set_poses(geometry, self._sources, step)
             return geometry
         for kind in {each.surface.kind for each in self._sources}:
-            geometry.attributes(kind)["position"] = np.concatenate(
+            table_of(geometry, kind)["position"] = np.concatenate(
                 [each.positions_at(step) for each in self._sources if each.surface.kind == kind])
         return geometry
 

@@ -118,7 +118,7 @@ class Job:
         for each in self._graph.inputs:
             if each.required and each.name not in given and value_of(each, self._controls) is None:
                 way_out = {"geometry": "Choose objects or a file for it", "path": "Choose a file for it"}.get(
-                    each.type, f"The panel cannot give a value of the type {each.type}, so make it in the graph")
+                    each.type, f"No control holds a value of the type {each.type}, so make it in the graph")
                 raise Problem(f"{library.label_of(each.name)} has no default. {way_out}")
 
     def _read_values(self) -> None:
@@ -129,7 +129,7 @@ class Job:
         self._read_values()
         for source in read_sources(choices, self._reader, earlier, self.outcome.warnings):
             if source.choice.parameter.pieces and is_flat(source.matrices[0]):
-                raise Problem(f"'{source.name}' has a scale of zero on an axis. Apply its scale, or leave it out")
+                raise Problem(f"'{source.name}' has a scale of zero. Apply its scale, or leave it out")
             self._sources.append(source)
             yield Progress("Reading objects")
 
@@ -191,13 +191,15 @@ class Job:
             frame = self._graph.program.frames.start + step
             if step > 0:
                 changed = {each.name: each.change_at(step) for each in feeds}
-                changed.update(item for item in values.items() if item[1] != self._values[step - 1].get(item[0]))
+                before = self._values[step - 1]
+                changed.update((name, value) for name, value in values.items() if value != before.get(name))
                 for name, value in changed.items():
                     if value is not None:
                         instance.set_from(frame, name, value)
             instance.evaluate(frame)
             recording.add(instance[output] if output else scree.Geometry())
             self._done = step + 1
+        recording.finish()
         self.outcome.values = {name: instance[name] for name in self._graph.outputs(*_SHOWN_TYPES)}
         self.outcome.warnings += [describe(each, not self._graph.is_shipped) for each in instance.warnings]
         if self._graph.key == "find_overlaps" and output == "geometry" and self.outcome.values["count"]:

@@ -8,7 +8,7 @@ from typing import Any, Iterator, Sequence
 import bpy  # type: ignore
 import numpy as np
 
-from .results import MADE, Result
+from .results import BAKED, MADE, Result
 from .surface import Array
 
 # The numbers behind Keyframe.interpolation.
@@ -36,7 +36,7 @@ def _curve(action: Any, owner: Any, path: str, index: int) -> Any:
 def write_keys(result: Result, owner: Any, path: str, index: int, frames: Array, values: Array,
                steps: bool = False) -> None:
     """They replace the channel from their first frame on. Before that, it keeps its values."""
-    curve = _curve(result.animation_of(owner).action, owner, path, index)
+    curve = _curve(result.action_for(owner), owner, path, index)
     points = curve.keyframe_points
     if len(points) > 0 and not curve.mute:
         before = np.arange(math.floor(points[0].co.x), math.ceil(frames[0]))
@@ -63,9 +63,13 @@ def write_visibility(result: Result, target: Any, frames: Array, steps: Sequence
     hidden = np.ones(len(frames))
     hidden[list(steps)] = 0
     starts = np.concatenate([frames[:1], (frames[1:] + frames[:-1]) / 2])
-    for path in "hide_viewport", "hide_render":
-        if path == "hide_viewport" or not target.hide_render or hidden.any():
-            write_keys(result, target, path, 0, starts, hidden, steps=True)
+    result.remember(target)
+    never_renders = target[BAKED]["hide_render"] if BAKED in target else target.hide_render
+    for path in ["hide_viewport"] if never_renders else ["hide_viewport", "hide_render"]:
+        if not result.is_new(target):
+            # A redraw applies the keys, which a canceled run must take back too.
+            result.changes.set(target, path, getattr(target, path))
+        write_keys(result, target, path, 0, starts, hidden, steps=True)
 
 
 def write_shape_keys(result: Result, target: Any, frames: Array | None,
@@ -74,7 +78,7 @@ def write_shape_keys(result: Result, target: Any, frames: Array | None,
     target.shape_key_add(name="Basis", from_mix=False)
     keys = target.data.shape_keys
     keys[MADE] = result.token
-    starts = [i for i in range(len(positions)) if i == 0 or not np.array_equal(positions[i], positions[i - 1])]
+    starts = [0, *(i for i in range(1, len(positions)) if (positions[i] != positions[i - 1]).any())]
     for start, end in zip(starts, [*starts[1:], len(positions)]):
         key = target.shape_key_add(name="Scree" if frames is None else f"Scree {frames[start]:g}",
                                    from_mix=False)

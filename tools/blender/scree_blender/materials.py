@@ -36,16 +36,17 @@ class Materials:
 
     def _made(self, look: scree.Part, colors: str | None, is_tinted: bool) -> Any:
         material = self._changes.made(bpy.data.materials.new(look.material))
-        material.diffuse_color, material.metallic, material.roughness = look.color, look.metallic, look.roughness
-        if material.node_tree is None:
+        material.diffuse_color = look.color
+        material.metallic, material.roughness = look.metallic, look.roughness
+        if bpy.app.version < (5, 0):
             material.use_nodes = True
         nodes, links = material.node_tree.nodes, material.node_tree.links
         shader = next(each for each in nodes if each.type == "BSDF_PRINCIPLED").inputs
         shader["Base Color"].default_value = (*look.color[:3], 1)
         shader["Alpha"].default_value = look.color[3]
         shader["Metallic"].default_value, shader["Roughness"].default_value = look.metallic, look.roughness
-        shader["Emission" if bpy.app.version < (4, 0) else "Emission Color"].default_value = (*look.emission, 1)
-        shader["Emission Strength"].default_value = 1
+        emission = shader["Emission" if bpy.app.version < (4, 0) else "Emission Color"]
+        emission.default_value, shader["Emission Strength"].default_value = (*look.emission, 1), 1
         if look.color[3] < 1 and bpy.app.version < (4, 2):
             material.blend_method = "HASHED"
 
@@ -59,7 +60,9 @@ class Materials:
             factors.append(nodes.new("ShaderNodeAttribute"))
             factors[-1].attribute_name = colors
         if is_tinted:
-            factors.append(nodes.new("ShaderNodeObjectInfo"))
+            # Of an object that is no instance, this reads its own color.
+            factors.append(nodes.new("ShaderNodeAttribute"))
+            factors[-1].attribute_type, factors[-1].attribute_name = "INSTANCER", "color"
         wanted = shader["Base Color"]
         for i, factor in enumerate(factors):
             product = nodes.new("ShaderNodeVectorMath")

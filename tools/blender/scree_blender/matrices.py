@@ -15,7 +15,7 @@ def parent_space(target: Any) -> Array:
     if target.parent is None:
         return np.identity(4)
     if target.parent_type == "OBJECT" and target.parent.type != "CURVE":
-        return np.array(target.parent.matrix_world, float) @ np.array(target.matrix_parent_inverse)
+        return np.array(target.parent.matrix_world @ target.matrix_parent_inverse, float)
     return np.asarray(np.array(target.matrix_world, float) @ np.linalg.pinv(np.array(target.matrix_basis)))
 
 

@@ -139,7 +139,7 @@ class Run(bpy.types.Operator):  # type: ignore
 
 @bpy.app.handlers.persistent  # type: ignore
 def stop(*_: object) -> None:
-    """Also comes before undo and loading, which another window can start, and which free the job's objects."""
+    """Also comes before undo and loading: another window can start those, and they free the job's objects."""
     job, status.job = status.job, None
     if job is not None:
         job.steps.close()

@@ -98,8 +98,8 @@ class Panel(bpy.types.Panel):  # type: ignore
         if status.job is None:
             frames = context.scene.scree.frames
             column.scale_y = 1.4
-            column.operator("scree.run", icon="PLAY",
-                            text=f"Bake Frames {frames.start} to {frames.stop - 1}" if graph.is_animated else "Run")
+            text = f"Bake Frames {frames.start} to {frames.stop - 1}" if graph.is_animated else "Run"
+            column.operator("scree.run", text=text, icon="PLAY")
             return
         if status.progress.share is None:
             column.label(text=status.text, icon="TIME")

@@ -52,8 +52,8 @@ def is_computed(parameter: scree.Parameter) -> bool:
 def choice(choices: list[str], default: str | None, **options: Any) -> Any:
     # A file keeps the number, which must not shift when a graph gains a choice.
     items = [(each or " ", each.replace("_", " ").title(), "", number_of(each)) for each in choices]
-    return props.EnumProperty(items=items, default=items[choices.index(default) if default in choices else 0][0],
-                              **options)
+    first = items[choices.index(default) if default in choices else 0][0]
+    return props.EnumProperty(items=items, default=first, **options)
 
 
 def group(name: str, properties: dict[str, Any]) -> type:

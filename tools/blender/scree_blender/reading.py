@@ -60,13 +60,15 @@ class Reader:
     def names(self) -> set[str]:
         return {name[2:] for _, name in self._keys.values()}
 
-    def _key(self, domain: str, prefix: str, name: str) -> Key:
+    def _key(self, domain: str, prefix: str, name: str, is_cloud: bool = False) -> Key:
+        """A built-in name, such as `radius`, has its meaning only on a cloud of points."""
         if (domain, prefix, name) not in self._keys:
             word = re.sub(r"\W", "_", name, flags=re.ASCII)
             word = "_" + word if word[:1].isdigit() or word.startswith(TAG) else word
-            is_mistyped = reads_without_storing(word) and not reads_without_storing(f"{prefix}@{word}")
-            while is_mistyped or word in (*self.names, "uv", "color", "alpha", "position", "normal", "id"):
-                word, is_mistyped = word + "_", False
+            if reads_without_storing(word) and not (is_cloud and reads_without_storing(f"{prefix}@{word}")):
+                word += "_"
+            while word in (*self.names, "uv", "color", "alpha", "position", "normal", "id"):
+                word += "_"
             self._keys[domain, prefix, name] = domain, f"{prefix}@{word}"
         return self._keys[domain, prefix, name]
 
@@ -110,7 +112,7 @@ class Reader:
             values = column(attribute.data, member, dtype, parts)
             values, alpha = values[order] if domain == "corner" else values, None
             if name != main_color:
-                key = self._key(domain, prefix, name)
+                key = self._key(domain, prefix, name, surface.kind == "points")
                 alpha = self._key(domain, "f", name + "_alpha") if parts == 4 else None
             elif surface.kind == "mesh":
                 key, alpha, values = COLOR, ALPHA, values[surface.corners] if domain == "point" else values

@@ -9,12 +9,26 @@ from typing import Collection, Iterator, Sequence
 import numpy as np
 
 from .engine import Problem, scree
-from .exchange import curves_from, mesh_from, points_from, shown_matter
+from .exchange import curves_from, mesh_from, points_from, shown_matter, table_of
 from .sources import Source
 from .surface import CLOUD, Array, Surface
 from .tracing import Tracer
 
 MOST_OBJECTS = 50_000
+# Of one mesh.
+MOST_PIECES = 2000
+
+
+@dataclass(eq=False)
+class Showing:
+    """The instances of one mesh on one step."""
+
+    step: int
+    component: str
+    ids: Array
+    names: Array
+    matrices: Array
+    colors: Array
 
 
 @dataclass(eq=False)
@@ -25,6 +39,11 @@ class Model:
     name: str
     sources: list[Source]
     rest: Array | None
+    showings: list[Showing] = field(default_factory=list)
+
+    @property
+    def is_tinted(self) -> bool:
+        return any((each.colors != 1).any() for each in self.showings)
 
 
 @dataclass(eq=False)
@@ -51,7 +70,8 @@ class Shape:
 class Recording:
     def __init__(self, sources: Sequence[Source], attribute_names: Collection[str], is_bake: bool) -> None:
         self.steps = 0
-        self.pieces: dict[tuple[object, ...], Piece] = {}
+        self.pieces: list[Piece] = []
+        self.swarms: list[Model] = []
         self.shapes: list[Shape] = []
         self._tracer = Tracer(sources)
         self._names = attribute_names
@@ -63,7 +83,7 @@ class Recording:
 
     def add(self, geometry: scree.Geometry) -> None:
         batches = geometry.batches()
-        self._add_pieces(geometry, [each for each in batches if each.component != "mesh"])
+        self._add_instances(geometry, [each for each in batches if each.component != "mesh"])
         opened, self._open = self._open, {}
         for name, positions, topology, surface in self._components(geometry, batches):
             if not np.isfinite(positions).all():
@@ -81,9 +101,6 @@ class Recording:
                 if (loose := shape.points < 0).any():
                     shape.positions[-1][loose] = shape.sources[0].positions_at(self.steps)[loose]
         self.steps += 1
-        if len(self.pieces) + len(self.shapes) > MOST_OBJECTS:
-            raise Problem(f"The result would be over {MOST_OBJECTS:,} objects, which is too many for a "
-                          "scene. Make fewer, or end the graph with realize_instances")
 
     def _components(self, geometry: scree.Geometry, batches: list[scree.Batch],
                     ) -> Iterator[tuple[str, Array, list[Array], Surface | scree.Geometry]]:
@@ -127,7 +144,7 @@ class Recording:
             if batch.mesh.attributes("mesh", "face").size > 0:
                 surface = mesh_from(batch.mesh, self._names)
                 if not np.isfinite(surface.positions).all():
-                    raise Problem(f"The graph's mesh '{batch.name}' has positions that are not finite numbers")
+                    raise Problem(f"The mesh '{batch.name}' has positions that are not finite numbers")
                 # A graph may make the same mesh anew on each frame.
                 digest = surface.digest()
                 if digest not in self._by_content:
@@ -137,25 +154,40 @@ class Recording:
             self._models[batch.key] = model
         return self._models[batch.key]
 
-    def _add_pieces(self, geometry: scree.Geometry, batches: list[scree.Batch]) -> None:
-        names: dict[str, Array] = {}
-        seen: Counter[tuple[object, ...]] = Counter()
+    def _add_instances(self, geometry: scree.Geometry, batches: list[scree.Batch]) -> None:
+        names = {each: table_of(geometry, each)["name"] for each in {batch.component for batch in batches}}
         for batch in batches:
             if (model := self._model_of(batch)) is None:
                 continue
             if not np.isfinite(batch.matrices).all():
                 raise Problem(f"The graph gives '{batch.name}' a pose that is not made of finite numbers")
-            if len(batch.ids) > MOST_OBJECTS:
-                raise Problem(f"The result has {len(batch.ids):,} instances of one mesh, and each would be an "
-                              "object. Make fewer, or end the graph with realize_instances")
-            for i, (number, matrix) in enumerate(zip(batch.ids.tolist(), np.array(batch.matrices, float))):
-                # Ids need not be unique.
-                seen[key := (model, batch.component, number)] += 1
-                if (piece := self.pieces.get((*key, seen[key]))) is None:
-                    if batch.component not in names:
-                        names[batch.component] = geometry.attributes(batch.component)["name"]
-                    piece = Piece(model, names[batch.component][batch.indices[i]] or batch.name,
-                                  np.array(batch.colors[i]))
-                    self.pieces[(*key, seen[key])] = piece
-                piece.steps.append(self.steps)
-                piece.matrices.append(matrix)
+            # Copies, so that the geometry is let go of.
+            model.showings.append(Showing(self.steps, batch.component, np.array(batch.ids),
+                                          names[batch.component][batch.indices], np.array(batch.matrices),
+                                          np.array(batch.colors)))
+
+    def finish(self) -> None:
+        """Sorts the instances into pieces, and into swarms where a mesh has too many for an object each."""
+        for model in filter(None, self._by_content.values()):
+            if len(np.unique(np.concatenate([each.ids for each in model.showings]))) > MOST_PIECES or any(
+                    len(each.ids) > MOST_PIECES for each in model.showings):
+                self.swarms.append(model)
+            else:
+                self.pieces += _pieces_of(model)
+        if len(self.pieces) + len(self.shapes) > MOST_OBJECTS:
+            raise Problem(f"The result would be over {MOST_OBJECTS:,} objects, which is too many for a "
+                          "scene. Make fewer, or end the graph with realize_instances")
+
+
+def _pieces_of(model: Model) -> list[Piece]:
+    pieces: dict[tuple[str, int, int], Piece] = {}
+    # Ids need not be unique.
+    seen: Counter[tuple[int, str, int]] = Counter()
+    for showing in model.showings:
+        for i, number in enumerate(showing.ids.tolist()):
+            seen[place := (showing.step, showing.component, number)] += 1
+            if (key := (showing.component, number, seen[place])) not in pieces:
+                pieces[key] = Piece(model, showing.names[i] or model.name, showing.colors[i])
+            pieces[key].steps.append(showing.step)
+            pieces[key].matrices.append(showing.matrices[i])
+    return list(pieces.values())

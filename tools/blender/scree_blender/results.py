@@ -90,34 +90,33 @@ class Result:
             self.changes.set(constraint, "name", CONSTRAINT + " (replaced)")
             self.changes.on_success(lambda: _remove_constraint(target, constraint))
 
-    def animation_of(self, owner: Any) -> Any:
-        """The animation data, with an action of this result's. It starts as a copy of the present one."""
+    def action_for(self, owner: Any) -> Any:
+        """Gives it an action of this result's, which starts as a copy of its present one."""
         present = action_of(owner)
         if present is not None and present.get(MADE) == self.token:
-            return owner.animation_data
+            return present
         is_object = isinstance(owner, bpy.types.Object)
         is_users = is_object and not self.is_new(owner)
         if is_users:
             self.remember(owner)
-        if owner.animation_data is None:
-            owner.animation_data_create()
-            if is_users:
+            if not owner.animation_data:
                 self.changes.on_failure(owner.animation_data_clear)
+        animation = owner.animation_data_create()
         action = self.changes.made(present.copy() if present else bpy.data.actions.new(""))
         action.name = name = f"{owner.name if is_object else owner.user.name} Scree"
         action[MADE], action.use_fake_user = self.token, False
         if not is_users:
-            owner.animation_data.action = action
-            return owner.animation_data
-        if owner.animation_data.use_tweak_mode:
+            animation.action = action
+            return action
+        if animation.use_tweak_mode:
             raise Problem(f"'{owner.name}' has an NLA strip in tweak mode. Leave that mode first")
-        self.changes.set(owner.animation_data, "action", action)
+        self.changes.set(animation, "action", action)
         if is_ours(present):
             self.changes.on_success(lambda: replace_unused(present, action, name))
         elif present is not None:
             self.notes.append(f"'{owner.name}' got a copy of its action '{present.name}' with the bake in "
                               "it. Remove Result puts the action back")
-        return owner.animation_data
+        return action
 
     def finish(self, scene: Any) -> None:
         if self._collection is not None:
@@ -140,7 +139,9 @@ def _remove_constraint(target: Any, constraint: Any) -> None:
     rest = constraint.target
     target.constraints.remove(constraint)
     helpers = [each for each in (rest, rest and rest.parent) if is_ours(each)]
+    actions = [action for each in helpers if (action := action_of(each))]
     delete(helpers)
+    delete(each for each in actions if each.users == 0)
 
 
 def _tokens_of(target: Any) -> set[str]:
@@ -155,7 +156,7 @@ def _forget_empty(scene: Any) -> None:
     results = scene.scree.results
     gone = {each.key for each in results} - present
     delete([each for each in bpy.data.collections
-                           if each.get(MADE) in gone and not each.objects and not each.children])
+            if each.get(MADE) in gone and not each.objects and not each.children])
     for i in reversed(range(len(results))):
         if results[i].key in gone:
             results.remove(i)
@@ -164,7 +165,7 @@ def _forget_empty(scene: Any) -> None:
 def _unbake(target: Any) -> None:
     state = target[BAKED].to_dict()
     if constraint := target.constraints.get(CONSTRAINT):
-        _remove_constraint(target, constraint)
+        target.constraints.remove(constraint)
     if is_ours(action := action_of(target)):
         target.animation_data.action = state.get("action")
         if action.users == 0:
@@ -174,30 +175,43 @@ def _unbake(target: Any) -> None:
     del target[BAKED]
 
 
+def _clear_shape_keys(target: Any) -> None:
+    action = action_of(shape_keys_of(target))
+    target.shape_key_clear()
+    if is_ours(action) and action.users == 0:
+        bpy.data.actions.remove(action)
+
+
+def _show_again(target: Any, view_layer: Any) -> None:
+    target.hide_render = bool(target[HIDDEN]["render"])
+    if not target[HIDDEN]["viewport"] and view_layer.objects.get(target.name) == target:
+        target.hide_set(False)
+        target.select_set(True)
+    del target[HIDDEN]
+
+
+def _delete_made(token: str) -> None:
+    """An object that the user has moved out of the result's collection stays."""
+    made = {each for collection in bpy.data.collections if collection.get(MADE) == token
+            for each in collection.objects if each.get(MADE) == token}
+    used = {data for each in made for data in (each.data, action_of(each)) if data is not None}
+    used |= {modifier.node_group for each in made for modifier in each.modifiers
+             if modifier.type == "NODES" and is_ours(modifier.node_group)}
+    delete(made)
+    delete(each for each in used if each.users == 0)
+
+
 def remove_last(context: Any) -> None:
     scene = context.scene
     token = scene.scree.results[-1].key
-    made = {each for collection in bpy.data.collections if collection.get(MADE) == token
-            for each in collection.objects if each.get(MADE) == token}
-    for target in [each for each in scene.objects if each not in made and each.library is None]:
+    _delete_made(token)
+    for target in [each for each in scene.objects if each.library is None and token in _tokens_of(each)]:
         if target.get(MADE) == token:
-            del target[MADE]  # The user has taken it out of the result's collection, to keep it.
+            del target[MADE]
         if (keys := shape_keys_of(target)) is not None and keys.get(MADE) == token:
-            action = action_of(keys)
-            target.shape_key_clear()
-            if is_ours(action) and action.users == 0:
-                bpy.data.actions.remove(action)
+            _clear_shape_keys(target)
         if HIDDEN in target and target[HIDDEN]["result"] == token:
-            target.hide_render = bool(target[HIDDEN]["render"])
-            if not target[HIDDEN]["viewport"] and context.view_layer.objects.get(target.name) == target:
-                target.hide_set(False)
-                target.select_set(True)
-            del target[HIDDEN]
-    for target in [each for each in scene.objects if BAKED in each and each.library is None]:
-        if target[BAKED]["result"] == token:
+            _show_again(target, context.view_layer)
+        if BAKED in target and target[BAKED]["result"] == token:
             _unbake(target)
-    made = [each for each in bpy.data.objects if each.get(MADE) == token and each in made]
-    owned = {data for each in made for data in (each.data, action_of(each)) if data is not None}
-    delete(made)
-    delete([each for each in owned if each.users == 0])
     _forget_empty(scene)

@@ -161,12 +161,12 @@ def read_sources(choices: Sequence[Choice], reader: Reader, earlier: dict[Any, A
                 surface.attributes[CLOUD] = np.full(len(surface.positions), number, np.int32)
             is_alone = root.type == "MESH" and len(meshes) == 1 and not root.is_instancer
             has_modifiers = choice.modifiers and any(each.show_viewport for each in root.modifiers)
+            is_rigid = is_alone and not (has_modifiers or (choice.modifiers and _has_own_keys(root, choice)))
             matrix = np.array(root.matrix_world, float)
             yield Source(
                 number, root.name, root, parts, choice, surface,
                 {key: layer for member in reversed(members[root]) for key, layer in layers[member].items()},
-                is_plain=is_alone and not has_modifiers,
-                may_deform=not is_alone or has_modifiers or (choice.modifiers and _has_own_keys(root, choice)),
+                is_plain=is_alone and not has_modifiers, may_deform=not is_rigid,
                 properties=_properties_of(root), earlier=earlier.get(root, matrix),
                 matrices=[matrix], spaces=[parent_space(root)])
         if choice.objects and number == first and choice.source != "OTHERS":

@@ -54,6 +54,16 @@ class Writer:
             show_as_particles(self._changes, made, self._materials.of(PLAIN, colors, False))
         return made
 
+    def cloud(self, name: str, surface: Surface, tree: Any) -> Any:
+        """Vertices, with their attributes as they are named, which a tree of Geometry Nodes shows."""
+        mesh = self._changes.made(bpy.data.meshes.new(name))
+        _write_shape(mesh, surface)
+        for key in surface.attributes:
+            _write_layer(mesh, surface, key, Layer(key[1][2:], _KINDS[key[1][0]]))
+        made = bpy.data.objects.new(name, mesh)
+        made.modifiers.new("Instances", "NODES").node_group = tree
+        return made
+
     def _layers(self, surface: Surface, sources: Sequence[Source]) -> dict[Key, Layer]:
         known = {key: layer for source in reversed(sources) for key, layer in source.layers.items()}
         alphas = {ALPHA, *(layer.alpha for layer in known.values())}
@@ -75,11 +85,11 @@ class Writer:
         # New faces take the material that most of the others have.
         usual = given[given > 0] if given.any() or not sources else sources[0].surface.tags(MATERIAL)
         given[given == 0] = np.bincount(usual).argmax() if len(usual) else 0
-        numbers, indices = np.unique(np.where(looks > 0, len(self._given) + looks, given), return_inverse=True)
-        slots = []
+        count, slots = len(self._given), []
+        numbers, indices = np.unique(np.where(looks > 0, count + looks, given), return_inverse=True)
         for number in numbers.tolist():
-            if number > len(self._given):
-                slots.append(self._materials.of(surface.looks[number - len(self._given) - 1], colors, is_tinted))
+            if number > count:
+                slots.append(self._materials.of(surface.looks[number - count - 1], colors, is_tinted))
             elif number > 0:
                 slots.append(self._given[number - 1])
             else:
@@ -102,7 +112,7 @@ class Writer:
             spline.points.foreach_set("co", positions[start:start + count].ravel())
             spline.use_cyclic_u, spline.use_smooth = bool(closed), True
             if radii is not None and curves.bevel_depth > 0:
-                spline.points.foreach_set("radius", radii[start:start + count] / np.float32(curves.bevel_depth))
+                spline.points.foreach_set("radius", radii[start:start + count] / radii.max())
         if POINT_COLOR in surface.attributes:
             curves.materials.append(self._materials.tinted(surface.attributes[POINT_COLOR].mean(axis=0)))
         return curves

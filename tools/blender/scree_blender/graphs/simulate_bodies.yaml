@@ -6,7 +6,11 @@ inputs:
   objects: {type: geometry, pieces: true, description: The bodies.}
   colliders: {type: geometry, default: empty, description: What they run into. It may move and deform.}
   moving_colliders: {type: geometry, default: empty}
-  floor: {type: string, default: if_no_colliders, choices: [if_no_colliders, always, never], description: A floor at a height of 0.}
+  floor:
+    type: string
+    default: if_no_colliders
+    choices: [if_no_colliders, at_zero, under_colliders, none]
+    description: An endless floor, at a height of 0 or at the lowest point of the colliders that stand still.
   density:
     type: float
     default: 1000
@@ -56,6 +60,15 @@ nodes:
         geometry: {type: ./groups/follow.yaml, geometry: $world, moving_colliders: $moving_colliders}
         substeps: $substeps
         gravity: $gravity
+  moved: {type: delete, geometry: $sim.world, selection: motion != 'dynamic'}
+  ground: {type: statistic, geometry: $colliders, component: mesh, value: position.z}
+  above: {type: instance_reach, geometry: $moved, direction: [0, 0, 1]}
+  fallen: {type: statistic, geometry: $moved, selection: position.z + $above < $ground.min}
 
 outputs:
-  geometry: {type: delete, geometry: $sim.world, selection: motion != 'dynamic'}
+  geometry:
+    type: warning
+    geometry: $moved
+    condition: $ground.count > 0 and $fallen.count > 0 and $floor == 'if_no_colliders'
+    message: some objects fell past the colliders, or through them
+    hint: set Floor to Under Colliders to catch them, or to None if they are meant to fall

@@ -6,7 +6,11 @@ inputs:
   cloth: {type: geometry, description: "Meshes, which are at rest as they stand. Faces of an even size work best."}
   colliders: {type: geometry, default: empty, description: What they run into. It may move and deform.}
   moving_colliders: {type: geometry, default: empty}
-  floor: {type: string, default: if_no_colliders, choices: [if_no_colliders, always, never], description: A floor at a height of 0.}
+  floor:
+    type: string
+    default: if_no_colliders
+    choices: [if_no_colliders, at_zero, under_colliders, none]
+    description: An endless floor, at a height of 0 or at the lowest point of the colliders that stand still.
   material: {type: string, default: cotton, choices: [silk, cotton, denim, leather], description: How heavy and how stiff it is.}
   friction: {type: float, default: 0.6, min: 0, description: "With less, it slides off."}
   self_collision: {type: bool, default: true, description: Whether it collides with itself.}
@@ -31,7 +35,7 @@ nodes:
   made:
     type: cloth
     mesh: $welded
-    pinned: f@pin > 0.5
+    pinned: f@blender_pin > 0.5
     density: $by_material(0.06, 0.15, 0.45, 0.9)
     bend_stiffness: $by_material(1e-6, 1e-5, 2e-4, 3e-3)
     thickness: $edges.mean / 5
@@ -53,4 +57,7 @@ nodes:
       world: {type: time_step, geometry: {type: apply_wind, geometry: $held, velocity: $wind}, gravity: $gravity}
 
 outputs:
-  geometry: {type: remove_attributes, geometry: {type: matter_to_geometry, geometry: $sim.world}, names: [i@given]}
+  geometry:
+    type: remove_attributes
+    geometry: {type: matter_to_geometry, geometry: $sim.world}
+    names: [i@given, f@blender_pin]

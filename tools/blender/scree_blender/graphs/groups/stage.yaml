@@ -8,9 +8,9 @@ inputs:
   friction: {type: float}
 
 nodes:
-  still: {type: statistic, geometry: $colliders, component: mesh}
+  still: {type: statistic, geometry: $colliders, component: mesh, value: position.z}
   moving: {type: statistic, geometry: $moving_colliders, component: mesh}
-  has_floor: $floor == 'always' or ($floor == 'if_no_colliders' and $still.count + $moving.count == 0)
+  has_floor: if($floor == 'if_no_colliders', $still.count + $moving.count == 0, $floor != 'none')
 
 outputs:
   geometry:
@@ -18,7 +18,12 @@ outputs:
     geometry:
       - type: switch
         condition: $has_floor
-        then: {type: rigid_bodies, shape: {type: plane_shape}, motion: static, friction: $friction}
+        then:
+          type: rigid_bodies
+          shape: {type: plane_shape}
+          position: [0, 0, "if($floor == 'under_colliders', $still.min, 0)"]
+          motion: static
+          friction: $friction
         else: empty
       - type: switch
         condition: $still.count > 0
