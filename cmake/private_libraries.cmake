@@ -11,6 +11,9 @@ function(scree_use_private_libraries target folder)
   cmake_path(ABSOLUTE_PATH folder BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX})
   file(RELATIVE_PATH way ${folder} ${CMAKE_INSTALL_FULL_LIBDIR}/scree)
   set_target_properties(${target} PROPERTIES BUILD_RPATH ${scree_private_folder} INSTALL_RPATH "$ORIGIN/${way}")
+  # A RUNPATH would hide the host's own search path. In conda's Python the system's older C++ library would
+  # then be loaded, and PyTorch could no longer be imported.
+  target_link_options(${target} PRIVATE LINKER:--disable-new-dtags)
   set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS ${script})
   add_custom_command(TARGET ${target} POST_BUILD VERBATIM
     COMMAND ${SCREE_PYTHON} -B ${script} ${SCREE_PATCHELF} ${scree_private_folder} $<TARGET_FILE:${target}>)

@@ -1,6 +1,7 @@
 #include "core/spatial/candidates.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "core/base/parallel.hpp"
 
@@ -22,7 +23,6 @@ template <size_t stride>
 void load_in(const Axes& points, size_t point_count, std::span<const PointRun> runs,
              const Candidates::Planes to) {
   const Floats d;
-  const Ints di;
   const size_t lanes = hn::Lanes(d);
   for (size_t a = 0; a < to.dimensions; ++a) {
     const float* from = points.planes[a];
@@ -43,13 +43,17 @@ void load_in(const Axes& points, size_t point_count, std::span<const PointRun> r
     }
     hn::StoreU(hn::Set(d, INFINITY), d, out);
   }
-  int32_t* out = to.indices;
+}
+
+template <size_t stride>
+void number_in(std::span<const PointRun> runs, int32_t* out) {
+  const Ints di;
   const auto steps = hn::Iota(di, 0);
   for (const PointRun run : runs) {
     const size_t size = run.end - run.begin;
     for (size_t i = 0; i < size; i += stride) {
 #pragma GCC unroll 8
-      for (size_t k = 0; k < stride; k += lanes) {
+      for (size_t k = 0; k < stride; k += hn::Lanes(di)) {
         hn::StoreU(steps + hn::Set(di, int32_t(run.begin + i + k)), di, out + i + k);
       }
     }
@@ -57,11 +61,18 @@ void load_in(const Axes& points, size_t point_count, std::span<const PointRun> r
   }
 }
 
+constexpr size_t brief = std::max<size_t>(8, hn::MaxLanes(Floats()));
+
 void load_candidates(const Axes& points, size_t point_count, std::span<const PointRun> runs,
                      const Candidates::Planes& to) {
-  constexpr size_t brief = std::max<size_t>(8, hn::MaxLanes(Floats()));
   (to.size <= 6 * runs.size() ? load_in<brief> : load_in<2 * Array::padding>)(points, point_count, runs, to);
 }
+
+void number_candidates(std::span<const PointRun> runs, const Candidates::Planes& to) {
+  (to.size <= 6 * runs.size() ? number_in<brief> : number_in<2 * Array::padding>)(runs, to.indices);
+}
+
+size_t candidate_lanes() { return hn::Lanes(Floats()); }
 
 /// Which of a vector of candidates are within the radius. With `fixed` 0, any number of dimensions.
 template <size_t fixed>
@@ -86,50 +97,61 @@ HWY_INLINE Place place_of(const Axes& queries, int32_t query) {
   }
 }
 
+/// A bit for each lane of a vector.
+using Marks = std::conditional_t<(hn::MaxLanes(Floats()) > 8), uint16_t, uint8_t>;
+
+HWY_INLINE Marks marks_of(hn::Mask<Ints> mask) {
+  std::array<uint8_t, 8> bits{};
+  hn::StoreMaskBits(Ints(), mask, bits.data());
+  Marks marks = 0;
+  std::memcpy(&marks, bits.data(), sizeof marks);
+  return marks;
+}
+
 template <size_t fixed>
-void count_in(const Candidates::Planes from, const Axes& queries, PointRun run, int32_t* counts) {
+void test_in(const Candidates::Planes from, const Axes& queries, PointRun run, uint8_t* marks,
+             int32_t* counts) {
   const Ints di;
   for (int32_t query = run.begin; query < run.end; ++query) {
     const Place place = place_of<fixed>(queries, query);
-    auto count = hn::Zero(di);
-    for (size_t i = 0; i < from.size; i += hn::Lanes(di)) {
-      count = count - hn::VecFromMask(di, near_mask<fixed>(from, place, i));
+    size_t count = 0;
+    for (size_t i = 0; i < from.size; i += hn::Lanes(di), marks += sizeof(Marks)) {
+      const Marks near = marks_of(near_mask<fixed>(from, place, i));
+      std::memcpy(marks, &near, sizeof near);
+      count += hwy::PopCount(near);
     }
-    counts[query - run.begin] = hn::GetLane(hn::SumOfLanes(di, count));
+    counts[query - run.begin] = int32_t(count);
   }
 }
 
 #if HWY_TARGET > HWY_AVX3 && HWY_ARCH_X86 && HWY_TARGET != HWY_SCALAR
 /// For each mask of up to eight lanes: the lanes that are set.
-constexpr auto set_lanes = [] {
-  std::array<std::array<uint8_t, 8>, 256> table{};
+alignas(32) constexpr auto set_lanes = [] {
+  std::array<std::array<int32_t, 8>, 256> table{};
   for (unsigned mask = 0; mask < table.size(); ++mask) {
     for (unsigned lane = 0, count = 0; lane < 8; ++lane) {
-      if ((mask >> lane & 1U) != 0) table[mask][count++] = lane;
+      if ((mask >> lane & 1U) != 0) table[mask][count++] = int32_t(lane);
     }
   }
   return table;
 }();
 
 // Highway 1.0.3's own copies its whole table to the stack on each call, where the processor cannot compress.
-HWY_INLINE size_t compress_store(hn::Vec<Ints> values, hn::Mask<Ints> keep, int32_t* out) {
+HWY_INLINE hn::Vec<Ints> compress(hn::Vec<Ints> values, Marks keep) {
   const Ints di;
-  std::array<uint8_t, 8> bits;
-  hn::StoreMaskBits(di, keep, bits.data());
-  const auto lanes = hn::PromoteTo(di, hn::LoadU(hn::Rebind<uint8_t, Ints>(), set_lanes[bits[0]].data()));
-  hn::StoreU(hn::TableLookupLanes(values, hn::IndicesFromVec(di, lanes)), di, out);
-  return hwy::PopCount(bits[0]);
+  return hn::TableLookupLanes(values, hn::SetTableIndices(di, set_lanes[keep].data()));
 }
 #else
 // In a register, because compressing straight to memory is microcoded on AMD's processors.
-HWY_INLINE size_t compress_store(hn::Vec<Ints> values, hn::Mask<Ints> keep, int32_t* out) {
-  hn::StoreU(hn::Compress(values, keep), Ints(), out);
-  return hn::CountTrue(Ints(), keep);
+HWY_INLINE hn::Vec<Ints> compress(hn::Vec<Ints> values, Marks keep) {
+  std::array<uint8_t, 8> bits{};
+  std::memcpy(bits.data(), &keep, sizeof keep);
+  return hn::Compress(values, hn::LoadMaskBits(Ints(), bits.data()));
 }
 #endif
 
 template <size_t fixed, bool skips>
-size_t list_in(const Candidates::Planes from, const Axes& queries, int32_t query, int32_t skipped) {
+size_t find_in(const Candidates::Planes from, const Axes& queries, int32_t query, int32_t skipped) {
   const Ints di;
   const Place place = place_of<fixed>(queries, query);
   size_t count = 0;
@@ -137,19 +159,34 @@ size_t list_in(const Candidates::Planes from, const Axes& queries, int32_t query
     const auto indices = hn::Load(di, from.indices + i);
     auto near = near_mask<fixed>(from, place, i);
     if constexpr (skips) near = hn::AndNot(indices == hn::Set(di, skipped), near);
-    count += compress_store(indices, near, from.found + count);
+    const Marks keep = marks_of(near);
+    hn::StoreU(compress(indices, keep), di, from.found + count);
+    count += hwy::PopCount(keep);
   }
   return count;
 }
 
-void count_candidates(const Candidates::Planes& from, const Axes& queries, PointRun run, int32_t* counts) {
-  (from.dimensions == 3 ? count_in<3> : count_in<0>)(from, queries, run, counts);
+size_t find_candidates(const Candidates::Planes& from, const Axes& queries, int32_t query, int32_t skipped) {
+  if (from.dimensions != 3) return find_in<0, true>(from, queries, query, skipped);
+  return skipped < 0 ? find_in<3, false>(from, queries, query, skipped)
+                     : find_in<3, true>(from, queries, query, skipped);
 }
 
-size_t list_candidates(const Candidates::Planes& from, const Axes& queries, int32_t query, int32_t skipped) {
-  if (from.dimensions != 3) return list_in<0, true>(from, queries, query, skipped);
-  return skipped < 0 ? list_in<3, false>(from, queries, query, skipped)
-                     : list_in<3, true>(from, queries, query, skipped);
+void test_candidates(const Candidates::Planes& from, const Axes& queries, PointRun run, uint8_t* marks,
+                     int32_t* counts) {
+  (from.dimensions == 3 ? test_in<3> : test_in<0>)(from, queries, run, marks, counts);
+}
+
+size_t list_candidates(const int32_t* indices, size_t size, const uint8_t* marks, int32_t* out) {
+  const Ints di;
+  size_t count = 0;
+  for (size_t i = 0; i < size; i += hn::Lanes(di), marks += sizeof(Marks)) {
+    Marks keep = 0;
+    std::memcpy(&keep, marks, sizeof keep);
+    hn::StoreU(compress(hn::Load(di, indices + i), keep), di, out + count);
+    count += hwy::PopCount(keep);
+  }
+  return count;
 }
 
 }  // namespace
@@ -160,16 +197,20 @@ HWY_AFTER_NAMESPACE();
 namespace scree {
 namespace {
 HWY_EXPORT(load_candidates);
-HWY_EXPORT(count_candidates);
+HWY_EXPORT(number_candidates);
+HWY_EXPORT(candidate_lanes);
+HWY_EXPORT(find_candidates);
+HWY_EXPORT(test_candidates);
 HWY_EXPORT(list_candidates);
 }  // namespace
 
 Candidates::Candidates(const Cloud& points, float squared_radius)
     : points_(points),
       point_count_(points.size()),
+      lanes_(HWY_DYNAMIC_DISPATCH(candidate_lanes)()),
       planes_{.dimensions = points_.planes.size(), .squared_radius = squared_radius} {}
 
-void Candidates::load(std::span<const PointRun> runs, size_t total) {
+void Candidates::make_room(size_t total) {
   if (total + 2 * Array::padding > planes_.stride) {
     // An odd number of cache lines, so that the planes fall in different sets of the cache.
     planes_.stride = (range_count(2 * total + 256, Array::padding) | 1U) * Array::padding;
@@ -179,16 +220,36 @@ void Candidates::load(std::span<const PointRun> runs, size_t total) {
     planes_.coordinates = buffer_.data<float>() + 2 * planes_.stride;
   }
   planes_.size = total;
+}
+
+void Candidates::load_places(std::span<const PointRun> runs, size_t total) {
+  make_room(total);
   HWY_DYNAMIC_DISPATCH(load_candidates)(points_, point_count_, runs, planes_);
 }
 
-void Candidates::count(const Axes& queries, PointRun run, int32_t* counts) const {
-  HWY_DYNAMIC_DISPATCH(count_candidates)(planes_, queries, run, counts);
+void Candidates::load_indices(std::span<const PointRun> runs, size_t total) {
+  make_room(total);
+  HWY_DYNAMIC_DISPATCH(number_candidates)(runs, planes_);
 }
 
 std::span<int32_t> Candidates::within(const Axes& queries, int32_t query, int32_t skipped) {
-  const size_t count = HWY_DYNAMIC_DISPATCH(list_candidates)(planes_, queries, query, skipped);
-  return {planes_.found, count};
+  return {planes_.found, HWY_DYNAMIC_DISPATCH(find_candidates)(planes_, queries, query, skipped)};
+}
+
+void Candidates::test(const Axes& queries, PointRun run, uint8_t* marks, int32_t* counts) const {
+  HWY_DYNAMIC_DISPATCH(test_candidates)(planes_, queries, run, marks, counts);
+}
+
+void Candidates::unmark(std::span<const PointRun> runs, int32_t point, uint8_t* marks) const {
+  size_t before = 0;
+  for (const PointRun run : runs) before += std::clamp(point, run.begin, run.end) - run.begin;
+  const size_t lane = before % lanes_;
+  marks[mark_bytes(before - lane) + lane / 8] &= ~(1U << lane % 8);
+}
+
+std::span<int32_t> Candidates::list(const uint8_t* marks, int32_t* out) const {
+  if (out == nullptr) out = planes_.found;
+  return {out, HWY_DYNAMIC_DISPATCH(list_candidates)(planes_.indices, planes_.size, marks, out)};
 }
 
 }  // namespace scree

@@ -1,5 +1,5 @@
-// Rows are counted in one pass and filled in a second. Testing each pair twice costs less than the fresh
-// memory, and the copy, that rows of unknown length would.
+// Rows are counted in one pass and filled in a second, which costs less than the fresh memory, and the copy,
+// that rows of unknown length would. The first leaves a bit for each pair that it tested.
 #include "core/spatial/neighbor_search.hpp"
 
 #include <algorithm>
@@ -15,6 +15,8 @@ namespace scree {
 namespace {
 
 constexpr size_t queries_per_task = 1024;
+/// With more candidates, a query's marks could outweigh its row, and it is tested again instead.
+constexpr size_t most_kept_marks = 1024;
 
 void check_settings(const SearchSettings& settings) {
   if (!(settings.radius > 0)) fail("the radius must be positive, not {}", settings.radius);
@@ -51,6 +53,20 @@ uint64_t nth_rank(std::span<const uint64_t> ranks, size_t count, uint64_t* spare
   return spare[count];
 }
 
+/// What a task's first pass leaves to its second.
+struct Notes {
+  Scratch<uint8_t> marks;
+  /// None where the points are so sparse that these would outweigh the rows.
+  Scratch<CellGroup> groups;
+};
+
+template <class T>
+Scratch<T> pooled(std::span<const T> items) {
+  Scratch<T> copy(items.size());
+  std::ranges::copy(items, copy.begin());
+  return copy;
+}
+
 class Search {
  public:
   Search(const Cloud& points, const Cloud* query, const SearchSettings& settings)
@@ -71,6 +87,7 @@ class Search {
     lists_->max_collisions = settings_.max_collisions;
     lists_->starts = Scratch<int64_t>(queries_.order.size() + 1);
     lists_->starts[0] = 0;
+    notes_.resize(range_count(queries_.order.size(), queries_per_task));
     in_tasks(&Search::count_rows);
     if (crowded_) {
       tree_.emplace(points_.cloud, points_.order.ints(), points_near_crowds(), squared_radius_);
@@ -120,14 +137,28 @@ class Search {
     Candidates candidates(points_.cloud, squared_radius_);
     std::array<int32_t, queries_per_task> found;
     found.fill(-1);
+    const Scratch<uint8_t> marks((task.end - task.begin) * candidates.mark_bytes(most_kept_marks));
+    std::vector<uint8_t> passing;
+    std::vector<CellGroup> groups;
+    size_t used = 0;
     for_each_group(task, [&](const CellGroup& group) {
+      groups.push_back(group);
       if (is_crowded(group)) {
         crowded_ = true;
         return;
       }
-      candidates.load(group.candidates(), group.candidate_count);
-      candidates.count(query_axes_, group.queries, &found[group.queries.begin - task.begin]);
+      const bool keeps = group.candidate_count <= most_kept_marks;
+      const size_t bytes =
+          (group.queries.end - group.queries.begin) * candidates.mark_bytes(group.candidate_count);
+      if (!keeps) passing.resize(bytes);
+      candidates.load_places(group.candidates(), group.candidate_count);
+      candidates.test(query_axes_, group.queries, keeps ? marks.data() + used : passing.data(),
+                      &found[group.queries.begin - task.begin]);
+      if (keeps) used += bytes;
     });
+    if (groups.size() > queries_per_task / 4) groups.clear();
+    notes_[task.begin / queries_per_task] = {pooled<uint8_t>({marks.data(), used}),
+                                             pooled<CellGroup>(groups)};
     note_lengths(task, found.data());
   }
 
@@ -174,16 +205,41 @@ class Search {
     note_lengths(task, found.data());
   }
 
+  /// Null unless the row takes all that is found as it is, and rows that this task has yet to fill follow it.
+  int32_t* spacious_row(int32_t query, PointRun task) const {
+    if (has_query_ || !settings_.sort) return nullptr;
+    const int64_t* starts = lists_->starts.data();
+    const bool fits = size_t(starts[query + 1] - starts[query]) < cap_ &&
+                      size_t(starts[task.end] - starts[query + 1]) >= Array::padding;
+    return fits ? lists_->indices.data() + starts[query] : nullptr;
+  }
+
   void fill_rows(PointRun task) {
     Candidates candidates(points_.cloud, squared_radius_);
     std::vector<uint64_t> ranks;
-    for_each_group(task, [&](const CellGroup& group) {
+    const Notes notes = std::move(notes_[task.begin / queries_per_task]);
+    uint8_t* marks = notes.marks.data();
+    const auto fill = [&](const CellGroup& group) {
       if (is_crowded(group)) return fill_crowded_rows(group, ranks);
-      candidates.load(group.candidates(), group.candidate_count);
-      for (int32_t query = group.queries.begin; query < group.queries.end; ++query) {
-        store_row(query, candidates.within(query_axes_, query, skips_self() ? query : -1), ranks);
+      if (group.candidate_count > most_kept_marks) {
+        candidates.load(group.candidates(), group.candidate_count);
+        for (int32_t query = group.queries.begin; query < group.queries.end; ++query)
+          store_row(query, candidates.within(query_axes_, query, skips_self() ? query : -1), ranks);
+        return;
       }
-    });
+      const size_t bytes = candidates.mark_bytes(group.candidate_count);
+      candidates.load_indices(group.candidates(), group.candidate_count);
+      for (int32_t query = group.queries.begin; query < group.queries.end; ++query, marks += bytes) {
+        if (skips_self()) candidates.unmark(group.candidates(), query, marks);
+        if (int32_t* row = spacious_row(query, task)) {
+          candidates.list(marks, row);
+        } else {
+          store_row(query, candidates.list(marks), ranks);
+        }
+      }
+    };
+    if (notes.groups.size() == 0) for_each_group(task, fill);
+    for (const CellGroup& group : notes.groups) fill(group);
   }
 
   void fill_crowded_rows(const CellGroup& group, std::vector<uint64_t>& ranks) {
@@ -244,6 +300,8 @@ class Search {
   const Axes point_axes_;
   const Axes query_axes_;
   std::optional<CrowdTree> tree_;
+  /// By task.
+  std::vector<Notes> notes_;
   std::shared_ptr<Neighbors> lists_;
   std::atomic<bool> crowded_ = false;
   std::atomic<size_t> pairs_ = 0;

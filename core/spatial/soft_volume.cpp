@@ -26,6 +26,11 @@ struct Slab {
   float low, high;
 };
 
+struct Convex {
+  std::vector<Slab> slabs;
+  std::vector<BoundingPlane> lone_planes;
+};
+
 /// One operation of a flattened tree, on slots that each hold the strengths of a block of places.
 struct Step {
   enum class Op : uint8_t { Zero, One, Planes, Solid, Max, Min, Remap };
@@ -33,8 +38,8 @@ struct Step {
   size_t a = 0, b = 0;
   const SoftVolume* volume = nullptr;
   size_t out = 0;
-  std::vector<Slab> slabs;
-  std::vector<BoundingPlane> lone_planes;
+  /// Planes gives their union.
+  std::vector<Convex> convexes;
 
   int operand_count() const { return op < Op::Max ? 0 : op == Op::Remap ? 1 : 2; }
 };
@@ -65,28 +70,34 @@ using Floats = hn::CappedTag<float, Array::padding / 2>;
 void fade_outside_planes(const Step& step, const Block block, const float* least, float* out) {
   const Floats d;
   const size_t lanes = hn::Lanes(d);
-  const std::span<const Slab> slabs = step.slabs;
-  const std::span<const BoundingPlane> planes = step.lone_planes;
+  const std::span<const Convex> convexes = step.convexes;
   const bool fades = step.volume->distance > 0;
   const auto zero = hn::Zero(d), one = hn::Set(d, 1), reach = hn::Set(d, step.volume->distance);
   for (size_t i = 0, j = lanes; i < block.size; i += 2 * lanes, j += 2 * lanes) {
     const auto x0 = hn::Load(d, block.x + i), y0 = hn::Load(d, block.y + i), z0 = hn::Load(d, block.z + i);
     const auto x1 = hn::Load(d, block.x + j), y1 = hn::Load(d, block.y + j), z1 = hn::Load(d, block.z + j);
-    auto far0 = hn::Load(d, least + i), far1 = hn::Load(d, least + j);
-    // Where its first operand is not a number, Max gives the second.
-    for (const auto& [normal, low, high] : slabs) {
-      const auto nx = hn::Set(d, normal.x), ny = hn::Set(d, normal.y), nz = hn::Set(d, normal.z);
-      const auto along0 = nx * x0 + ny * y0 + nz * z0, along1 = nx * x1 + ny * y1 + nz * z1;
-      far0 = hn::Max(hn::Max(along0 - hn::Set(d, high), hn::Set(d, low) - along0), far0);
-      far1 = hn::Max(hn::Max(along1 - hn::Set(d, high), hn::Set(d, low) - along1), far1);
+    auto near0 = hn::Set(d, INFINITY), near1 = near0;
+    for (const auto& [slabs, planes] : convexes) {
+      auto far0 = hn::Load(d, least + i), far1 = hn::Load(d, least + j);
+      // Where its first operand is not a number, Max gives the second.
+      for (const auto& [normal, low, high] : slabs) {
+        const auto nx = hn::Set(d, normal.x), ny = hn::Set(d, normal.y), nz = hn::Set(d, normal.z);
+        const auto along0 = nx * x0 + ny * y0 + nz * z0, along1 = nx * x1 + ny * y1 + nz * z1;
+        far0 = hn::Max(hn::Max(along0 - hn::Set(d, high), hn::Set(d, low) - along0), far0);
+        far1 = hn::Max(hn::Max(along1 - hn::Set(d, high), hn::Set(d, low) - along1), far1);
+      }
+      for (const auto& [normal, offset] : planes) {
+        const auto nx = hn::Set(d, normal.x), ny = hn::Set(d, normal.y), nz = hn::Set(d, normal.z);
+        far0 = hn::Max(nx * x0 + ny * y0 + nz * z0 - hn::Set(d, offset), far0);
+        far1 = hn::Max(nx * x1 + ny * y1 + nz * z1 - hn::Set(d, offset), far1);
+      }
+      near0 = hn::Min(near0, far0);
+      near1 = hn::Min(near1, far1);
     }
-    for (const auto& [normal, offset] : planes) {
-      const auto nx = hn::Set(d, normal.x), ny = hn::Set(d, normal.y), nz = hn::Set(d, normal.z);
-      far0 = hn::Max(nx * x0 + ny * y0 + nz * z0 - hn::Set(d, offset), far0);
-      far1 = hn::Max(nx * x1 + ny * y1 + nz * z1 - hn::Set(d, offset), far1);
-    }
-    hn::StoreU(fades ? hn::Max(one - far0 / reach, zero) : hn::IfThenElseZero(far0 <= zero, one), d, out + i);
-    hn::StoreU(fades ? hn::Max(one - far1 / reach, zero) : hn::IfThenElseZero(far1 <= zero, one), d, out + j);
+    hn::StoreU(fades ? hn::Max(one - near0 / reach, zero) : hn::IfThenElseZero(near0 <= zero, one), d,
+               out + i);
+    hn::StoreU(fades ? hn::Max(one - near1 / reach, zero) : hn::IfThenElseZero(near1 <= zero, one), d,
+               out + j);
   }
 }
 
@@ -136,16 +147,17 @@ HWY_EXPORT(run_volume_steps);
 
 Step step_for_planes(const SoftVolume& volume) {
   Step step{.op = Step::Op::Planes, .volume = &volume};
+  Convex& convex = step.convexes.emplace_back();
   std::multimap<std::array<float, 3>, float> unpaired;
   for (const auto& [n, offset] : volume.planes) {
     if (const auto opposite = unpaired.find({-n.x, -n.y, -n.z}); opposite != unpaired.end()) {
-      step.slabs.push_back({n, -opposite->second, offset});
+      convex.slabs.push_back({n, -opposite->second, offset});
       unpaired.erase(opposite);
     } else {
       unpaired.insert({{n.x, n.y, n.z}, offset});
     }
   }
-  for (const auto& [n, offset] : unpaired) step.lone_planes.push_back({{n[0], n[1], n[2]}, offset});
+  for (const auto& [n, offset] : unpaired) convex.lone_planes.push_back({{n[0], n[1], n[2]}, offset});
   return step;
 }
 
@@ -191,12 +203,45 @@ std::vector<Step> flatten(const SoftVolume* root) {
   return steps;
 }
 
-/// Turns step numbers into slots, each used again once its value is dead. Returns how many there are.
-size_t assign_slots(std::vector<Step>& steps) {
+std::vector<size_t> count_reads(const std::vector<Step>& steps) {
   std::vector<size_t> reads(steps.size());
   for (const Step& step : steps) {
     for (int i = 0; i < step.operand_count(); ++i) ++reads[i == 0 ? step.a : step.b];
   }
+  return reads;
+}
+
+/// Of convex volumes that fade alike, the nearest is the strongest, so their union fades only once.
+std::vector<Step> with_unions_joined(std::vector<Step> steps) {
+  const std::vector<size_t> reads = count_reads(steps);
+  std::vector<uint8_t> is_taken(steps.size());
+  for (Step& step : steps) {
+    if (step.op != Step::Op::Max || reads[step.a] != 1 || reads[step.b] != 1) continue;
+    Step &a = steps[step.a], &b = steps[step.b];
+    const bool adds_nothing = a.op == Step::Op::Zero;
+    if (b.op != Step::Op::Planes ||
+        (!adds_nothing && (a.op != b.op || a.volume->distance != b.volume->distance)))
+      continue;
+    is_taken[step.a] = is_taken[step.b] = 1;
+    if (a.convexes.size() > b.convexes.size()) std::swap(a, b);
+    std::ranges::move(a.convexes, std::back_inserter(b.convexes));
+    step = std::move(b);
+  }
+  std::vector<Step> kept;
+  std::vector<size_t> numbers(steps.size());
+  for (size_t i = 0; i < steps.size(); ++i) {
+    if (is_taken[i] != 0) continue;
+    numbers[i] = kept.size();
+    Step& step = kept.emplace_back(std::move(steps[i]));
+    step.a = numbers[step.a];
+    step.b = numbers[step.b];
+  }
+  return kept;
+}
+
+/// Turns step numbers into slots, each used again once its value is dead. Returns how many there are.
+size_t assign_slots(std::vector<Step>& steps) {
+  std::vector<size_t> reads = count_reads(steps);
   std::vector<size_t> free_slots;
   size_t count = 0;
   for (Step& step : steps) {
@@ -215,7 +260,9 @@ size_t assign_slots(std::vector<Step>& steps) {
 class Sampler final : public field::Kernel {
  public:
   explicit Sampler(std::shared_ptr<const SoftVolume> volume)
-      : volume_(std::move(volume)), steps_(flatten(volume_.get())), slot_count_(assign_slots(steps_)) {}
+      : volume_(std::move(volume)),
+        steps_(with_unions_joined(flatten(volume_.get()))),
+        slot_count_(assign_slots(steps_)) {}
 
   void run(const field::Chunk& chunk) const override {
     sample(chunk.in(0), chunk.in(1), chunk.in(2), chunk.size, chunk.out(0));

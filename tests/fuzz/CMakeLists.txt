@@ -1,5 +1,5 @@
-add_library(scree_fuzz_targets STATIC bake.cpp targets.cpp)
-target_link_libraries(scree_fuzz_targets PUBLIC scree_api scree_bake scree_io)
+add_library(scree_fuzz_targets STATIC bake.cpp messages.cpp targets.cpp)
+target_link_libraries(scree_fuzz_targets PUBLIC scree_api scree_bake scree_io scree_lsp scree_server)
 
 add_executable(test_fuzz_inputs replay_test.cpp)
 target_link_libraries(test_fuzz_inputs PRIVATE scree_fuzz_targets GTest::gtest_main)

@@ -1,11 +1,15 @@
 #include "tests/fuzz/targets.hpp"
 
+#include <fstream>
+#include <sstream>
+
 #include "core/base/text.hpp"
 #include "core/io/read.hpp"
 #include "core/mesh/mesh.hpp"
 #include "runtime/api/standard.hpp"
 #include "runtime/exec/instance.hpp"
 #include "tests/fuzz/bake.hpp"
+#include "tests/fuzz/messages.hpp"
 
 namespace scree::test {
 namespace {
@@ -38,6 +42,11 @@ void read_as(const std::string& extension) {
 
 }  // namespace
 
+const std::string& everything_text() {
+  static const std::string text = (std::ostringstream() << std::ifstream(everything).rdbuf()).str();
+  return text;
+}
+
 std::string fuzz(const std::string& target, std::string_view bytes) {
   // No file is read from the disk: any other than the input is empty.
   const auto resolver = [&](const std::string& path) {
@@ -52,6 +61,12 @@ std::string fuzz(const std::string& target, std::string_view bytes) {
         run_expression(bytes);
       } else if (target == "bake") {
         read_bake(bytes);
+      } else if (target == "bake_2") {
+        read_bake_2(bytes);
+      } else if (target == "lsp") {
+        ask_language_server(bytes);
+      } else if (target == "viewer") {
+        ask_viewer(bytes);
       } else {
         read_as(target);
       }

@@ -6,8 +6,11 @@
 
 namespace scree::test {
 
-/// The target is graph, expression, bake, or the extension of a geometry file. Gives the error's
-/// message, or nothing for a result.
+inline constexpr const char* everything = "tests/fuzz/everything.yaml";
+const std::string& everything_text();
+
+/// The target is graph, expression, bake, bake_2, lsp, viewer, or the extension of a geometry file. Gives the
+/// error's message, or nothing for a result.
 std::string fuzz(const std::string& target, std::string_view bytes);
 
 }  // namespace scree::test

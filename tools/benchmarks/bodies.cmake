@@ -1,6 +1,7 @@
 # The baseline is a library of its own, so that Jolt's flags and its folder of libraries stay out of the rest.
 if(TARGET scree_jolt)
   add_library(scree_bench_jolt SHARED jolt/direct.cpp)
+  set_target_properties(scree_bench_jolt PROPERTIES UNITY_BUILD OFF)
   target_link_libraries(scree_bench_jolt PRIVATE scree_settings Jolt::Jolt)
   target_compile_options(scree_bench_jolt PRIVATE -O3 -fno-rtti)
   target_link_libraries(scree_bench PRIVATE scree_bench_jolt)

@@ -31,7 +31,7 @@ constexpr const char* falling = R"(
 )";
 
 constexpr const char* resting = R"(
-  awake: index < $count // 501
+  awake: index < 100
   boxes:
     type: rigid_bodies
     points: {type: points, count: $count}
@@ -159,14 +159,49 @@ struct Sleepers final : BoxWorkload {
   explicit Sleepers(const Setup& setup) : BoxWorkload(setup, resting, stepping) {}
 };
 
+/// The baseline has a tenth of the sleepers.
+class ManySleepers final : public Workload {
+ public:
+  explicit ManySleepers(const Setup& setup) {
+    for (const size_t size : {setup.size / 10, setup.size}) {
+      few_ = std::move(instance_);
+      load(setup, std::string(preamble) + resting + stepping)
+          .set_input("count", static_cast<int32_t>(size + 100));
+      instance_->evaluate(1);
+    }
+  }
+
+  double run_graph() override { return next_frame(); }
+  double run_baseline() override {
+    return timed([&] { few_->evaluate(*few_->frame() + 1); });
+  }
+  void check() override {
+    for (Instance* instance : {few_.get(), instance_.get()}) {
+      const Array asleep =
+          read(instance->output("scene").geometry().find(ComponentKind::Physics)->points(), builtin::asleep);
+      const auto awake = std::ranges::count(asleep.ints().subspan(1), 0);
+      require(awake == 100, fmt::format("{} boxes are awake", awake));
+    }
+  }
+
+ private:
+  std::unique_ptr<Instance> few_;
+};
+
 constexpr const char* baseline = "Jolt called directly";
 
 const Registration pile = Registration::of<Pile>(
-    {.name = "bodies", .baseline = baseline, .target = 1.15, .size = 4000, .rounds = 29, .passes = 8});
+    {.name = "bodies", .baseline = baseline, .target = 1.05, .size = 4000, .rounds = 29, .passes = 8});
 const Registration edited = Registration::of<EditedPile>(
-    {.name = "bodies_edited", .baseline = baseline, .target = 1.15, .size = 4000, .rounds = 29, .passes = 8});
+    {.name = "bodies_edited", .baseline = baseline, .target = 1.1, .size = 4000, .rounds = 29, .passes = 8});
 const Registration sleepers = Registration::of<Sleepers>(
     {.name = "sleepers", .baseline = baseline, .target = 2, .size = 50'100, .rounds = 29, .passes = 10});
+const Registration many_sleepers = Registration::of<ManySleepers>({.name = "sleepers_tenfold",
+                                                                   .baseline = "a tenth of the sleepers",
+                                                                   .target = 2,
+                                                                   .size = 500'000,
+                                                                   .rounds = 29,
+                                                                   .passes = 10});
 
 }  // namespace
 }  // namespace scree::bench

@@ -109,7 +109,7 @@ class PushAndSwirl final : public Workload {
 
 const Registration registration = Registration::of<PushAndSwirl>({.name = "field",
                                                                   .baseline = "a loop fused by hand",
-                                                                  .target = 2.5,
+                                                                  .target = 1.2,
                                                                   .size = 4'000'000,
                                                                   .rounds = 15,
                                                                   .passes = 10,

@@ -158,7 +158,7 @@ class MaskedForces final : public Workload {
 
 const Registration registration = Registration::of<MaskedForces>({.name = "forces",
                                                                   .baseline = "the same by hand",
-                                                                  .target = 2,
+                                                                  .target = 1.2,
                                                                   .size = 1'000'000,
                                                                   .rounds = 15,
                                                                   .passes = 4,

@@ -50,8 +50,9 @@ struct Appender {
   float squared_radius;
 };
 
-template <bool clustered>
-class Search final : public Workload {
+/// Without `times_build`, nanoflann is given its tree, which it builds on one thread.
+template <bool clustered, bool times_build = true>
+class Search : public Workload {
  public:
   explicit Search(const Setup& setup)
       : radius_((clustered ? 0.008F : 0.0193F) * std::cbrt(1e6F / float(setup.size))),
@@ -66,29 +67,27 @@ class Search final : public Workload {
       points_.places.push_back(clustered ? center + draw(std::normal_distribution<float>(0, 0.02F))
                                          : draw(std::uniform_real_distribution<float>()));
     }
-    load(setup, graph).set_input("radius", radius_);
-    // Made within the run, so that its peak memory counts the input too.
-    Component cloud(ComponentKind::Points, setup.size);
-    instance_->execution().run(
-        [&] { cloud.points().set(builtin::position.name, Array::of(points_.places)); });
-    instance_->set_input("cloud", Geometry(std::move(cloud)));
+    load_points(setup);
   }
 
   double run_graph() override { return next_frame(); }
 
   double run_baseline() override {
-    return timed([&] {
-      const Tree tree(3, points_, {16});
-      tbb::parallel_for(size_t{0}, lists_.size(), [&](size_t b) {
-        lists_[b].clear();
-        Appender appender{lists_[b], radius_ * radius_};
-        for (size_t i = b * block; i < std::min(rows_.size(), (b + 1) * block); ++i) {
-          const size_t point = tree.vAcc[i], begin = lists_[b].size();
-          tree.findNeighbors(appender, &points_.places[point].x, {});
-          rows_[point] = {uint32_t(b), uint32_t(begin), uint32_t(lists_[b].size())};
-        }
-      });
-    });
+    std::optional<Tree> built;
+    const double building =
+        timed([&] { built.emplace(3, points_, nanoflann::KDTreeSingleIndexAdaptorParams(16)); });
+    const Tree& tree = *built;
+    return (times_build ? building : 0) + timed([&] {
+             tbb::parallel_for(size_t{0}, lists_.size(), [&](size_t b) {
+               lists_[b].clear();
+               Appender appender{lists_[b], radius_ * radius_};
+               for (size_t i = b * block; i < std::min(rows_.size(), (b + 1) * block); ++i) {
+                 const size_t point = tree.vAcc[i], begin = lists_[b].size();
+                 tree.findNeighbors(appender, &points_.places[point].x, {});
+                 rows_[point] = {uint32_t(b), uint32_t(begin), uint32_t(lists_[b].size())};
+               }
+             });
+           });
   }
 
   void check() override {
@@ -111,7 +110,16 @@ class Search final : public Workload {
     });
   }
 
- private:
+ protected:
+  void load_points(const Setup& setup) {
+    load(setup, graph).set_input("radius", radius_);
+    // Made within the run, so that its peak memory counts the input too.
+    Component cloud(ComponentKind::Points, setup.size);
+    instance_->execution().run(
+        [&] { cloud.points().set(builtin::position.name, Array::of(points_.places)); });
+    instance_->set_input("cloud", Geometry(std::move(cloud)));
+  }
+
   static constexpr size_t block = 4096;
   struct Row {
     uint32_t list, begin, end;
@@ -123,10 +131,44 @@ class Search final : public Workload {
   std::vector<std::vector<int32_t>> lists_;
 };
 
-const Registration uniform = Registration::of<Search<false>>(
-    {.name = "neighbors", .baseline = "nanoflann", .target = 1 / 5.5, .size = 1'000'000, .rounds = 5});
-const Registration clustered = Registration::of<Search<true>>(
-    {.name = "neighbors_clustered", .baseline = "nanoflann", .target = 0.25, .size = 1'000'000, .rounds = 5});
+/// The same points, sorted by a search and then moved by up to a tenth of the radius, as in a simulation.
+class SearchAgain final : public Search<false> {
+ public:
+  explicit SearchAgain(const Setup& setup) : Search(setup) {
+    next_frame();
+    const Array sorted =
+        read(instance_->output("sorted").geometry().find(ComponentKind::Points)->points(), builtin::position);
+    std::mt19937 random(2);
+    std::uniform_real_distribution<float> step(-0.06F * radius_, 0.06F * radius_);
+    for (size_t i = 0; i < sorted.size(); ++i)
+      points_.places[i] = sorted.view<Vector>()[i] + Vector{step(random), step(random), step(random)};
+    unsorted_ = std::move(instance_);
+    load_points(setup);
+  }
+
+  double run_baseline() override {
+    return timed([&] { unsorted_->evaluate(*unsorted_->frame() + 1); });
+  }
+  void check() override {
+    Search::run_baseline();
+    Search::check();
+  }
+
+ private:
+  std::unique_ptr<Instance> unsorted_;
+};
+
+template <class W>
+Registration million(const char* name, const char* baseline, double speed) {
+  return Registration::of<W>(
+      {.name = name, .baseline = baseline, .target = 1 / speed, .size = 1'000'000, .rounds = 5});
+}
+
+const Registration uniform = million<Search<false>>("neighbors", "nanoflann's build and queries", 12);
+const Registration queries = million<Search<false, false>>("neighbors_queries", "nanoflann's queries", 4);
+const Registration clustered =
+    million<Search<true>>("neighbors_clustered", "nanoflann's build and queries", 4);
+const Registration moved = million<SearchAgain>("neighbors_moved", "the same unsorted", 1.5);
 
 }  // namespace
 }  // namespace scree::bench

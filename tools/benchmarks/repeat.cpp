@@ -1,4 +1,5 @@
-// Passes of a repeat zone with one multiplication and one addition, against the same loop in CPython.
+// Passes of a repeat zone with one multiplication and one addition, against the same loop in CPython. The
+// map is chaotic, so a pass that was left out would show.
 #include <sstream>
 
 #include "tools/benchmarks/workload.hpp"
@@ -14,8 +15,8 @@ nodes:
   loop:
     type: repeat
     iterations: $passes
-    state: {x: frame * 0.5}
-    next: {x: $x * 0.999 + 1}
+    state: {x: 0.5 / frame}
+    next: {x: $x * $x - 1.9}
 outputs: {x: $loop.x}
 )";
 
@@ -26,8 +27,8 @@ def loop():
     start = time.perf_counter()
     x = 0.5
     for _ in range({}):
-        x = x * 0.999 + 1
-    print(time.perf_counter() - start, x)
+        x = x * x - 1.9
+    print(time.perf_counter() - start)
 loop()
 )";
 
@@ -41,19 +42,20 @@ class Repeat final : public Workload {
 
   double run_baseline() override {
     double seconds = 0;
-    std::istringstream(run_python(fmt::format(python, passes_))) >> seconds >> limit_;
+    std::istringstream(run_python(fmt::format(python, passes_))) >> seconds;
     return seconds;
   }
 
   void check() override {
-    // Both settle at 1000, which 32-bit floats miss by their rounding.
+    // CPython's floats have 64 bits, and go another way.
+    float expected = 0.5F / float(*instance_->frame());
+    for (int32_t pass = 0; pass < passes_; ++pass) expected = expected * expected - 1.9F;
     const auto x = instance_->output("x").as<float>();
-    require(std::abs(x - limit_) < 0.1, fmt::format("{} and {}", x, limit_));
+    require(x == expected, fmt::format("{} and {}", x, expected));
   }
 
  private:
   int32_t passes_;
-  double limit_ = 0;
 };
 
 const Registration registration = Registration::of<Repeat>(

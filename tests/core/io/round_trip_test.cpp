@@ -174,7 +174,7 @@ TEST_F(Writing, HashesNumberTheFramesAndOtherwiseTheLastCounts) {
   EXPECT_EQ(contents("a_001.csv"), "x,y,z\n1.0,0.0,0.0\n");
   EXPECT_EQ(contents("last.csv"), contents("a_002.csv"));
   EXPECT_TRUE(mentions(error_of([&] { io::open_writer(path("a.abc"), {}, io::picture_formats); }),
-                       ".glb, .usda, .ply, .obj, .csv, .tsv, .xyz, .png, .gif and .webm"));
+                       ".glb, .usda, .ply, .obj, .csv, .tsv, .xyz, .png, .exr, .gif and .webm"));
   EXPECT_TRUE(mentions(error_of([&] { io::open_writer(path("last.csv/a.glb")); }), "cannot write"));
 }
 

@@ -32,6 +32,12 @@ inline Bounds bounds_of(const RigidBody& body) {
   return bounds;
 }
 
+/// By how much the broad phase widens a body. A grain would have hundreds of pairs within half the widest
+/// gap.
+inline btScalar margin_of(const RigidBody& body) {
+  return std::clamp<btScalar>(body.size / 8, 0.002, contact_gap / 2);
+}
+
 /// Those that the broad phase has, with room for contacts across a gap.
 inline Bounds stored_bounds(const RigidBody& body) {
   return {body.getBroadphaseHandle()->m_aabbMin, body.getBroadphaseHandle()->m_aabbMax};

@@ -175,8 +175,10 @@ class BulletEngine final : public Engine {
 
   void find_near(std::span<const BodySlot> slots, float gap, std::vector<BodySlot>& near) override {
     for (const BodySlot slot : slots) {
-      for (const RigidBody* other : around(bounds_of(*bodies_[slot]).widened(gap - contact_gap / 2)))
-        near.push_back(other->slot);
+      const Bounds reach = bounds_of(*bodies_[slot]).widened(gap);
+      for (const RigidBody* other : around(reach)) {
+        if (stored_bounds(*other).widened(-margin_of(*other)).meets(reach)) near.push_back(other->slot);
+      }
       keep_short(near, bodies_.size(), limits_);
     }
   }
@@ -257,7 +259,7 @@ class BulletEngine final : public Engine {
     // Each body that comes to a crowd makes a pair with all the others.
     if (size_t(pair_cache().getNumOverlappingPairs()) > held_pairs_ + 4096 || ++placed_ % 256 == 0) hold();
     body.setCenterOfMassTransform(pose);
-    const Bounds bounds = bounds_of(body).widened(contact_gap / 2);
+    const Bounds bounds = bounds_of(body).widened(margin_of(body));
     if (body.getBroadphaseHandle() != nullptr)
       return broadphase_.setAabb(body.getBroadphaseHandle(), bounds.min, bounds.max, &dispatcher_);
     body.setBroadphaseHandle(

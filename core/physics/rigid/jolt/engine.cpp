@@ -50,6 +50,35 @@ void for_each_index(size_t size, const Visit& visit) {
   end.take();
 }
 
+/// Jolt has one distance across which it makes contacts, and within 2 cm a grain of 4 mm has hundreds of
+/// neighbors. So the distance is the least that suits most of the awake bodies: half a body's radius, or
+/// twice the way that it goes in a substep. Counting does not depend on the order of the bodies.
+class ReachVote {
+ public:
+  void add(const JPH::Body& body, float duration) {
+    const float need = std::max(body.GetWorldSpaceBounds().GetExtent().ReduceMax() / 2,
+                                2 * duration * body.GetLinearVelocity().Length());
+    size_t choice = 0;
+    while (choice + 1 < choices.size() && choices[choice + 1] >= need) ++choice;
+    ++votes_[choice];
+    ++voters_;
+  }
+
+  float result() const {
+    // A few bodies have few pairs at any distance.
+    if (voters_ < 32) return widest_reach;
+    size_t choice = 0;
+    for (size_t wider = votes_[0]; wider <= voters_ / 4;) wider += votes_[++choice];
+    return choices[choice];
+  }
+
+ private:
+  static constexpr std::array choices{widest_reach, 0.014F,  0.01F,   0.007F,      0.005F,
+                                      0.0035F,      0.0025F, 0.0015F, touching_gap};
+  std::array<size_t, choices.size()> votes_{};
+  size_t voters_ = 0;
+};
+
 JPH::EMotionType motion_type(Motion motion) {
   return motion == Motion::Dynamic  ? JPH::EMotionType::Dynamic
          : motion == Motion::Static ? JPH::EMotionType::Static
@@ -285,13 +314,16 @@ class JoltEngine final : public Engine {
 
   Cares cares_of(const Substep& substep) const {
     Cares cares{.turntables = joint_count_ > 0, .pushes = has_feelers_};
+    ReachVote reach;
     const JPH::BodyID* awake = (*system_)->GetActiveBodiesUnsafe(JPH::EBodyType::RigidBody);
     for (const JPH::BodyID id : std::span(awake, (*system_)->GetNumActiveBodies(JPH::EBodyType::RigidBody))) {
       const JPH::Body& body = *bodies_[id.GetIndex()];
       cares.turntables = cares.turntables || body.IsKinematic();
       const float slow = settings_[id.GetIndex()].collider->inner_radius / (4 * substep.duration);
       cares.casts = cares.casts || (ground_pieces_ > 1 && body.GetLinearVelocity().LengthSq() > slow * slow);
+      if (body.IsDynamic()) reach.add(body, substep.duration);
     }
+    cares.reach = reach.result();
     return cares;
   }
 

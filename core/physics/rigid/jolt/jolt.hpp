@@ -90,6 +90,8 @@ struct Kick {
   Vector velocity, angular_velocity;
 };
 
+inline constexpr float widest_reach = 0.02F;
+
 /// What a substep's contacts need beyond Jolt's own handling. Looking at each takes time.
 struct Cares {
   /// By slot. Empty if nothing bounces, or nothing is loaded.
@@ -98,6 +100,8 @@ struct Cares {
   bool casts = false, turntables = false;
   /// Whether any body feels its pushes, as all with several owners do.
   bool pushes = false;
+  /// The widest gap that a contact spans.
+  float reach = widest_reach;
 };
 
 /// A PhysicsSystem with all that it needs to run. It cannot grow.

@@ -119,6 +119,7 @@ System::~System() = default;
 
 bool System::update(const Substep& substep, float fineness, const Cares& cares, std::vector<Touch>* touches) {
   JPH::PhysicsSettings settings;
+  settings.mSpeculativeContactDistance = cares.reach;
   settings.mPenetrationSlop = 0.001F * fineness;
   settings.mBodyPairCacheMaxDeltaPositionSq *= fineness * fineness;
   settings.mContactPointPreserveLambdaMaxDistSq *= fineness * fineness;
