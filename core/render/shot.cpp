@@ -1,5 +1,6 @@
 #include "core/render/shot.hpp"
 
+#include "core/base/execution.hpp"
 #include "core/base/parallel.hpp"
 #include "core/io/writers/writers.hpp"
 #include "core/render/footage.hpp"
@@ -8,6 +9,10 @@
 namespace scree::io {
 
 Measurements measure(const Stage& stage, int width, int height) {
+  if (stage.has_withheld_ids()) {
+    warn("some particles, instances or curves have the ids of bodies, so only the bodies show theirs",
+         "store distinct numbers in an int attribute, and take the ids from that with id_by or --id-by");
+  }
   const size_t count = size_t(width) * height;
   Measurements found{width, height, Scratch<float>(count), Scratch<Vector>(count), Scratch<int32_t>(count)};
   const Camera& camera = stage.camera();

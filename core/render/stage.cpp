@@ -1,5 +1,7 @@
 #include "core/render/stage.hpp"
 
+#include <unordered_set>
+
 #include "core/base/execution.hpp"
 #include "core/curves/curves.hpp"
 #include "core/geometry/builtin.hpp"
@@ -91,9 +93,17 @@ void Stage::add_instance(const Instance& instance, Vector translation) {
   instances_.push_back({instance.model, turn, scale, instance.fallback, instance.color, instance.id});
 }
 
+bool Stage::shares_ids(const Attributes& points, const Geometry& frame) const {
+  const Component* bodies = frame.find(ComponentKind::Physics);
+  if (is_preview_ || id_by_ != builtin::id.name || bodies == nullptr) return false;
+  const Array of_bodies = ids_of(bodies->points()), own = ids_of(points);
+  const std::unordered_set<int32_t> taken(of_bodies.ints().begin(), of_bodies.ints().end());
+  return std::ranges::any_of(own.ints(), [&](int32_t id) { return taken.contains(id); });
+}
+
 Array Stage::ids_of(const Attributes& points) const {
-  if (id_by_ == builtin::id.name) return read(points, builtin::id);
-  const Array* stored = find_typed(points, id_by_, Type::Int);
+  if (id_by_ == builtin::id.name && !withholds_ids_) return read(points, builtin::id);
+  const Array* stored = withholds_ids_ ? nullptr : find_typed(points, id_by_, Type::Int);
   return stored != nullptr ? *stored : Array::filled(points.size(), -1);
 }
 
@@ -159,7 +169,7 @@ void Stage::add_balls(const Component& component, const std::optional<Array>& co
   const Attributes& points = component.points();
   const Array positions = read(points, builtin::position), instances = read(points, builtin::instance),
               radii = read(points, builtin::radius);
-  const float largest = largest_ball(points, length(camera_.subject.size()));
+  const float largest = is_preview_ ? largest_ball(points, length(camera_.subject.size())) : Bounds::far;
   const Array* on_curve = points.find(on_curve_attribute);
   require_memory(points.size() * 128);
   const Array ids = ids_of(points);
@@ -182,8 +192,10 @@ void Stage::add_edges(const Component& component, std::span<const int32_t> edges
   const Array colors = coloring_.edge_colors(component).value_or(Array::filled(first.size(), line_color));
   require_memory(edges.size() * 256);
   for (const int32_t edge : edges) {
+    // White is what a join gives to those that had no color, and would be lost against the background.
+    const Color color = colors.view<Color>()[edge];
     add_line(places.view<Vector>()[first.ints()[edge]], places.view<Vector>()[second.ints()[edge]],
-             colors.view<Color>()[edge]);
+             color == Color{1, 1, 1} ? line_color : color);
   }
 }
 
@@ -195,13 +207,12 @@ void Stage::add_tubes(const Component& curves) {
   const Array places = read(points, builtin::position), radii = read(points, builtin::radius),
               ids = ids_of(points);
   const std::optional<Array> colors = coloring_.point_colors(curves);
-  const float largest = largest_ball(points, length(camera_.subject.size()));
   require_memory(curves.edges().size() * 256);
   for (size_t edge = 0; edge < curves.edges().size(); ++edge) {
     const auto end = [&](int side) {
       const int32_t point = ends[side].ints()[edge];
       return Dots::Dot{places.view<Vector>()[point],
-                       std::max(0.0F, std::min(radii.view<float>()[point], largest))};
+                       std::max(0.0F, std::min(radii.view<float>()[point], Bounds::far))};
     };
     const int32_t first = ends[0].ints()[edge];
     if (!on_curve->view<bool>()[first] || !(length(end(0).center - end(1).center) > 0)) continue;
@@ -268,6 +279,8 @@ void Stage::set(const Geometry& frame) {
   for (const ComponentKind kind : components_by(&ComponentType::file_rank)) {
     if (frame.size(kind) == 0 || !type_of_component(kind).posed) continue;
     const Component& component = *frame.find(kind);
+    withholds_ids_ = kind != ComponentKind::Physics && shares_ids(component.points(), frame);
+    has_withheld_ids_ = has_withheld_ids_ || withholds_ids_;
     const std::optional<Array> colors = coloring_.point_colors(component);
     const bool shows_bonds = is_preview_ && kind == ComponentKind::Physics &&
                              !coloring_.values_on(component) && !coloring_.name().empty() &&
@@ -280,6 +293,7 @@ void Stage::set(const Geometry& frame) {
       is_preview_ ? add_edges(component, Array::counting(component.edges().size()).ints())
                   : add_tubes(component);
     }
+    withholds_ids_ = false;
   }
   earlier_models_.clear();
   attach_dots();

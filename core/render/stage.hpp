@@ -42,6 +42,8 @@ class Stage {
   bool is_blocked(Vector origin, Vector direction, float reach) const;
 
   const Camera& camera() const { return camera_; }
+  /// Whether particles were left without ids, because bodies have the same ones.
+  bool has_withheld_ids() const { return has_withheld_ids_; }
 
  private:
   struct Instance {
@@ -76,6 +78,7 @@ class Stage {
   void add_tubes(const Component& curves);
   void add_constraints(const Component& physics);
   void attach_dots();
+  bool shares_ids(const Attributes& points, const Geometry& frame) const;
   Array ids_of(const Attributes& points) const;
   Hit look_at_planes(Vector direction) const;
 
@@ -103,6 +106,8 @@ class Stage {
   uint64_t mesh_version_ = 0;
   Bounds bounds_;
   std::shared_ptr<RTCSceneTy> scene_;
+  /// For the component that is being added, and for any so far.
+  bool withholds_ids_ = false, has_withheld_ids_ = false;
 };
 
 }  // namespace scree::io

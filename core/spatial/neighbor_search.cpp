@@ -53,20 +53,6 @@ uint64_t nth_rank(std::span<const uint64_t> ranks, size_t count, uint64_t* spare
   return spare[count];
 }
 
-/// What a task's first pass leaves to its second.
-struct Notes {
-  Scratch<uint8_t> marks;
-  /// None where the points are so sparse that these would outweigh the rows.
-  Scratch<CellGroup> groups;
-};
-
-template <class T>
-Scratch<T> pooled(std::span<const T> items) {
-  Scratch<T> copy(items.size());
-  std::ranges::copy(items, copy.begin());
-  return copy;
-}
-
 class Search {
  public:
   Search(const Cloud& points, const Cloud* query, const SearchSettings& settings)
@@ -87,7 +73,7 @@ class Search {
     lists_->max_collisions = settings_.max_collisions;
     lists_->starts = Scratch<int64_t>(queries_.order.size() + 1);
     lists_->starts[0] = 0;
-    notes_.resize(range_count(queries_.order.size(), queries_per_task));
+    marks_.resize(range_count(queries_.order.size(), queries_per_task));
     in_tasks(&Search::count_rows);
     if (crowded_) {
       tree_.emplace(points_.cloud, points_.order.ints(), points_near_crowds(), squared_radius_);
@@ -137,12 +123,9 @@ class Search {
     Candidates candidates(points_.cloud, squared_radius_);
     std::array<int32_t, queries_per_task> found;
     found.fill(-1);
-    const Scratch<uint8_t> marks((task.end - task.begin) * candidates.mark_bytes(most_kept_marks));
-    std::vector<uint8_t> passing;
-    std::vector<CellGroup> groups;
+    std::vector<uint8_t> marks;
     size_t used = 0;
     for_each_group(task, [&](const CellGroup& group) {
-      groups.push_back(group);
       if (is_crowded(group)) {
         crowded_ = true;
         return;
@@ -150,15 +133,14 @@ class Search {
       const bool keeps = group.candidate_count <= most_kept_marks;
       const size_t bytes =
           (group.queries.end - group.queries.begin) * candidates.mark_bytes(group.candidate_count);
-      if (!keeps) passing.resize(bytes);
+      if (used + bytes > marks.size()) marks.resize(2 * (used + bytes));
       candidates.load_places(group.candidates(), group.candidate_count);
-      candidates.test(query_axes_, group.queries, keeps ? marks.data() + used : passing.data(),
+      candidates.test(query_axes_, group.queries, marks.data() + used,
                       &found[group.queries.begin - task.begin]);
       if (keeps) used += bytes;
     });
-    if (groups.size() > queries_per_task / 4) groups.clear();
-    notes_[task.begin / queries_per_task] = {pooled<uint8_t>({marks.data(), used}),
-                                             pooled<CellGroup>(groups)};
+    Scratch<uint8_t>& kept = marks_[task.begin / queries_per_task] = Scratch<uint8_t>(used);
+    std::copy_n(marks.data(), used, kept.data());
     note_lengths(task, found.data());
   }
 
@@ -217,9 +199,9 @@ class Search {
   void fill_rows(PointRun task) {
     Candidates candidates(points_.cloud, squared_radius_);
     std::vector<uint64_t> ranks;
-    const Notes notes = std::move(notes_[task.begin / queries_per_task]);
-    uint8_t* marks = notes.marks.data();
-    const auto fill = [&](const CellGroup& group) {
+    const Scratch<uint8_t> kept = std::move(marks_[task.begin / queries_per_task]);
+    uint8_t* marks = kept.data();
+    for_each_group(task, [&](const CellGroup& group) {
       if (is_crowded(group)) return fill_crowded_rows(group, ranks);
       if (group.candidate_count > most_kept_marks) {
         candidates.load(group.candidates(), group.candidate_count);
@@ -237,9 +219,7 @@ class Search {
           store_row(query, candidates.list(marks), ranks);
         }
       }
-    };
-    if (notes.groups.size() == 0) for_each_group(task, fill);
-    for (const CellGroup& group : notes.groups) fill(group);
+    });
   }
 
   void fill_crowded_rows(const CellGroup& group, std::vector<uint64_t>& ranks) {
@@ -301,7 +281,7 @@ class Search {
   const Axes query_axes_;
   std::optional<CrowdTree> tree_;
   /// By task.
-  std::vector<Notes> notes_;
+  std::vector<Scratch<uint8_t>> marks_;
   std::shared_ptr<Neighbors> lists_;
   std::atomic<bool> crowded_ = false;
   std::atomic<size_t> pairs_ = 0;

@@ -80,11 +80,11 @@ void add_neighbors(Registry& registry) {
       "The sum of the value over the point's neighbors. In it, `other.position` or `other.f@heat` reads the "
       "neighbor, `other.offset` leads to it, and `other.distance` is how far that is.");
   add_reduction<field::neighbor_min>(registry, "neighbor_min",
-                                     "The least value over the neighbors; 0 of none.");
+                                     "The least value over the neighbors, or 0 if there are none.");
   add_reduction<field::neighbor_max>(registry, "neighbor_max",
-                                     "The greatest value over the neighbors; 0 of none.");
+                                     "The greatest value over the neighbors, or 0 if there are none.");
   Overloads means(registry, "neighbor_mean", {"neighbors", "value"},
-                  "The mean over the neighbors; 0 of none.", Reads::Pairs);
+                  "The mean over the neighbors, or 0 if there are none.", Reads::Pairs);
   for (const Type type : {Float, Vector, Color}) means.add({Neighbors, type}, type, mean);
 
   Overloads(registry, "poly6", {"d", "h"}, "The kernel for densities: 315(h² − d²)³/(64πh⁹), and 0 beyond h.")

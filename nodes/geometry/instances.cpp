@@ -28,7 +28,7 @@ struct InstanceOnPoints final : Node {
                          "Points, bodies, or a mesh or curves whose points are used."};
   Input<std::vector<Geometry>> instances{this, "instances", required(), "Meshes, or the pieces of a file."};
   Input<Field<int32_t>> pick{
-      this, "pick", "0", "Which of them each point shows. It counts round, so `index` takes each in turn."};
+      this, "pick", "0", "Which of them each point shows. It wraps around, so `index` takes each in turn."};
   Input<Field<Rotation>> rotation{this, "rotation", omissible(), "Sets the points' `rotation`."};
   Input<Field<Vector>> scale{this, "scale", omissible(), "Sets the points' `scale`."};
   ElementSockets elements{this, false};

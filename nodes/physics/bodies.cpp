@@ -16,7 +16,7 @@ namespace scree::body_nodes {
 namespace {
 
 constexpr const char* pick_description =
-    "Which of the shapes each body gets. It counts round, so `index` takes each in turn.";
+    "Which of the shapes each body gets. It wraps around, so `index` takes each in turn.";
 
 /// Gives the selected bodies the shapes that they pick.
 void assign_shapes(Attributes& bodies, const std::vector<ShapePtr>& shapes, const Array& picks,

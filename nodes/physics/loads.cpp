@@ -1,6 +1,7 @@
 #include "core/field/build/inputs.hpp"
 #include "core/field/build/math.hpp"
 #include "core/geometry/topology.hpp"
+#include "core/matter/matter.hpp"
 #include "core/node/elements.hpp"
 #include "core/physics/rigid/bodies.hpp"
 #include "core/shape/anchors.hpp"
@@ -71,8 +72,8 @@ void strike_bodies(Attributes& bodies, std::span<const int32_t> struck, const Ar
 
 struct ApplyImpulse final : Node {
   ApplyImpulse()
-      : Node("apply_impulse", "Strikes particles and dynamic bodies, which changes their velocity at once.") {
-  }
+      : Node("apply_impulse",
+             "Strikes particles, matter and dynamic bodies, which changes their velocity at once.") {}
   Input<Geometry> geometry{this, "geometry", required(), "The particles and bodies."};
   Input<VectorField> impulse{this, "impulse", required(),
                              "In N s. The velocity changes by this over the mass."};
@@ -93,7 +94,7 @@ struct ApplyImpulse final : Node {
                                                     call.find(at).value_or(Vector{})});
         strike_bodies(bodies.points(), indices_where(values[0], true), values[1],
                       call.has(at) ? &values[2] : nullptr);
-      } else if (kind == ComponentKind::Points || call.has(elements.component)) {
+      } else if (kind == ComponentKind::Points || kind == matter_kind || call.has(elements.component)) {
         const field::Assignment added{std::string(builtin::velocity.name),
                                       field::attribute<Vector>(builtin::velocity) +
                                           call.get(impulse) / field::attribute<float>(builtin::mass)};

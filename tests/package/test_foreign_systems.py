@@ -64,15 +64,16 @@ def unpacked(request, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def bare_debian():
+def bare_debian(tmp_path_factory):
     root = ROOT / ".deps/debian"
     if not (root / "complete").exists():
         shutil.rmtree(root, ignore_errors=True)
         root.mkdir(parents=True)
         release = re.search(r"VERSION_CODENAME=(\w+)", Path("/etc/os-release").read_text())[1]
+        archive = tmp_path_factory.mktemp("debian") / "root.tar"
         run("mmdebstrap", "--variant=essential", "--include=python3,python3-numpy,libstdc++6", release,
-            "root.tar")
-        run("tar", "xf", "root.tar", "--exclude=./dev/*", "-C", root)
+            archive)
+        run("tar", "xf", archive, "--exclude=./dev/*", "-C", root)
         (root / "complete").touch()
     assert not list(root.glob("usr/lib/*/libtbb*")) and not list(root.glob("usr/lib/*/libembree*"))
     return root
@@ -117,7 +118,7 @@ def test_the_libraries_are_private_stripped_and_come_with_notices(unpacked):
         name = library.name.partition(".so")[0]
         notice = documents / "LICENSE.Jolt" if "Jolt" in name else library.with_name(name + ".copyright")
         assert "opyright" in notice.read_text()
-    assert {"libeigen3.copyright", "nlohmann-json3.copyright", "Apache-2.0", "MPL-2.0"} <= {
+    assert {"libeigen3.copyright", "nlohmann-json3.copyright", "Apache-2.0"} <= {
         path.name for path in (documents / "third_party").iterdir()}
 
 

@@ -90,6 +90,22 @@ def test_a_mesh_has_the_ids_of_its_faces():
     assert shot.ids[4].tolist() == [-1, -1, 5, 5, 8, 8, -1, -1]
 
 
+def test_particles_do_not_pass_for_bodies():
+    def shot(first_id):
+        text = GRAPH.replace("{type: physics_world, bodies: [$ball, $box]}",
+                             "{type: join_geometry, geometry: [$dust, $ball, $box], ids: keep}")
+        text = text.replace("nodes:", "nodes:\n  dust: {type: set_attributes, geometry: {type: points, "
+                            f"position: [1, -1, 1]}}, values: {{id: {first_id}}}}}")
+        return scree.Instance(scree.Program(text=text)).evaluate()["scene"].render(CAMERA)
+
+    column, row, depth = CAMERA.project([1, -1, 1])
+    place = round(row), round(column)
+    clashing, distinct = shot(1), shot(9)
+    assert (clashing.ids[place], distinct.ids[place], distinct.warnings) == (-1, 9, ())
+    assert "ids of bodies" in clashing.warnings[0].message and (clashing.ids == 1).sum() > 1000
+    assert distinct.depth[place] == pytest.approx(depth - 0.05, abs=0.003), "the default radius"
+
+
 def read_exr(path):
     """Of a file with ZIP blocks of 16 rows, and 32-bit channels."""
     data, at, header = path.read_bytes(), 8, {}

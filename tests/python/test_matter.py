@@ -46,3 +46,9 @@ def test_drape_covers_a_mesh_of_any_size(size):
     assert np.abs(places).max(axis=1).min() > 0.5
     assert -0.5 < places[:, 2].min() < -0.2
     assert "uv" in outputs["geometry"].attributes("mesh", "corner")
+
+
+def test_an_impulse_reaches_matter():
+    drop = "{type: liquid, points: {type: points}, spacing: 0.1}"
+    struck = made(f"{{type: apply_impulse, geometry: {drop}, impulse: [3, 0, 0]}}").matter
+    assert_allclose(struck["velocity"], [[3 / (1000 * 0.1**3), 0, 0]], rtol=1e-5)

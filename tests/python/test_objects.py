@@ -3,6 +3,7 @@
 import copy
 import inspect
 import typing
+import warnings
 
 import numpy as np
 import pytest
@@ -63,3 +64,16 @@ def test_every_public_annotation_can_be_evaluated():
     assert len(functions) > 50
     for each in owners + functions:
         assert not any(isinstance(hint, str) for hint in typing.get_type_hints(each).values())
+
+
+def test_a_scans_coordinates_and_colors_are_not_spoiled_in_silence():
+    cloud = np.array([[0, 0, 0], [10.1, 3.3, 2.2]])
+    with pytest.warns(RuntimeWarning, match="moves these by up to 0.2"):
+        scree.Geometry.from_points(cloud + [5e5, 5.4e6, 0])
+    with pytest.warns(RuntimeWarning, match="was given bytes"):
+        scree.Geometry.from_points(cloud, {"color": np.uint8([[120, 80, 40]] * 2)})
+    with pytest.raises(scree.InvalidError, match="f@alpha"):
+        scree.Geometry.from_points(cloud, {"color": np.ones((2, 4))})
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        scree.Geometry.from_points(cloud * 1e4, {"color": np.ones((2, 3))})

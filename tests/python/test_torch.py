@@ -113,6 +113,7 @@ IDXS = torch.arange(4).repeat(2, 1)
     (lambda: LAYER(LOCS.to("meta")), r"'locs' is on the device meta.*locs.cpu\(\)"),
     (lambda: LAYER(LOCS, LOCS.to("meta")), "'data' is on the device meta, but 'locs' is on cpu"),
     (lambda: LAYER(LOCS.index_fill(1, torch.tensor(2), np.nan)), "point 2 of batch 0 is not finite"),
+    (lambda: torch.jit.trace(LAYER, LOCS), "cannot be traced"),
     (lambda: ParticleCollision(9, 1), "'ndim' must be from 1 to 8"),
     (lambda: ParticleCollision(3, 0), "radius"),
     (lambda: ParticleCollision(3, 1, max_grid_dim=0), "'max_grid_dim' must be at least 1"),
@@ -136,6 +137,12 @@ def test_the_plain_function_keeps_the_order_and_the_detail_of_far_points():
     neighbors, order = scree.find_neighbors(points, 0.125)
     assert_array_equal(order, np.arange(400))
     assert_lists([neighbors], [points], [points], 0.125)
+
+
+def test_tensors_make_geometry():
+    corners = torch.eye(3)
+    assert_array_equal(scree.Geometry.from_points(corners, edges=torch.tensor([[0, 1]]))["position"], corners)
+    assert scree.Geometry.from_mesh(corners, torch.tensor([[0, 2, 1]])).faces()[0].tolist() == [0, 2, 1]
 
 
 def test_pytorch_is_optional():

@@ -166,3 +166,13 @@ def test_the_tutorial(browser, view, tmp_path):
     until(lambda: legend(browser)[1] == 150, describe=lambda: legend(browser))
     until(lambda: [mark.get_attribute("style") for mark in browser.all(".timeline-computed i")]
           == ["left: 0%; width: 100%;"])
+
+
+def test_a_slider_over_several_decades_gives_each_the_same_room(browser, view, tmp_path):
+    start(browser, view, tmp_path, """
+scree: 1
+inputs: {strength: {type: float, default: 1000000, min: 10000, max: 100000000}}
+outputs: {box: {type: box_mesh, size: $strength / 1000000}}
+""")
+    browser.find("[data-name=strength] input[type=range]").send_keys(Keys.ARROW_LEFT * 50)
+    until(lambda: float(browser.find("[data-name=strength] .number").get_attribute("value")) == 1e5)

@@ -103,6 +103,24 @@ def check_rotations(array: NDArray[Any], name: str, is_declared: bool) -> None:
     warnings.warn(f"{fault}, and is normalized to make it a rotation", RuntimeWarning, stacklevel=3)
 
 
+def check_positions(array: NDArray[Any]) -> None:
+    """Map coordinates are far larger than their differences, which 32 bits would lose."""
+    if array.dtype != np.float64 or array.size == 0 or not 1e4 < abs(array).max() < 1e38:
+        return
+    error = abs(array - array.astype(np.float32)).max()
+    if error > 1e-5 * np.ptp(array, axis=0).max():
+        warnings.warn(f"positions have 32 bits, which moves these by up to {error:.2g}: subtract an origin "
+                      "near them first", RuntimeWarning, stacklevel=4)
+
+
+def check_colors(array: NDArray[Any], name: str) -> None:
+    if array.ndim == 2 and array.shape[1] == 4:
+        raise invalid(f"'{name}' takes the shape (n, 3): store a fourth column as 'f@alpha'")
+    if array.dtype == np.uint8 and array.size > 0 and array.max() > 1:
+        warnings.warn(f"'{name}' is linear RGB from 0 to 1, but was given bytes: convert them first, as with "
+                      "(bytes / 255) ** 2.2", RuntimeWarning, stacklevel=3)
+
+
 def to_c(values: ArrayLike, what: str, wanted: str = "") -> Any:
     """A pointer to a scree_array, which keeps its memory alive. `wanted` settles only what the values leave
     open: the type of an empty list, and whether three parts are a color."""

@@ -253,6 +253,8 @@ class Instance:
         """Evaluates the frames and writes each path, or (output, path), as `scree run -o` does. The other
         options are for pictures."""
         frames = self.program.frames if frames is None else frames
+        if not hasattr(frames, "step"):
+            raise TypeError(f"'frames' must be a range, as in range(1, 25), not {type(frames).__name__}")
         if frames.step != 1:
             raise invalid("'frames' must have a step of 1")
         named = [file if isinstance(file, tuple) else (None, file) for file in files]

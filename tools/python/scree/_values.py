@@ -213,6 +213,8 @@ class Attributes(Mapping[str, "NDArray[Any]"]):
         wanted = by_name = Attributes(Geometry(), None, "point")._type_of(name)
         if not wanted and (array.ndim == 2 or (array.size == 0 and not isinstance(values, np.ndarray))):
             wanted = self._type_of(name)
+        if wanted == "color":
+            _arrays.check_colors(array, name)
         if by_name in ("", "rotation"):
             _arrays.check_rotations(array, name, wanted == "rotation")
         self._set(name, _arrays.to_c(array, f"'{name}'", wanted))
@@ -277,7 +279,7 @@ class Geometry(Opaque):
                     edges: ArrayLike | None = None) -> Geometry:
         """`attributes` are those of the points. `edges` has the shape (n, 2)."""
         ends = [None, None]
-        if edges is not None and np.size(edges) > 0:
+        if edges is not None and np.asarray(edges).size > 0:
             if np.shape(edges)[1:] != (2,):
                 raise invalid(f"'edges' has the shape {np.shape(edges)}, and needs (n, 2)")
             ends = [_arrays.to_c(column, "'edges'") for column in np.asarray(edges).T]
@@ -289,8 +291,8 @@ class Geometry(Opaque):
     def from_mesh(positions: ArrayLike, faces: Any, attributes: Mapping[str, ArrayLike] | None = None, *,
                   corner_counts: ArrayLike | None = None) -> Geometry:
         """`faces` has a row of point indices per face. With `corner_counts`, it is all of them in one."""
-        if corner_counts is None and isinstance(faces, np.ndarray) and faces.ndim == 2:
-            corner_counts, faces = np.full(len(faces), faces.shape[1]), faces.ravel()
+        if corner_counts is None and getattr(faces, "ndim", 0) == 2:
+            corner_counts, faces = np.full(len(faces), faces.shape[1]), np.asarray(faces).ravel()
         elif corner_counts is None:
             corner_counts, faces = [len(face) for face in faces], [point for face in faces for point in face]
         handle = new_handle()
@@ -400,9 +402,11 @@ class Geometry(Opaque):
 
 
 def _positions(positions: ArrayLike) -> Any:
-    if np.size(positions) > 0 and np.shape(positions)[1:] != (3,):
-        raise invalid(f"'positions' has the shape {np.shape(positions)}, and needs (n, 3)")
-    return _arrays.to_c(positions, "'positions'", "vector")
+    places = np.asarray(positions)
+    if places.size > 0 and places.shape[1:] != (3,):
+        raise invalid(f"'positions' has the shape {places.shape}, and needs (n, 3)")
+    _arrays.check_positions(places)
+    return _arrays.to_c(places, "'positions'", "vector")
 
 
 def to_python(handle: Handle) -> Any:

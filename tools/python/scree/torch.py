@@ -68,6 +68,8 @@ class ParticleCollision(torch.nn.Module):
         """Takes B x N x D, B x N x K and B x M x D. Returns `locs` reordered, `data` likewise if it is given,
         `idxs` (B x N: each particle's old index), and `neighbors` (B x N or M x max_collisions: new indices,
         filled up with -1)."""
+        if torch.jit.is_tracing():  # type: ignore
+            raise invalid("ParticleCollision cannot be traced: its results would be recorded as constants")
         _check("locs", locs, "B", "N", self.ndim)
         points, queries = _coordinates("locs", locs), None
         if data is not None:

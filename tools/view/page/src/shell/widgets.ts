@@ -56,6 +56,10 @@ function slider(input: Input, change: Change): Widget {
   // Where the graph gives no end, or a far one, it reaches a few times as far as the default.
   let reach = 4 * Math.abs(Number(input.default)) || (input.type === "int" ? 20 : 1);
   const bounded = (value: number) => Math.min(Math.max(value, input.min ?? -Infinity), input.max ?? Infinity);
+  // A range of several decades, such as of a strength, gets the same room for each. A wider one only means
+  // "positive".
+  const decades = input.type === "float" ? Math.log10(input.max! / input.min!) : NaN;
+  const isLogarithmic = input.min! > 0 && decades >= 3 && decades < 6;
   let isHeld = false;
   range.onpointerdown = () => (isHeld = true);
   range.onpointerup = range.onpointercancel = () => {
@@ -63,7 +67,9 @@ function slider(input: Input, change: Change): Widget {
     range.blur();
   };
   range.oninput = () => {
-    const value = bounded(range.valueAsNumber);
+    const value = bounded(
+      isLogarithmic ? Number((10 ** range.valueAsNumber).toPrecision(2)) : range.valueAsNumber,
+    );
     change((typed.value = input.type === "int" ? String(value) : tidy(value)));
   };
   const show = (text: string) => {
@@ -71,6 +77,10 @@ function slider(input: Input, change: Change): Widget {
     if (isHeld) return;
     put(typed, text);
     if (Number.isNaN(value)) return;
+    if (isLogarithmic) {
+      const [min, max, place] = [input.min!, input.max!, value].map(Math.log10);
+      return void Object.assign(range, { step: decades / 200, min, max, value: place });
+    }
     reach = Math.max(reach, Math.abs(value));
     const isRanged =
       input.min !== undefined && input.max !== undefined && input.max - input.min < 100 * reach;
