@@ -9,10 +9,11 @@ bool loses_digits(double value) {
   if (!(error > 0)) return false;
   if (std::isinf(error)) return true;
   // From the coarsest decimal place that matters to the finest that the error leaves alone.
-  for (double unit = error < 0.5 ? 1 : std::pow(10, std::ceil(std::log10(error)) + 1); error <= 0.501 * unit;
-       unit /= 10) {
+  double unit = error < 0.5 ? 1 : std::pow(10, std::ceil(std::log10(error)) + 1);
+  while (error <= 0.501 * unit) {
     const double units = value / unit;
     if (std::abs(units - std::rint(units)) <= 2e-15 * std::abs(units)) return false;
+    unit /= 10;
   }
   return true;
 }

@@ -159,7 +159,7 @@ def write_dataset(folder: Path, given: argparse.Namespace) -> None:
         for warning in instance.frame_warnings:
             print(f"scene {seed}: {warning}", file=sys.stderr)
         random = np.random.default_rng(seed)
-        cameras = [camera_over(scene, tuple(given.size), random) for _ in range(given.views)]
+        cameras = [camera_over(scene, given.size, random) for _ in range(given.views)]
         write_scene(folder / f"train_pbr/{seed:06}", scene, models, cameras)
     (folder / "models/models_info.json").write_text(json.dumps(models.info, indent=1))
 

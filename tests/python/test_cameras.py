@@ -93,9 +93,10 @@ def test_a_mesh_has_the_ids_of_its_faces():
 def test_particles_do_not_pass_for_bodies():
     def shot(first_id):
         text = GRAPH.replace("{type: physics_world, bodies: [$ball, $box]}",
-                             "{type: join_geometry, geometry: [$dust, $ball, $box], ids: keep}")
+                             "{type: join_geometry, geometry: [$dust, $world], ids: keep}")
         text = text.replace("nodes:", "nodes:\n  dust: {type: set_attributes, geometry: {type: points, "
-                            f"position: [1, -1, 1]}}, values: {{id: {first_id}}}}}")
+                            f"position: [1, -1, 1]}}, values: {{id: {first_id}}}}}\n"
+                            "  world: {type: physics_world, bodies: [$ball, $box]}")
         return scree.Instance(scree.Program(text=text)).evaluate()["scene"].render(CAMERA)
 
     column, row, depth = CAMERA.project([1, -1, 1])

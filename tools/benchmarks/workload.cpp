@@ -44,6 +44,7 @@ std::string run_python(const std::string& program) {
   // Debian's packages, such as NumPy, are installed for its own Python, which may not be first on the path.
   std::string command = "PATH=/usr/bin:$PATH python3 -c '";
   for (const char c : program) command += c == '\'' ? std::string("'\\''") : std::string(1, c);
+  // NOLINTNEXTLINE(bugprone-command-processor): the program is one of our own, and quoted.
   FILE* pipe = popen((command + "'").c_str(), "r");
   if (pipe == nullptr) fail("python3 cannot be started");
   std::string output;

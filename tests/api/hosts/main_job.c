@@ -10,11 +10,11 @@ int main(int count, char** arguments) {
   scree_array at = {0};
   if (count != 4) return 2;
   const scree_named_path files[] = {{"scene", arguments[3]}, {0}};
-  const int failed = scree_compile(arguments[1], NULL, NULL, &program) ||
-                     scree_instance_new(program, NULL, &instance) ||
-                     scree_instance_write(instance, files, 1, atoi(arguments[2]), NULL) ||
-                     scree_instance_output(instance, "scene", &scene) ||
-                     scree_geometry_get(scene, "physics", NULL, "position", &at);
+  const int failed =
+      scree_compile(arguments[1], NULL, NULL, &program) || scree_instance_new(program, NULL, &instance) ||
+      scree_instance_write(instance, files, 1, (int32_t)strtol(arguments[2], NULL, 10), NULL) ||
+      scree_instance_output(instance, "scene", &scene) ||
+      scree_geometry_get(scene, "physics", NULL, "position", &at);
   if (failed) fprintf(stderr, "%s\n", scree_last_error()->text);
   scree_program_free(program);
   scree_instance_free(instance);

@@ -108,7 +108,7 @@ def check_positions(array: NDArray[Any]) -> None:
     if array.dtype != np.float64 or array.size == 0 or not 1e4 < abs(array).max() < 1e38:
         return
     error = abs(array - array.astype(np.float32)).max()
-    if error > 1e-5 * np.ptp(array, axis=0).max():
+    if error > 1e-5 * (array.max(0) - array.min(0)).max():
         warnings.warn(f"positions have 32 bits, which moves these by up to {error:.2g}: subtract an origin "
                       "near them first", RuntimeWarning, stacklevel=4)
 

@@ -1,6 +1,8 @@
 // The boxes around bodies.
 #pragma once
 
+#include <algorithm>
+
 #include "core/physics/rigid/bullet/bullet.hpp"
 
 namespace scree::physics::bullet {
