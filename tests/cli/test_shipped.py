@@ -38,9 +38,9 @@ def kind_of_machine(scree):
 @pytest.mark.parametrize("graph", GRAPHS, ids=lambda path: path.stem)
 def test_the_results_are_those_that_were_pinned(scree, graph, engine):
     """A change that is meant also raises results_revision. Then take the new line from the message."""
-    machine, *pins = (ROOT / "tests/cli/pinned_results.txt").read_text().splitlines()
-    if machine != kind_of_machine(scree):
-        pytest.skip(f"the results were pinned on {machine}")
+    machines, *pins = (ROOT / "tests/cli/pinned_results.txt").read_text().splitlines()
+    if kind_of_machine(scree) not in machines.split("; "):
+        pytest.skip(f"the results were pinned on {machines}")
     printed = scree("run", graph, "--json", "--frame", FRAMES.get(graph.stem, 40), "--engine", engine).stdout
     assert f"{graph.stem} {engine} {hashlib.sha256(printed.encode()).hexdigest()[:24]}" in pins
 
