@@ -133,7 +133,11 @@ std::optional<TaskFailure> run_tasks_in_turn(size_t count, FunctionRef<void(size
   return std::nullopt;
 }
 
-void run_isolated(FunctionRef<void()> work) { tbb::this_task_arena::isolate(work); }
+// Entering the arena anew leaves the caller's task group. Otherwise a group that the library keeps, as each
+// of Embree's scenes does, would point to ours after that is gone, and the next cancellation would follow it.
+void run_isolated(FunctionRef<void()> work) {
+  tbb::task_arena(tbb::attach()).execute([&] { tbb::this_task_arena::isolate(work); });
+}
 
 bool is_abandoned(const RunningTask* task) {
   for (; task != nullptr && task->shared_work == 0; task = task->run->parent()) {

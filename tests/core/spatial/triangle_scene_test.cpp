@@ -1,4 +1,5 @@
 #include <gtest/gtest.h>
+#include <tbb/task_group.h>
 
 #include "core/base/error.hpp"
 #include "core/base/execution.hpp"
@@ -114,6 +115,26 @@ TEST(Bounce, NothingLeaksFromAClosedBoxWhetherFastSlidingOrAtRest) {
     const Vector local = inverse(pose.rotation) * (particle.position - pose.translation);
     EXPECT_LT(std::max({std::abs(local.x), std::abs(local.y), std::abs(local.z)}), 1.0001F) << trial;
   }
+}
+
+[[gnu::noinline]] void overwrite_stack() {
+  std::array<volatile uint8_t, 1U << 16U> bytes;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  for (volatile uint8_t& byte : bytes) byte = 0xAB;
+}
+
+// A cancellation makes TBB visit the parent of every task group that lives, and each scene has one.
+TEST(TriangleScene, MayOutliveTheTaskThatBuiltIt) {
+  Execution({.threads = 1}).run([] {
+    const Component mesh = make_box({1, 1, 1});
+    std::optional<TriangleScene> scene;
+    parallel_for(2, 1, [&](size_t begin, size_t) {
+      if (begin == 0) scene.emplace(mesh);
+    });
+    overwrite_stack();
+    tbb::task_group outer;
+    const auto status = outer.run_and_wait([&] { tbb::task_group().run_and_wait([&] { outer.cancel(); }); });
+    EXPECT_EQ(status, tbb::canceled);
+  });
 }
 
 TEST(TriangleScene, ACanceledBuildLeavesTheNextOneUnharmed) {
