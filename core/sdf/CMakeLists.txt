@@ -14,6 +14,8 @@ scree_module(scree_vdb vdb/module.cpp)
 target_include_directories(scree_vdb SYSTEM PRIVATE ${OPENVDB_INCLUDE_DIR})
 target_link_libraries(scree_vdb PRIVATE ${OPENVDB_LIBRARY} Imath::Imath TBB::tbb)
 # Clang refuses a trick in the Boost that OpenVDB includes, and ThreadSanitizer cannot follow OpenVDB's tasks.
-target_compile_options(scree_vdb PRIVATE -Wno-enum-constexpr-conversion $<$<CONFIG:Sanitize>:-fno-sanitize=thread>)
+# TBB's hash map casts a marker to a misaligned pointer, which it never follows.
+target_compile_options(scree_vdb PRIVATE -Wno-enum-constexpr-conversion
+  $<$<CONFIG:Sanitize>:-fno-sanitize=thread,alignment,object-size>)
 add_dependencies(scree_sdf scree_vdb)
 set_source_files_properties(sdf.cpp PROPERTIES COMPILE_DEFINITIONS SCREE_VDB_MODULE="$<TARGET_FILE_NAME:scree_vdb>")

@@ -55,16 +55,15 @@ void ask_language_server(std::string_view lines) {
 }
 
 void ask_viewer(std::string_view lines) {
-  // Never destroyed, since its threads would outlive the engines at exit.
-  static auto* const viewer = new view::Viewer({.graph = everything,
-                                                .registry = shared_registry(),
-                                                .run = {.threads = 1, .max_memory = 256U << 20U},
-                                                .cache_budget = 16U << 20U});
+  view::Viewer viewer({.graph = everything,
+                       .registry = shared_registry(),
+                       .run = {.threads = 1, .max_memory = 256U << 20U},
+                       .cache_budget = 16U << 20U});
   std::mutex mutex;
   std::condition_variable arrival;
   std::vector<std::string> answers;
   bool is_shown = false;
-  const view::Receive tab = viewer->connect([&](std::string bytes, bool is_binary) {
+  const view::Receive tab = viewer.connect([&](std::string bytes, bool is_binary) {
     if (is_binary) return;
     const json message = json::parse(bytes);
     const std::lock_guard lock(mutex);
