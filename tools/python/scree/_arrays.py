@@ -105,9 +105,9 @@ def check_rotations(array: NDArray[Any], name: str, is_declared: bool) -> None:
 
 def check_positions(array: NDArray[Any]) -> None:
     """Map coordinates are far larger than their differences, which 32 bits would lose."""
-    if array.dtype != np.float64 or array.size == 0 or not 1e4 < abs(array).max() < 1e38:
+    if array.dtype != np.float64 or array.size == 0 or not 1e4 < np.abs(array).max() < 1e38:
         return
-    error = abs(array - array.astype(np.float32)).max()
+    error = np.abs(array - array.astype(np.float32)).max()
     if error > 1e-5 * (array.max(0) - array.min(0)).max():
         warnings.warn(f"positions have 32 bits, which moves these by up to {error:.2g}: subtract an origin "
                       "near them first", RuntimeWarning, stacklevel=4)
