@@ -93,18 +93,19 @@ void Stage::add_instance(const Instance& instance, Vector translation) {
   instances_.push_back({instance.model, turn, scale, instance.fallback, instance.color, instance.id});
 }
 
-bool Stage::shares_ids(const Attributes& points, const Geometry& frame) const {
-  const Component* bodies = frame.find(ComponentKind::Physics);
-  if (is_preview_ || id_by_ != builtin::id.name || bodies == nullptr) return false;
-  const Array of_bodies = ids_of(bodies->points()), own = ids_of(points);
-  const std::unordered_set<int32_t> taken(of_bodies.ints().begin(), of_bodies.ints().end());
-  return std::ranges::any_of(own.ints(), [&](int32_t id) { return taken.contains(id); });
+Array Stage::ids_of(const Attributes& points) const {
+  if (id_by_ == builtin::id.name) return read(points, builtin::id);
+  const Array* stored = find_typed(points, id_by_, Type::Int);
+  return stored != nullptr ? *stored : Array::filled(points.size(), -1);
 }
 
-Array Stage::ids_of(const Attributes& points) const {
-  if (id_by_ == builtin::id.name && !withholds_ids_) return read(points, builtin::id);
-  const Array* stored = withholds_ids_ ? nullptr : find_typed(points, id_by_, Type::Int);
-  return stored != nullptr ? *stored : Array::filled(points.size(), -1);
+Array Stage::ids_beside_bodies(const Attributes& points) {
+  Array own = ids_of(points);
+  if (!body_ids_ || id_by_ != builtin::id.name) return own;
+  const std::unordered_set<int32_t> taken(body_ids_->ints().begin(), body_ids_->ints().end());
+  if (std::ranges::none_of(own.ints(), [&](int32_t id) { return taken.contains(id); })) return own;
+  has_withheld_ids_ = true;
+  return Array::filled(points.size(), -1);
 }
 
 void Stage::add_line(Vector from, Vector to, Color color, float boldness) {
@@ -119,7 +120,7 @@ void Stage::add_mesh(const Component& mesh) {
   const Model& model =
       model_for(mesh.version(), [&] { return Model(mesh, textures_, coloring_.corner_colors(mesh)); });
   add_instance({&model, {}, {1, 1, 1}, camera_.has_only_mesh ? palette_color(0) : neutral_color}, {});
-  if (mesh[Domain::Face].size() == 0) add_balls(mesh, coloring_.point_colors(mesh));
+  if (mesh[Domain::Face].size() == 0) add_balls(mesh, coloring_.point_colors(mesh), ids_of(mesh.points()));
   if (!is_preview_) {
     // The ids of a mesh's points tell no things apart.
     Component labeled = mesh;
@@ -131,11 +132,10 @@ void Stage::add_mesh(const Component& mesh) {
   add_edges(mesh, loose_edges_);
 }
 
-void Stage::add_placed(const Component& component, const std::optional<Array>& colors) {
+void Stage::add_placed(const Component& component, const std::optional<Array>& colors, const Array& ids) {
   const Tints tints(component, coloring_, colors);
   require_memory(component.points().size() *
                  (component.points().find(builtin::instance.name) != nullptr ? 512 : 0));
-  const Array ids = ids_of(component.points());
   for_each_placed(component, appearance_, [&](const Placed& placed) {
     const Component& mesh = placed.prototype->mesh;
     if (placed.is_outline) {
@@ -165,14 +165,13 @@ void Stage::add_placed(const Component& component, const std::optional<Array>& c
   });
 }
 
-void Stage::add_balls(const Component& component, const std::optional<Array>& colors) {
+void Stage::add_balls(const Component& component, const std::optional<Array>& colors, const Array& ids) {
   const Attributes& points = component.points();
   const Array positions = read(points, builtin::position), instances = read(points, builtin::instance),
               radii = read(points, builtin::radius);
   const float largest = is_preview_ ? largest_ball(points, length(camera_.subject.size())) : Bounds::far;
   const Array* on_curve = points.find(on_curve_attribute);
   require_memory(points.size() * 128);
-  const Array ids = ids_of(points);
   for (size_t i = 0; i < points.size(); ++i) {
     const Vector center = positions.view<Vector>()[i];
     if (instances.plane()[i] != 0 || !is_finite(center)) continue;
@@ -199,14 +198,12 @@ void Stage::add_edges(const Component& component, std::span<const int32_t> edges
   }
 }
 
-void Stage::add_tubes(const Component& curves) {
+void Stage::add_tubes(const Component& curves, const std::optional<Array>& colors, const Array& ids) {
   const Attributes& points = curves.points();
   const Array* on_curve = points.find(on_curve_attribute);
   if (on_curve == nullptr) return;
   const Array ends[] = {read(curves.edges(), builtin::point1), read(curves.edges(), builtin::point2)};
-  const Array places = read(points, builtin::position), radii = read(points, builtin::radius),
-              ids = ids_of(points);
-  const std::optional<Array> colors = coloring_.point_colors(curves);
+  const Array places = read(points, builtin::position), radii = read(points, builtin::radius);
   require_memory(curves.edges().size() * 256);
   for (size_t edge = 0; edge < curves.edges().size(); ++edge) {
     const auto end = [&](int side) {
@@ -275,25 +272,26 @@ void Stage::set(const Geometry& frame) {
   balls_ = {};
   lines_ = {};
   body_ids_ = corner_ids_ = std::nullopt;
+  if (!is_preview_ && frame.size(ComponentKind::Physics) > 0)
+    body_ids_ = ids_of(frame.find(ComponentKind::Physics)->points());
   if (frame.size(ComponentKind::Mesh) > 0) add_mesh(*frame.find(ComponentKind::Mesh));
   for (const ComponentKind kind : components_by(&ComponentType::file_rank)) {
     if (frame.size(kind) == 0 || !type_of_component(kind).posed) continue;
     const Component& component = *frame.find(kind);
-    withholds_ids_ = kind != ComponentKind::Physics && shares_ids(component.points(), frame);
-    has_withheld_ids_ = has_withheld_ids_ || withholds_ids_;
+    const Array ids =
+        kind == ComponentKind::Physics ? ids_of(component.points()) : ids_beside_bodies(component.points());
     const std::optional<Array> colors = coloring_.point_colors(component);
     const bool shows_bonds = is_preview_ && kind == ComponentKind::Physics &&
                              !coloring_.values_on(component) && !coloring_.name().empty() &&
                              coloring_.edge_colors(component);
-    add_placed(shows_bonds ? with_glued_bodies_shrunk(component) : component, colors);
+    add_placed(shows_bonds ? with_glued_bodies_shrunk(component) : component, colors, ids);
     if (kind == ComponentKind::Physics) {
-      is_preview_ ? add_constraints(component) : void(body_ids_ = ids_of(component.points()));
+      if (is_preview_) add_constraints(component);
     } else {
-      add_balls(component, colors);
+      add_balls(component, colors, ids);
       is_preview_ ? add_edges(component, Array::counting(component.edges().size()).ints())
-                  : add_tubes(component);
+                  : add_tubes(component, colors, ids);
     }
-    withholds_ids_ = false;
   }
   earlier_models_.clear();
   attach_dots();

@@ -72,14 +72,15 @@ class Stage {
   void add_instance(const Instance& instance, Vector translation);
   void add_line(Vector from, Vector to, Color color, float boldness = 1);
   void add_mesh(const Component& mesh);
-  void add_placed(const Component& component, const std::optional<Array>& colors);
-  void add_balls(const Component& component, const std::optional<Array>& colors);
+  void add_placed(const Component& component, const std::optional<Array>& colors, const Array& ids);
+  void add_balls(const Component& component, const std::optional<Array>& colors, const Array& ids);
   void add_edges(const Component& component, std::span<const int32_t> edges);
-  void add_tubes(const Component& curves);
+  void add_tubes(const Component& curves, const std::optional<Array>& colors, const Array& ids);
   void add_constraints(const Component& physics);
   void attach_dots();
-  bool shares_ids(const Attributes& points, const Geometry& frame) const;
   Array ids_of(const Attributes& points) const;
+  /// All -1 if any of them is a body's too.
+  Array ids_beside_bodies(const Attributes& points);
   Hit look_at_planes(Vector direction) const;
 
   Camera camera_;
@@ -106,8 +107,7 @@ class Stage {
   uint64_t mesh_version_ = 0;
   Bounds bounds_;
   std::shared_ptr<RTCSceneTy> scene_;
-  /// For the component that is being added, and for any so far.
-  bool withholds_ids_ = false, has_withheld_ids_ = false;
+  bool has_withheld_ids_ = false;
 };
 
 }  // namespace scree::io

@@ -65,9 +65,8 @@ struct Rope final : Node {
   Rope() : Node("rope", "Makes a rope of each curve.") {
     details =
         "Its points are the curves', with their attributes, and it bends only at those. Its bending "
-        "stiffness "
-        "pulls it straight. Without curves it takes "
-        "the edges of a mesh or of points, which makes a net.";
+        "stiffness pulls it straight. Without curves it takes the edges of a mesh or of points, which makes "
+        "a net.";
   }
   Input<Geometry> curves{this, "curves", required(), "Where the ropes lie."};
   Floats radius{this, "radius", "0.01", "For collisions."};

@@ -4,7 +4,6 @@
 #include "core/geometry/instances.hpp"
 #include "core/io/drawing.hpp"
 #include "core/mesh/mesh.hpp"
-#include "runtime/api/standard.hpp"
 #include "runtime/api/visible.hpp"
 #include "runtime/bake/frame_files.hpp"
 #include "runtime/bake/recipe.hpp"
@@ -83,8 +82,7 @@ void read_edited(std::string_view edits) {
 }
 
 std::pair<Blocks, Digest> state_of_everything() {
-  Instance instance(compile_text(everything_text(), everything, standard_registry()),
-                    {.run = {.threads = 1}});
+  Instance instance(compile_text(everything_text(), everything, shared_registry()), {.run = {.threads = 1}});
   instance.evaluate(2);
   State state;
   for (const char* name : {"scene", "ring", "painted", "sdf", "shape"}) state[name] = instance.output(name);

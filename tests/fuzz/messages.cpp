@@ -4,7 +4,6 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "runtime/api/standard.hpp"
 #include "tests/fuzz/targets.hpp"
 #include "tools/lsp/server.hpp"
 #include "tools/view/server/viewer.hpp"
@@ -13,11 +12,6 @@ namespace scree::test {
 namespace {
 
 using nlohmann::json;
-
-const std::shared_ptr<const Registry>& shared_registry() {
-  static const std::shared_ptr<const Registry> registry = standard_registry();
-  return registry;
-}
 
 /// Whatever a server sends must be JSON.
 void check_answers(const std::vector<std::string>& answers) {

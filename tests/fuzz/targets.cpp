@@ -6,7 +6,6 @@
 #include "core/base/text.hpp"
 #include "core/io/read.hpp"
 #include "core/mesh/mesh.hpp"
-#include "runtime/api/standard.hpp"
 #include "runtime/exec/instance.hpp"
 #include "tests/fuzz/bake.hpp"
 #include "tests/fuzz/messages.hpp"
@@ -17,8 +16,7 @@ namespace {
 constexpr size_t memory = 256U << 20U;
 
 std::shared_ptr<const Program> compile(std::string_view text) {
-  static const std::shared_ptr<const Registry> registry = standard_registry();
-  return compile_text(text, "graph.yaml", registry);
+  return compile_text(text, "graph.yaml", shared_registry());
 }
 
 /// As a single value, as a field, and as text to fill in.
@@ -41,6 +39,11 @@ void read_as(const std::string& extension) {
 }
 
 }  // namespace
+
+const std::shared_ptr<const Registry>& shared_registry() {
+  static const std::shared_ptr<const Registry> registry = standard_registry();
+  return registry;
+}
 
 const std::string& everything_text() {
   static const std::string text = (std::ostringstream() << std::ifstream(everything).rdbuf()).str();

@@ -4,7 +4,11 @@
 #include <string>
 #include <string_view>
 
+#include "runtime/api/standard.hpp"
+
 namespace scree::test {
+
+const std::shared_ptr<const Registry>& shared_registry();
 
 inline constexpr const char* everything = "tests/fuzz/everything.yaml";
 const std::string& everything_text();

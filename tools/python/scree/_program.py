@@ -102,13 +102,17 @@ class Program:
         status = library.scree_compile(encode(path), encode(text), byref(options), self._handle.out)
         self._callbacks.check(status)
 
+        info = self._info()
+        self.description: str = decode(info.description)
+        self.frames = range(info.start_frame, info.end_frame + 1)
+        self.fps: float = info.fps
+        self.inputs: Mapping[str, Parameter] = _parameters(info.inputs)
+        self.outputs: Mapping[str, Parameter] = _parameters(info.outputs)
+
+    def _info(self) -> CProgramInfo:
         info = POINTER(CProgramInfo)()
         check(library.scree_program_describe(self._handle, byref(info)))
-        self.description: str = decode(info.contents.description)
-        self.frames = range(info.contents.start_frame, info.contents.end_frame + 1)
-        self.fps: float = info.contents.fps
-        self.inputs: Mapping[str, Parameter] = _parameters(info.contents.inputs)
-        self.outputs: Mapping[str, Parameter] = _parameters(info.contents.outputs)
+        return info.contents
 
     def __copy__(self) -> Program:
         return self
@@ -117,9 +121,8 @@ class Program:
         return self
 
     def __getstate__(self) -> dict[str, Any]:
-        info = POINTER(CProgramInfo)()
-        check(library.scree_program_describe(self._handle, byref(info)))
-        graph, *groups = (pointer.contents for pointer in entries(info.contents.sources))
+        info = self._info()
+        graph, *groups = (pointer.contents for pointer in entries(info.sources))
         return {**self._recipe, "text": decode(graph.text),
                 "groups": {decode(each.path): decode(each.text) for each in groups}}
 
