@@ -6,7 +6,8 @@ import time
 
 import pytest
 
-LONG = ("--vary", "seed=1..24", "--set", "count=20000", "--frames", "1..1500")
+# It must outlast several writes of the manifest, which come once a second.
+LONG = ("--vary", "seed=1..24", "--set", "count=20000", "--frames", "1..6000")
 
 
 def wait_for(condition):

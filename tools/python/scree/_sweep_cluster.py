@@ -121,6 +121,9 @@ def run_jobs(client: Any, jobs: Sequence[Job], finish: Callable[[int, dict[str, 
                     suspects.append(index)
                     continue
                 result = {"error": f"error: {type(problem).__name__}: {problem}"}
+            finally:
+                # Left to the future's __del__, this would swallow a Ctrl-C that came meanwhile.
+                future.release()
             finish(index, result)
         return suspects
 
