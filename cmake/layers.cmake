@@ -10,7 +10,7 @@ string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
 # Two thirds of a file's time go into the headers and templates that its neighbors need too. So a library's
 # files are compiled in batches, and their private names must differ.
-set(SCREE_BATCH 10 CACHE STRING "How many files are compiled as one; 1 makes an edit quickest to rebuild")
+set(SCREE_BATCH 30 CACHE STRING "How many files are compiled as one; 1 makes an edit quickest to rebuild")
 if(SCREE_BATCH GREATER 1)
   set(CMAKE_UNITY_BUILD ON)
   set(CMAKE_UNITY_BUILD_BATCH_SIZE ${SCREE_BATCH})
@@ -29,12 +29,46 @@ target_include_directories(scree_settings INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_options(scree_settings INTERFACE
   -Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off -fno-math-errno)
 
+# Whatever has SSSE3 and not SSE4 is too old to be worth a copy of every loop.
+target_compile_definitions(scree_settings INTERFACE HWY_DISABLED_TARGETS=HWY_SSSE3)
+# GCC collects its garbage less often, which saves a twentieth of its time.
+target_compile_options(scree_settings INTERFACE $<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=1000000>)
+
+# scree_precompiled(targets...): they share one precompiled copy of the standard headers. Clang would refuse it
+# wherever their flags differ.
+function(scree_precompiled)
+  if(NOT CMAKE_UNITY_BUILD OR NOT CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    return()
+  endif()
+  if(NOT TARGET scree_standard)
+    file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/standard.cpp CONTENT "")
+    add_library(scree_standard OBJECT ${PROJECT_BINARY_DIR}/standard.cpp)
+    target_link_libraries(scree_standard PRIVATE scree_settings)
+    target_precompile_headers(scree_standard PRIVATE <algorithm> <array> <atomic> <charconv> <chrono> <cmath> <deque>
+      <filesystem> <functional> <map> <memory> <mutex> <numbers> <numeric> <optional> <set> <span> <string>
+      <unordered_map> <unordered_set> <vector>)
+  endif()
+  foreach(target IN LISTS ARGN)
+    target_precompile_headers(${target} REUSE_FROM scree_standard)
+    # A program would get -fPIE, which the header was not compiled with.
+    target_compile_options(${target} PRIVATE -fPIC -fpch-preprocess)
+  endforeach()
+endfunction()
+
+# scree_cold(targets...): for code that spends its time being compiled, not being run.
+function(scree_cold)
+  foreach(target IN LISTS ARGN)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Og>)
+  endforeach()
+endfunction()
+
 # scree_layer(name [PUBLIC libraries...] [PRIVATE libraries...]): scree_<name> from this folder's sources.
 function(scree_layer name)
   cmake_parse_arguments(ARG "" "" "PUBLIC;PRIVATE" ${ARGN})
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_library(scree_${name} STATIC ${sources})
   target_link_libraries(scree_${name} PUBLIC scree_settings ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
+  scree_precompiled(scree_${name})
 endfunction()
 
 # For shared libraries. Clang's sanitizers leave their own symbols for the program to supply.

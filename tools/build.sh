@@ -3,6 +3,8 @@
 
 # Lets ccache, where it is installed, serve one checkout from what it compiled for another.
 export CCACHE_BASEDIR=${CCACHE_BASEDIR:-$PWD} CCACHE_NOHASHDIR=1
+# Without this it caches nothing that has a precompiled header.
+export CCACHE_SLOPPINESS=pch_defines,time_macros
 
 say() { echo "$(basename "$0"): $*" >&2; }
 

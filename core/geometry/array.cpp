@@ -5,6 +5,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/execution.hpp"
+#include "core/base/hash.hpp"
 #include "core/base/ownership.hpp"
 #include "core/base/parallel.hpp"
 
@@ -243,6 +244,13 @@ bool same_values(const Array& a, const Array& b) {
     if (!same) return false;
   }
   return true;
+}
+
+uint64_t hash_words(uint64_t seed, const Array& array) {
+  for (int p = 0; p < plane_count(array.type()); ++p) {
+    for (const Word word : std::span(array.plane(p), array.size())) seed = hash_combine(seed, word);
+  }
+  return seed;
 }
 
 }  // namespace scree

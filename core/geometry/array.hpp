@@ -178,5 +178,7 @@ Array widen(const Array& source, Type type);
 Array concatenate(std::span<const Array> parts);
 /// Whether the types, sizes and bits are the same. Texts compare by value, other objects by identity.
 bool same_values(const Array& a, const Array& b);
+/// Mixes the words of a plain array into the seed, plane by plane.
+uint64_t hash_words(uint64_t seed, const Array& array);
 
 }  // namespace scree

@@ -66,7 +66,7 @@ inline constexpr float unlimited = std::numeric_limits<float>::infinity();
 
 inline constexpr Builtin position = on_point("position", Vector{}, "Where it is. For a body, its own pivot.");
 inline constexpr Builtin velocity =
-    on_point("velocity", Vector{}, "In m/s. For a body, of its center of mass.");
+    on_point("velocity", Vector{}, "In m/s. That of a rigid body is measured at its center of mass.");
 inline constexpr Builtin force =
     on_point("force", Vector{}, "In newtons. The next step applies and clears it.");
 inline constexpr Builtin rotation = on_point("rotation", Rotation{}, "How it is turned.");

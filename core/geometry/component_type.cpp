@@ -67,12 +67,12 @@ Geometry drawn_plainly(const Component& component) {
   return Geometry(std::move(plain));
 }
 
-Geometry drawable(Geometry geometry) {
+Geometry drawable(Geometry geometry, std::optional<ComponentKind> kept) {
   // From the last, since a kind may be drawn as an earlier one that is drawn in its turn.
   for (size_t number = all_components.size(); number-- > 0;) {
     const ComponentKind kind = kinds[number];
     const auto drawn = type_of_component(kind).drawn;
-    if (drawn == nullptr || geometry.find(kind) == nullptr) continue;
+    if (drawn == nullptr || kind == kept || geometry.find(kind) == nullptr) continue;
     const Geometry shown = drawn(*geometry.find(kind));
     geometry.remove(kind);
     for (const ComponentKind as : all_components) {

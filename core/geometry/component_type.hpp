@@ -44,6 +44,8 @@ struct ComponentType {
   Noun point_noun{"point", "points"}, edge_noun{"edge", "edges"};
   /// Whether its points are things with a rotation and a scale, which may show instances.
   bool posed = false;
+  /// Whether a step moves its points by their velocities.
+  bool is_stepped = false;
   /// Whether every built-in attribute means something on it, so that listings give their defaults too.
   bool has_all_builtins = false;
   /// The lower comes first: in the rows and objects of files, and where a node picks the points to work on.
@@ -79,7 +81,8 @@ std::vector<ComponentKind> components_by(uint8_t ComponentType::* rank);
 /// added before any node is made or any other thread uses the table.
 void add_component_type(const ComponentType& type);
 
-/// The geometry with each component that has `drawn` replaced by what that gives.
-Geometry drawable(Geometry geometry);
+/// The geometry with each component that has `drawn` replaced by what that gives, except for the kind that is
+/// `kept`.
+Geometry drawable(Geometry geometry, std::optional<ComponentKind> kept = std::nullopt);
 
 }  // namespace scree

@@ -12,6 +12,7 @@ constinit const ComponentType points_component{.kind = ComponentKind::Points,
                                                .name = "points",
                                                .references = point_references,
                                                .posed = true,
+.is_stepped = true,
                                                .file_rank = 1,
                                                .search_rank = 0,
                                                .drawn = nullptr};

@@ -1,6 +1,4 @@
 #include "core/io/write.hpp"
-#include "core/geometry/topology.hpp"
-#include "core/matter/matter.hpp"
 
 #include <algorithm>
 
@@ -77,38 +75,29 @@ class RoundingWriter final : public Writer {
 /// Turns the components that formats know nothing of into those that they do.
 class DrawingWriter final : public Writer {
  public:
-  DrawingWriter(std::unique_ptr<Writer> writer, bool holds_curves)
-      : writer_(std::move(writer)), holds_curves_(holds_curves) {}
+  DrawingWriter(std::unique_ptr<Writer> writer, std::optional<ComponentKind> kept)
+      : writer_(std::move(writer)), kept_(kept) {}
 
   void write(const Geometry& geometry, int frame) override {
-    Geometry shown = geometry;
-    if (const Component* matter = geometry.find(matter_kind)) {
-      shown.remove(matter_kind);
-      shown = join(std::array{shown, matter_to_geometry(*matter)});
-    }
-    const Geometry whole = shown;
-    const Component* curves = holds_curves_ ? whole.find(ComponentKind::Curves) : nullptr;
-    if (curves != nullptr) shown.remove(ComponentKind::Curves);
-    shown = drawable(std::move(shown));
-    if (curves != nullptr) shown.set(*curves);
-    writer_->write(shown, frame);
+    writer_->write(drawable(geometry, kept_), frame);
   }
   void finish() override { writer_->finish(); }
   bool wants_every_frame() const override { return writer_->wants_every_frame(); }
 
  private:
   std::unique_ptr<Writer> writer_;
-  bool holds_curves_;
+  std::optional<ComponentKind> kept_;
 };
 
 struct WriteFormat {
   std::string_view extension;
   Open open;
   bool holds_kept_columns = false;
-  bool holds_curves = false;
+  /// What it takes as it is, where other formats take it drawn.
+  std::optional<ComponentKind> holds;
 };
-constexpr WriteFormat write_formats[] = {{.extension = "glb", .open = open_glb, .holds_curves = true},
-                                         {.extension = "usda", .open = open_usda, .holds_curves = true},
+constexpr WriteFormat write_formats[] = {{.extension = "glb", .open = open_glb, .holds = ComponentKind::Curves},
+                                         {.extension = "usda", .open = open_usda, .holds = ComponentKind::Curves},
                                          {"ply", LastFrameWriter<write_ply>::open, true},
                                          {"obj", LastFrameWriter<write_obj>::open},
                                          {"csv", LastFrameWriter<write_csv>::open, true},
@@ -131,12 +120,12 @@ std::unique_ptr<Writer> open_writer(const std::string& path, const WriteOptions&
   if (!(options.fps >= 1e-6 && options.fps <= 1e9))
     fail("cannot write '{}' at {} frames a second", path, options.fps);
   const auto output = std::make_shared<Export>(path, options);
-  if (other != others.end()) return std::make_unique<DrawingWriter>(other->open(path, output), false);
+  if (other != others.end()) return std::make_unique<DrawingWriter>(other->open(path, output), std::nullopt);
   std::unique_ptr<Writer> writer = is_numbered(path)
                                        ? std::make_unique<FilePerFrameWriter>(format->open, output)
                                        : format->open(path, output);
   if (!format->holds_kept_columns) writer = std::make_unique<RoundingWriter>(std::move(writer), output);
-  return std::make_unique<DrawingWriter>(std::move(writer), format->holds_curves);
+  return std::make_unique<DrawingWriter>(std::move(writer), format->holds);
 }
 
 }  // namespace scree::io

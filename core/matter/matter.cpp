@@ -63,6 +63,26 @@ void transform_rest(Component& component, const Transform& transform) {
   component.points().remove(matter::still_time.name);
 }
 
+bool some_lack_color(std::span<const Component* const> parts) {
+  std::array<bool, 2> found{};
+  for (const Component* part : parts) {
+    if (part->points().size() > 0) found[size_t(part->points().find(builtin::color.name) != nullptr)] = true;
+  }
+  return found[0] && found[1];
+}
+
+/// With the attribute's default, water would look like milk.
+void give_color(Component& part) {
+  if (part.points().find(builtin::color.name) != nullptr) return;
+  constexpr Color water{0.07F, 0.29F, 0.69F}, sand{0.6F, 0.45F, 0.22F};
+  const Array stuffs = matter::column(part.points(), matter::stuff);
+  const EditView<Color> colors = materialize(part.points(), builtin::color).edit<Color>();
+  for (size_t i = 0; i < stuffs.size(); ++i) {
+    if (matter::Stuff(stuffs.ints()[i]) == matter::Stuff::Liquid) colors.set(i, water);
+    if (matter::Stuff(stuffs.ints()[i]) == matter::Stuff::Grain) colors.set(i, sand);
+  }
+}
+
 }  // namespace
 
 constinit const ComponentType matter_component{.kind = matter_kind,
@@ -70,8 +90,11 @@ constinit const ComponentType matter_component{.kind = matter_kind,
                                                .domains = matter_domains,
                                                .references = matter_references,
                                                .introduction = "matter of ",
-                                               .file_rank = 4,
-                                               .search_rank = 4,
+                                               .is_stepped = true,
+.file_rank = 4,
+.search_rank = 4,
+.needs_unifying = some_lack_color,
+.unify = give_color,
                                                .transform = transform_rest,
                                                .drawn = matter_to_geometry};
 

@@ -96,10 +96,10 @@ Places drawn_in(const Places& places) {
   return moved;
 }
 
-class Sweep {
+class MonotoneSweep {
  public:
   /// The sweep goes by `places`. Whether a triangle has an area is judged by `exact`.
-  Sweep(const Places& places, const Places& exact)
+  MonotoneSweep(const Places& places, const Places& exact)
       : places_(places), exact_(exact), size_(static_cast<int32_t>(places.size())), ranks_(places.size()) {}
 
   std::vector<Corners> run() {
@@ -143,7 +143,7 @@ class Sweep {
     }
     bool operator()(int32_t side, Corner corner) const { return side_of(side, corner.index) > 0; }
 
-    const Sweep* sweep;
+    const MonotoneSweep* sweep;
   };
 
   int32_t next(int32_t corner) const { return corner + 1 < size_ ? corner + 1 : 0; }
@@ -261,9 +261,9 @@ std::vector<Corners> sweep_polygon(View<Vector> positions, std::span<const int32
   for (size_t i = 0; i < ring.size(); ++i) places[i] = places[ring[i]];
   places.resize(ring.size());
 
-  std::vector<Corners> best = Sweep(places, places).run();
+  std::vector<Corners> best = MonotoneSweep(places, places).run();
   if (const double fault = area_turned_over(places, best); fault > 0) {
-    std::vector<Corners> second = Sweep(drawn_in(places), places).run();
+    std::vector<Corners> second = MonotoneSweep(drawn_in(places), places).run();
     if (area_turned_over(places, second) < fault) best = std::move(second);
   }
   for (const auto& [a, b, c] : best) triangles.push_back({ring[a], ring[b], ring[c]});

@@ -18,12 +18,8 @@ uint64_t digest_of(const std::vector<Shape::Part>& parts) {
     for (const Words& words : {to_words(part.size), to_words(part.translation), to_words(part.rotation)}) {
       for (const Word word : words) digest = hash_combine(digest, word);
     }
-    for (const Array* array : {&part.points, &part.triangles}) {
-      digest = hash_combine(digest, array->size());
-      for (int p = 0; p < plane_count(array->type()); ++p) {
-        for (size_t i = 0; i < array->size(); ++i) digest = hash_combine(digest, array->plane(p)[i]);
-      }
-    }
+    for (const Array* array : {&part.points, &part.triangles})
+      digest = hash_words(hash_combine(digest, array->size()), *array);
     for (const int32_t place : part.places.ints()) digest = hash_combine(digest, place);
     if (!part.filling) continue;
     const auto [volume, center, squares, products] = *part.filling;

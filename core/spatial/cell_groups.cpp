@@ -28,6 +28,11 @@ void for_each_cell_group(const Grid& grid, const SortedCloud& points, const Sort
   const Scratch<int32_t>& starts = queries.cell_starts;
   // Keys only rise, so each end of each run only moves on.
   std::array<size_t, 9> first_cells{}, end_cells{};
+  const std::span<const int32_t> known = points.points_below;
+  const auto points_below = [&](uint64_t key, size_t& cell) {
+    return known.empty() ? points.cell_starts[cell = advance(points.cell_keys, cell, key)]
+                         : known[std::min<size_t>(key, known.size() - 1)];
+  };
   for (size_t cell = std::upper_bound(starts.begin(), starts.end(), task.begin) - starts.begin() - 1;
        starts[cell] < task.end; ++cell) {
     const int32_t begin = std::max(starts[cell], task.begin);
@@ -39,9 +44,7 @@ void for_each_cell_group(const Grid& grid, const SortedCloud& points, const Sort
     const Grid::KeyRuns keys = grid.around({first_key, queries.cell_keys[cell]});
     for (size_t r = 0; r < keys.size(); ++r) {
       if (keys[r].first > keys[r].last) continue;
-      first_cells[r] = advance(points.cell_keys, first_cells[r], keys[r].first);
-      end_cells[r] = advance(points.cell_keys, end_cells[r], keys[r].last + 1);
-      const PointRun run{points.cell_starts[first_cells[r]], points.cell_starts[end_cells[r]]};
+      const PointRun run{points_below(keys[r].first, first_cells[r]), points_below(keys[r].last + 1, end_cells[r])};
       group.runs[group.run_count] = run;
       group.run_count += run.end > run.begin ? 1 : 0;
       group.candidate_count += run.end - run.begin;

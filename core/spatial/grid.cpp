@@ -81,6 +81,20 @@ void list_cells(const Scratch<uint64_t>& items, int index_bits, SortedCloud& sor
   starts[first_cell.back()] = static_cast<int32_t>(items.size());
 }
 
+void count_points_below(SortedCloud& sorted) {
+  constexpr size_t most_keys_per_cell = 8;
+  const size_t cells = sorted.cell_starts.size() - 1;
+  const uint64_t* keys = sorted.cell_keys.data();
+  if (cells == 0 || keys[cells - 1] >= std::min(most_keys_per_cell * cells, 2 * sorted.order.size())) return;
+  sorted.points_below = Scratch<int32_t>(keys[cells - 1] + 2);
+  int32_t* below = sorted.points_below.data();
+  parallel_for(cells, light_grain, [&](size_t begin, size_t end) {
+    for (size_t cell = begin; cell < end; ++cell)
+      std::fill(below + (cell > 0 ? keys[cell - 1] + 1 : 0), below + keys[cell] + 1, sorted.cell_starts[cell]);
+  });
+  below[keys[cells - 1] + 1] = sorted.cell_starts[cells];
+}
+
 }  // namespace
 
 void require_finite(const Cloud& cloud, const char* noun) {
@@ -175,6 +189,7 @@ SortedCloud Grid::sort(const Cloud& cloud) const {
 
   SortedCloud sorted;
   list_cells(items, index_bits_, sorted);
+  count_points_below(sorted);
   for (const Array& array : cloud.coordinates) {
     sorted.cloud.coordinates.push_back(gather(array, sorted.order.ints()));
   }

@@ -20,6 +20,9 @@ struct SortedCloud {
   Scratch<uint64_t> cell_keys;
   /// Where each cell's points start, and last the number of points.
   Scratch<int32_t> cell_starts;
+  /// For every key up to the one past the highest: how many points have lower ones. It spares searching
+  /// `cell_keys`, and is empty where few of those keys have points.
+  Scratch<int32_t> points_below;
 };
 
 /// A cell's key counts along the first axis fastest, then along the other two, then through the batches.

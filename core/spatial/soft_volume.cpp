@@ -1,6 +1,7 @@
 #include "core/spatial/soft_volume.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <map>
 #include <unordered_map>
 
@@ -50,6 +51,8 @@ struct Block {
   const float *x, *y, *z;
   size_t size;
   float* slots;
+  /// Where the last step writes.
+  float* result;
 
   float* slot(size_t number) const { return slots + number * block_size; }
 };
@@ -63,57 +66,83 @@ namespace scree::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
-// Two vectors share each plane's broadcasts, and together fit an array's padding.
+// Two vectors together fit an array's padding.
 using Floats = hn::CappedTag<float, Array::padding / 2>;
+using Ints = hn::RebindToSigned<Floats>;
 
-/// `least` is how far outside each place is before any plane is tested.
-void fade_outside_planes(const Step& step, const Block block, const float* least, float* out) {
+/// A block's places, all within reach of one address. `least` is how far outside each is before any plane is
+/// tested.
+struct alignas(Buffer::alignment) BlockPlaces {
+  std::array<float, block_size> x, y, z, least;
+};
+
+/// For `ways` vectors of places from `first` on, which share each plane's broadcasts and hide each other's
+/// waits.
+template <size_t ways>
+HWY_INLINE void fade_vectors(const Step& step, const BlockPlaces& places, size_t first, float* out) {
   const Floats d;
-  const size_t lanes = hn::Lanes(d);
-  const std::span<const Convex> convexes = step.convexes;
-  const bool fades = step.volume->distance > 0;
-  const auto zero = hn::Zero(d), one = hn::Set(d, 1), reach = hn::Set(d, step.volume->distance);
-  for (size_t i = 0, j = lanes; i < block.size; i += 2 * lanes, j += 2 * lanes) {
-    const auto x0 = hn::Load(d, block.x + i), y0 = hn::Load(d, block.y + i), z0 = hn::Load(d, block.z + i);
-    const auto x1 = hn::Load(d, block.x + j), y1 = hn::Load(d, block.y + j), z1 = hn::Load(d, block.z + j);
-    auto near0 = hn::Set(d, INFINITY), near1 = near0;
-    for (const auto& [slabs, planes] : convexes) {
-      auto far0 = hn::Load(d, least + i), far1 = hn::Load(d, least + j);
-      // Where its first operand is not a number, Max gives the second.
-      for (const auto& [normal, low, high] : slabs) {
-        const auto nx = hn::Set(d, normal.x), ny = hn::Set(d, normal.y), nz = hn::Set(d, normal.z);
-        const auto along0 = nx * x0 + ny * y0 + nz * z0, along1 = nx * x1 + ny * y1 + nz * z1;
-        far0 = hn::Max(hn::Max(along0 - hn::Set(d, high), hn::Set(d, low) - along0), far0);
-        far1 = hn::Max(hn::Max(along1 - hn::Set(d, high), hn::Set(d, low) - along1), far1);
-      }
-      for (const auto& [normal, offset] : planes) {
-        const auto nx = hn::Set(d, normal.x), ny = hn::Set(d, normal.y), nz = hn::Set(d, normal.z);
-        far0 = hn::Max(nx * x0 + ny * y0 + nz * z0 - hn::Set(d, offset), far0);
-        far1 = hn::Max(nx * x1 + ny * y1 + nz * z1 - hn::Set(d, offset), far1);
-      }
-      near0 = hn::Min(near0, far0);
-      near1 = hn::Min(near1, far1);
+  const Ints di;
+  const auto for_each_way = [](const auto& visit) HWY_ATTR {
+#pragma GCC unroll 4
+    for (size_t way = 0; way < ways; ++way) visit(way);
+  };
+  const auto load = [&](const auto& values, size_t way) HWY_ATTR { return hn::Load(d, values.data() + first + way * hn::Lanes(d)); };
+  const auto along = [&](Vector normal, size_t way) HWY_ATTR {
+    return hn::Set(d, normal.x) * load(places.x, way) + hn::Set(d, normal.y) * load(places.y, way) + hn::Set(d, normal.z) * load(places.z, way);
+  };
+  // Floats from zero up have the order of their bits, and more of the processor's units can compare ints.
+  std::array<hn::Vec<Ints>, ways> near, far;
+  near.fill(hn::BitCast(di, hn::Set(d, INFINITY)));
+  for (const auto& [slabs, planes] : step.convexes) {
+    for_each_way([&](size_t way) HWY_ATTR { far[way] = hn::BitCast(di, load(places.least, way)); });
+    for (const Slab& slab : std::span(slabs)) {
+      // Otherwise the compiler copies all the places to the stack for each convex.
+      std::atomic_signal_fence(std::memory_order_acquire);
+      for_each_way([&](size_t way) HWY_ATTR {
+        const auto height = along(slab.normal, way);
+        far[way] = hn::Max(hn::Max(far[way], hn::BitCast(di, height - hn::Set(d, slab.high))),
+                           hn::BitCast(di, hn::Set(d, slab.low) - height));
+      });
     }
-    hn::StoreU(fades ? hn::Max(one - near0 / reach, zero) : hn::IfThenElseZero(near0 <= zero, one), d,
-               out + i);
-    hn::StoreU(fades ? hn::Max(one - near1 / reach, zero) : hn::IfThenElseZero(near1 <= zero, one), d,
-               out + j);
+    for (const BoundingPlane& plane : planes) {
+      std::atomic_signal_fence(std::memory_order_acquire);
+      for_each_way([&](size_t way) HWY_ATTR {
+        far[way] = hn::Max(far[way], hn::BitCast(di, along(plane.normal, way) - hn::Set(d, plane.offset)));
+      });
+    }
+    for_each_way([&](size_t way) HWY_ATTR { near[way] = hn::Min(near[way], far[way]); });
   }
+  const float reach = step.volume->distance;
+  for_each_way([&](size_t way) HWY_ATTR {
+    const auto gap = hn::BitCast(d, near[way]), zero = hn::Zero(d), one = hn::Set(d, 1);
+    hn::StoreU(reach > 0 ? hn::Max(one - gap / hn::Set(d, reach), zero) : hn::IfThenElseZero(gap <= zero, one), d,
+               out + first + way * hn::Lanes(d));
+  });
+}
+
+HWY_NOINLINE HWY_FLATTEN void fade_outside_planes(const Step& step, const BlockPlaces& places, size_t size, float* out) {
+  const size_t lanes = hn::Lanes(Floats());
+  size_t first = 0;
+  for (; first + 4 * lanes <= size; first += 4 * lanes) fade_vectors<4>(step, places, first, out);
+  if (first < size) fade_vectors<2>(step, places, first, out);
 }
 
 void run_volume_steps(std::span<const Step> steps, const Block block) {
   const Floats d;
   const size_t lanes = hn::Lanes(d);
-  HWY_ALIGN std::array<float, block_size> least;
+  BlockPlaces places;  // NOLINT(cppcoreguidelines-pro-type-member-init): it is written first.
   for (size_t i = 0; i < block.size; i += lanes) {
-    const auto sum = hn::Load(d, block.x + i) + hn::Load(d, block.y + i) + hn::Load(d, block.z + i);
-    hn::Store(hn::IfThenZeroElse(hn::IsFinite(sum), hn::Set(d, INFINITY)), d, &least[i]);
+    const auto x = hn::Load(d, block.x + i), y = hn::Load(d, block.y + i), z = hn::Load(d, block.z + i);
+    hn::Store(x, d, &places.x[i]);
+    hn::Store(y, d, &places.y[i]);
+    hn::Store(z, d, &places.z[i]);
+    hn::Store(hn::IfThenZeroElse(hn::IsFinite(x + y + z), hn::Set(d, INFINITY)), d, &places.least[i]);
   }
   for (const Step& step : steps) {
-    float* out = block.slot(step.out);
+    float* out = &step == &steps.back() ? block.result : block.slot(step.out);
     const float *a = block.slot(step.a), *b = block.slot(step.b);
     if (step.op == Step::Op::Planes) {
-      fade_outside_planes(step, block, least.data(), out);
+      fade_outside_planes(step, places, block.size, out);
     } else if (step.op == Step::Op::Solid) {
       for (size_t i = 0; i < block.size; ++i)
         out[i] = step.volume->solid->strength({block.x[i], block.y[i], block.z[i]}, step.volume->distance);
@@ -275,9 +304,8 @@ class Sampler final : public field::Kernel {
     const size_t padded = Array::padded(size);
     for (size_t i = 0; i < padded; i += block_size) {
       const Block block{x + i, y + i, z + i, std::min(block_size, padded - i),
-                        more.empty() ? usual.data() : more.data()};
+                        more.empty() ? usual.data() : more.data(), out + i};
       HWY_DYNAMIC_DISPATCH(run_volume_steps)(steps_, block);
-      std::copy_n(block.slot(steps_.back().out), block.size, out + i);
     }
   }
 

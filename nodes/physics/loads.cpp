@@ -1,7 +1,7 @@
 #include "core/field/build/inputs.hpp"
 #include "core/field/build/math.hpp"
+#include "core/geometry/component_type.hpp"
 #include "core/geometry/topology.hpp"
-#include "core/matter/matter.hpp"
 #include "core/node/elements.hpp"
 #include "core/physics/rigid/bodies.hpp"
 #include "core/shape/anchors.hpp"
@@ -94,7 +94,7 @@ struct ApplyImpulse final : Node {
                                                     call.find(at).value_or(Vector{})});
         strike_bodies(bodies.points(), indices_where(values[0], true), values[1],
                       call.has(at) ? &values[2] : nullptr);
-      } else if (kind == ComponentKind::Points || kind == matter_kind || call.has(elements.component)) {
+      } else if (type_of_component(kind).is_stepped || call.has(elements.component)) {
         const field::Assignment added{std::string(builtin::velocity.name),
                                       field::attribute<Vector>(builtin::velocity) +
                                           call.get(impulse) / field::attribute<float>(builtin::mass)};

@@ -1,5 +1,6 @@
 #include "core/geometry/topology.hpp"
 #include "core/matter/matter.hpp"
+#include "core/physics/flow/buried.hpp"
 #include "core/physics/world/world.hpp"
 #include "nodes/physics/families.hpp"
 
@@ -46,7 +47,10 @@ struct PhysicsWorld final : Node {
     Geometry world = join(parts);
     world.edit(ComponentKind::Physics);
     create_world(world, call.get(gravity));
-    if (world.size(matter_kind) > 0) take_in(world);
+    if (world.size(matter_kind) > 0) {
+      matter::warn_of_filled_vessels(world.find(ComponentKind::Physics)->points(), world.find(matter_kind)->points());
+      take_in(world);
+    }
     call.set(result, std::move(world));
   }
 };

@@ -87,8 +87,8 @@ struct SoftVolumeNode final : Node {
   }
 };
 
-struct Combination final : Node {
-  Combination(const char* name, const char* summary, SoftVolume::Kind kind)
+struct VolumeCombination final : Node {
+  VolumeCombination(const char* name, const char* summary, SoftVolume::Kind kind)
       : Node(name, summary), kind(kind) {}
   Input<std::vector<Volume>> volumes{this, "volumes", omissible(), "The soft volumes to combine."};
   Output<Volume> result{this, "volume", "The combined volume."};
@@ -140,10 +140,10 @@ struct Sample final : Node {
 
 void add_soft_volume_nodes(Registry& registry) {
   registry.add<SoftVolumeNode>();
-  registry.add(std::make_unique<Combination>("soft_volume_union",
+  registry.add(std::make_unique<VolumeCombination>("soft_volume_union",
                                              "The largest of several strengths, or 0 if there are none.",
                                              SoftVolume::Kind::Union));
-  registry.add(std::make_unique<Combination>(
+  registry.add(std::make_unique<VolumeCombination>(
       "soft_volume_intersect", "The smallest of several strengths; 1 of none.", SoftVolume::Kind::Intersect));
   registry.add<Invert>();
   registry.add<Properties>();

@@ -103,7 +103,9 @@ def test_a_notebook_gets_tables_and_a_picture_and_text_stays_text():
     geometry = scree.Geometry.from_points(np.arange(3000).reshape(-1, 3), {"name": ["<b>&\udcff"] * 1000})
     page = geometry._repr_html_()
     assert "<b>" not in page and "&lt;b&gt;&amp;" in page and page.encode()
-    assert "points, point: 1,000" in page and "2997, 2998, 2999" in page and page.count("<tr>") == 10
+    assert "points, point: 1,000" in page and "2997, 2998, 2999" in page
+    varying, common = page.split("the same for all")
+    assert varying.count("<tr>") == 10 and "name" not in varying and "<td>name</td>" in common
     picture = Image.open(io.BytesIO(base64.b64decode(re.search('base64,(.*?)"', page)[1])))
     assert picture.size == (480, 300) and len(picture.convert("L").getcolors()) > 5
     assert "physics, point" in scree.Instance(scree.Program(CANNONBALL)).evaluate(1)["scene"]._repr_html_()

@@ -10,8 +10,8 @@ target_link_libraries(scree_cli PRIVATE scree_analyze scree_api scree_io scree_p
 target_link_libraries(scree_cli PRIVATE scree_lsp scree_scene scree_sheets Boost::filesystem)
 set_target_properties(scree_cli PROPERTIES OUTPUT_NAME scree)
 scree_use_private_libraries(scree_cli ${CMAKE_INSTALL_BINDIR})
-# These spend their time being compiled, not being run.
-set_source_files_properties(main.cpp check.cpp programs.cpp PROPERTIES COMPILE_OPTIONS -O0)
+scree_precompiled(scree_cli)
+scree_cold(scree_cli)
 
 target_link_libraries(scree_cli PRIVATE scree_server)
 

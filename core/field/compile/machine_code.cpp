@@ -207,8 +207,19 @@ class StageWriter {
   size_t addressed_ = SIZE_MAX;
 };
 
-/// Gives the words of working memory that the function needs.
-size_t write_function(Xbyak::CodeGenerator& out, const Stages& stages) {
+/// Asks for the next chunk of each stream that the stage reads. The processor does that by itself only while
+/// nothing else runs between the chunks.
+void write_prefetches(Xbyak::CodeGenerator& out, const std::vector<Avx2Instruction>& stage, size_t streams) {
+  constexpr size_t chunk_bytes = 2048;
+  for (const Avx2Instruction& now : stage) {
+    if (now.code != Code::ChunkSlot || now.number >= streams) continue;
+    out.mov(rax, ptr[rdi + now.number * sizeof(Word*)]);
+    out.prefetcht0(ptr[rax + r8 + chunk_bytes]);
+  }
+}
+
+/// Gives the words of working memory that the function needs. The first `fetched` slots are read ahead.
+size_t write_function(Xbyak::CodeGenerator& out, const Stages& stages, size_t fetched) {
   constexpr size_t ways = 2;
   const size_t turn = ways * row_bytes, carried_bytes = stages.carried * turn,
                lag = stages.ahead.empty() ? 0 : turn;
@@ -226,6 +237,7 @@ size_t write_function(Xbyak::CodeGenerator& out, const Stages& stages) {
     out.jz(next, Xbyak::CodeGenerator::T_NEAR);
   }
   out.L(rest);
+  write_prefetches(out, stages.rest, fetched);
   spills = std::max(spills, StageWriter(out, stages.rest, ways, lag).write());
   out.L(next);
   if (lag > 0) out.xchg(r9, r10);
@@ -302,7 +314,8 @@ std::unique_ptr<const MachineCode> assemble(const Sequence& sequence) {
         {.kind = Step::Kind::Function, .out = static_cast<ChunkSlot>(code->functions.size())});
     code->functions.push_back(out->getCurr<MachineCode::Function>());
     const Stages stages = split_stages(select_instructions(steps, std::span(is_kept).subspan(first, count)));
-    code->spill_words = std::max(code->spill_words, write_function(*out, stages));
+    const size_t fetched = sequence.call_count > 0 ? sequence.stream_count : 0;
+    code->spill_words = std::max(code->spill_words, write_function(*out, stages, fetched));
   }
   out->setProtectModeRE();
   code->memory = out;

@@ -17,10 +17,11 @@ class Scheduler {
         sequence_.steps.push_back({.kind = Step::Kind::Index, .out = values_[id].slot = take_register()});
       }
     }
+    const Id first_late_call = add_early_calls();
     for (Id id = 0; id < terms_.size(); ++id) {
       if (values_[id].uses == 0) continue;
       if (terms_[id].kind == TapeTerm::Kind::Operation) add_operation(id);
-      if (terms_[id].kind == TapeTerm::Kind::Call) add_call(id);
+      if (terms_[id].kind == TapeTerm::Kind::Call && id >= first_late_call) add_call(id);
     }
     add_results();
   }
@@ -97,6 +98,18 @@ class Scheduler {
     sequence_.steps.push_back(step);
     sequence_.widest_call = std::max(sequence_.widest_call, inputs.size() + step.out);
     ++sequence_.call_count;
+  }
+
+  /// The first few calls also come first if they wait for no operation. More would hold too many registers.
+  /// Returns the term at which it stopped.
+  Id add_early_calls() {
+    const auto is_ready = [&](Id input) { return terms_[input].kind <= TapeTerm::Kind::Index; };
+    for (Id id = 0; id < terms_.size(); ++id) {
+      if (terms_[id].kind != TapeTerm::Kind::Call || values_[id].uses == 0) continue;
+      if (sequence_.call_count == 4 || !std::ranges::all_of(structure_.operands(id), is_ready)) return id;
+      add_call(id);
+    }
+    return terms_.size();
   }
 
   void add_results() {

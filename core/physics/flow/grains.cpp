@@ -15,7 +15,7 @@ constexpr float mean_overlap = 0.01F, longest_grain_move = 0.15F, bridge = 0.05F
 /// In each second.
 constexpr float shed_overlap = 1;
 // In units of a pair's mass and of the substep. A stiffness and twice its damping may add up to about 5.
-constexpr float stiffness = 2.2F, normal_damping = 1.2F, side_stiffness = 1.6F, side_damping = 1;
+constexpr float normal_stiffness = 2.2F, normal_damping = 1.2F, side_stiffness = 1.6F, side_damping = 1;
 /// A grain shares its mass among this many contacts or more, so that its springs stay the same while it has
 /// fewer.
 constexpr float least_shares = 7;
@@ -49,7 +49,7 @@ class Grains final : public Medium {
 
   float rate_for(const Survey& survey) override {
     const float load = 0.6F * survey.head / diameter_ + most_pull_ / 3;
-    return std::max(std::sqrt(load * 2 * least_shares / (stiffness * mean_overlap * diameter_)),
+    return std::max(std::sqrt(load * 2 * least_shares / (normal_stiffness * mean_overlap * diameter_)),
                     survey.speed / (longest_grain_move * diameter_));
   }
   float stride() const override { return grain_stride * diameter_; }
@@ -71,7 +71,7 @@ class Grains final : public Medium {
   void accelerate(Walls& /*walls*/, float rate, float duration, bool is_last) override {
     if (std::exchange(is_new_, false) || duration != duration_) begin(duration);
     const float share = rate * duration * rate * duration;
-    const Springs springs{duration,           stiffness * share,
+    const Springs springs{duration,           normal_stiffness * share,
                           normal_damping,     side_stiffness * share,
                           side_damping,       shed_overlap * diameter_ * duration,
                           bridge * diameter_, is_uneven_ ? surfaces_.data() : nullptr,

@@ -24,12 +24,8 @@ class FabricDigest {
     for (size_t i = 0; const Builtin* attribute : fabric_attributes()) {
       auto& [version, hash] = seen_[i++];
       const Array* array = matter[attribute->domain].find(attribute->name);
-      if (array != nullptr && std::exchange(version, array->version()) != array->version()) {
-        hash = uint64_t(array->type());
-        for (int p = 0; p < plane_count(array->type()); ++p) {
-          for (const Word word : std::span(array->plane(p), array->size())) hash = hash_combine(hash, word);
-        }
-      }
+      if (array != nullptr && std::exchange(version, array->version()) != array->version())
+        hash = hash_words(uint64_t(array->type()), *array);
       digest = hash_combine(digest, array != nullptr && array->size() > 0 ? hash : 0);
     }
     return digest;

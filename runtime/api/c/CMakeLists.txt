@@ -12,6 +12,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/in_library\\.cpp$")
 add_library(scree_c OBJECT ${sources})
 target_link_libraries(scree_c PUBLIC scree_api scree_physics scree_spatial PRIVATE scree_analyze scree_platform scree_plugin)
+scree_precompiled(scree_c)
 
 add_library(scree SHARED in_library.cpp)
 add_library(scree::scree ALIAS scree)

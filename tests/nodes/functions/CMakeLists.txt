@@ -1,1 +1,1 @@
-scree_test(functions scree_nodes_functions hwy::hwy)
+scree_test(functions scree_nodes hwy::hwy)

@@ -137,6 +137,28 @@ TEST_P(Flows, AtOnePlaceOrInsideABodyTheyPartGently) {
   }
 }
 
+TEST_P(Flows, AVesselThatIsAHullGetsAWarning) {
+  const auto vessel = [](const char* shape, float x) {
+    return body(fmt::format("shape: {{type: {}, geometry: {{type: box_mesh, size: 0.4}}}}, motion: static, "
+                            "position: [{}, 0, 0], name: cup", shape, x));
+  };
+  const std::string filling = ", " + water({4, 4, 4}, 0.02F);
+  play(run_for(0.05, vessel("convex_hull_shape", 0) + filling));
+  ASSERT_EQ(result.warnings.size(), 1);
+  EXPECT_TRUE(says(result.warnings[0], {"inside", "'cup'", "mesh_shape"}));
+  for (const std::string& harmless : {vessel("mesh_shape", 0), vessel("convex_hull_shape", 0.3F)}) {
+    play(run_for(0.05, harmless + filling));
+    EXPECT_TRUE(result.warnings.empty()) << harmless;
+  }
+}
+
+TEST_P(Flows, UncoloredWaterIsBlueBesideColoredSand) {
+  play(run_for(0.05, water({1, 1, 1}, 0.02F) + ", " + sand({1, 1, 1}, 0.01F, {1, 0, 0}, "color: [1, 0, 0]")));
+  const std::vector<Color> colors = all<Color>("color", matter_kind);
+  EXPECT_GT(colors.at(0).b, 2 * colors[0].g);
+  EXPECT_EQ(colors.at(1), (Color{1, 0, 0}));
+}
+
 TEST_P(Flows, DeletingSomeLeavesAHeapStandingAndWakesWhatLayOnThem) {
   const std::string stray = sand({1, 1, 1}, 0.01F, {3, 0, 0});
   play(run_for(2.5,

@@ -37,11 +37,16 @@ def table(title: str, heads: Iterable[str], rows: Iterable[Iterable[Any]], is_op
 
 def columns(title: str, size: int, attributes: Mapping[str, NDArray[Any]]) -> str:
     arrays = dict(attributes)
+    common = {name: array[0] for name, array in arrays.items() if size > 1 and np.all(array == array[0])}
+    arrays = {name: array for name, array in arrays.items() if name not in common}
     shown = sorted({*range(size)[:_ROWS_AT_EACH_END], *range(size)[-_ROWS_AT_EACH_END:]})
     rows = [[index, *(array[index] for array in arrays.values())] for index in shown]
     if len(rows) < size:
         rows.insert(_ROWS_AT_EACH_END, ["…"] * (len(arrays) + 1))
-    return table(f"{title}: {size:,}", ["", *arrays], rows, is_open=title.endswith("point"))
+    page = table(f"{title}: {size:,}", ["", *arrays], rows, is_open=title.endswith("point"))
+    if common:
+        page += table(f"{title}: the same for all", ["attribute", "value"], common.items(), is_open=False)
+    return page
 
 
 def picture(value: Handle) -> str:

@@ -16,6 +16,7 @@ add_library(scree_bullet STATIC engine.cpp joints.cpp manifolds.cpp pieces.cpp p
   responses.cpp shapes.cpp solver.cpp sweeps.cpp)
 target_include_directories(scree_bullet SYSTEM PRIVATE ${BULLET_INCLUDE_DIR})
 target_link_libraries(scree_bullet PRIVATE scree_settings ${libraries})
+scree_precompiled(scree_bullet)
 if(libraries MATCHES "-float64")
   target_compile_definitions(scree_bullet PRIVATE BT_USE_DOUBLE_PRECISION)
 endif()

@@ -1,1 +1,0 @@
-scree_layer(nodes_curves PUBLIC scree_node PRIVATE scree_nodes_modeling scree_spatial)

@@ -1,1 +1,0 @@
-scree_layer(nodes_destruction PUBLIC scree_node PRIVATE scree_fracture scree_io)

@@ -1,1 +1,0 @@
-scree_layer(nodes_files PUBLIC scree_node PRIVATE scree_io)

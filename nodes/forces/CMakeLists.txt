@@ -1,1 +1,0 @@
-scree_layer(nodes_forces PUBLIC scree_node)

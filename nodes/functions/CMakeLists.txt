@@ -1,1 +1,0 @@
-scree_layer(nodes_functions PUBLIC scree_node)

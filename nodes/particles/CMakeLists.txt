@@ -1,1 +1,0 @@
-scree_layer(nodes_particles PUBLIC scree_node PRIVATE scree_spatial)

@@ -1,1 +1,0 @@
-scree_layer(nodes_physics PUBLIC scree_node PRIVATE scree_physics scree_sdf scree_spatial)

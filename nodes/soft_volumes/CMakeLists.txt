@@ -1,1 +1,0 @@
-scree_layer(nodes_soft_volumes PUBLIC scree_node PRIVATE scree_spatial)
