@@ -33,7 +33,7 @@ size_t size_class(size_t bytes) {
 }
 
 /// Blocks up to this size come from malloc, whose caches for each thread need no lock.
-constexpr size_t largest_small_block = reuses_blocks ? 2048 : 0;
+constexpr size_t largest_small_block = reuses_blocks ? 32768 : 0;
 
 }  // namespace
 

@@ -51,13 +51,16 @@ class List {
     size_ = size;
   }
   void clear() { size_ = 0; }
-  void push_back(T value) {
-    if (size_ == room_) reserve(std::max<size_t>(2 * room_, 32));
+  [[gnu::always_inline]] void push_back(T value) {
+    if (size_ == room_) grow();
     data_[size_++] = value;
   }
   T pop_back() { return data_[--size_]; }
 
  private:
+  /// Apart, so that push_back is small enough to be inlined.
+  [[gnu::noinline]] void grow() { reserve(std::max<size_t>(2 * room_, 32)); }
+
   Buffer buffer_;
   T* data_ = nullptr;
   size_t size_ = 0, room_ = 0;

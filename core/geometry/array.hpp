@@ -33,11 +33,10 @@ class Planes {
   Planes(W* first, size_t stride) : first_(first), stride_(stride) {}
 
   // Spelled out, because below -O3 GCC keeps a loop over the planes, and passes the value through memory.
-  T operator[](size_t i) const {
-    const auto part = [&](size_t p) { return std::bit_cast<float>(first_[p * stride_ + i]); };
+  [[gnu::always_inline]] T operator[](size_t i) const {
     if constexpr (planes == 1) return from_words<T>({first_[i]});
-    if constexpr (planes == 3) return {part(0), part(1), part(2)};
-    if constexpr (planes == 4) return {part(0), part(1), part(2), part(3)};
+    if constexpr (planes == 3) return {part(0, i), part(1, i), part(2, i)};
+    if constexpr (planes == 4) return {part(0, i), part(1, i), part(2, i), part(3, i)};
   }
   void set(size_t i, T value) const {
     const Words words = to_words(value);
@@ -48,6 +47,10 @@ class Planes {
 
  private:
   static constexpr int planes = plane_count(type_of<T>);
+
+  [[gnu::always_inline]] float part(size_t plane, size_t i) const {
+    return std::bit_cast<float>(first_[plane * stride_ + i]);
+  }
 
   W* first_;
   size_t stride_;

@@ -96,13 +96,14 @@ struct WriteFormat {
   /// What it takes as it is, where other formats take it drawn.
   std::optional<ComponentKind> holds;
 };
-constexpr WriteFormat write_formats[] = {{.extension = "glb", .open = open_glb, .holds = ComponentKind::Curves},
-                                         {.extension = "usda", .open = open_usda, .holds = ComponentKind::Curves},
-                                         {"ply", LastFrameWriter<write_ply>::open, true},
-                                         {"obj", LastFrameWriter<write_obj>::open},
-                                         {"csv", LastFrameWriter<write_csv>::open, true},
-                                         {"tsv", LastFrameWriter<write_tsv>::open, true},
-                                         {"xyz", LastFrameWriter<write_xyz>::open, true}};
+constexpr WriteFormat write_formats[] = {
+    {.extension = "glb", .open = open_glb, .holds = ComponentKind::Curves},
+    {.extension = "usda", .open = open_usda, .holds = ComponentKind::Curves},
+    {"ply", LastFrameWriter<write_ply>::open, true},
+    {"obj", LastFrameWriter<write_obj>::open},
+    {"csv", LastFrameWriter<write_csv>::open, true},
+    {"tsv", LastFrameWriter<write_tsv>::open, true},
+    {"xyz", LastFrameWriter<write_xyz>::open, true}};
 
 }  // namespace
 

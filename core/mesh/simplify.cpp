@@ -2,6 +2,7 @@
 
 #include <meshoptimizer.h>
 
+#include "core/base/abandon.hpp"
 #include "core/base/parallel.hpp"
 #include "core/mesh/cover.hpp"
 #include "core/mesh/loops.hpp"
@@ -64,22 +65,35 @@ struct Collapsed {
 
 Collapsed collapse(const PlainMesh& mesh, const Wedges& wedges, const Simplification& goal, float limit) {
   const size_t wedge_count = wedges.first_corners.size();
-  Collapsed result{triangles_of(mesh, wedges), List<int32_t>(wedge_count)};
-  List<unsigned>& indices = result.indices;
-  const List<Vector> places(wedge_count);
+  const auto shared =
+      std::make_shared<Collapsed>(Collapsed{triangles_of(mesh, wedges), List<int32_t>(wedge_count)});
+  Collapsed& result = *shared;
+  const Scratch<Vector> places(wedge_count);
   for_each_index(wedge_count, [&](int32_t wedge) {
     result.points[wedge] = mesh.corner_points[wedges.first_corners[wedge]];
     // A quarter, so that the extent is finite. Adding zero makes the two zeros one.
     places[wedge] = mesh.positions[result.points[wedge]] * 0.25F + Vector{};
   });
   constexpr size_t bytes_per_wedge = 100, bytes_per_index = 24;
-  require_memory(wedge_count * bytes_per_wedge + indices.size() * bytes_per_index);
-  const float extent = meshopt_simplifyScale(&places[0].x, wedge_count, sizeof(Vector));
-  indices.resize(meshopt_simplify(indices.data(), indices.data(), indices.size(), &places[0].x, wedge_count,
-                                  sizeof(Vector), std::min(3 * goal.triangles, indices.size()),
-                                  extent > 0 ? std::min({0.25F * goal.max_error / extent, limit, 1e9F}) : 0,
-                                  goal.keeps_borders ? meshopt_SimplifyLockBorder : 0, &result.error));
-  return result;
+  const size_t count = result.indices.size(), wanted = std::min(3 * goal.triangles, count);
+  require_memory(wedge_count * bytes_per_wedge + count * bytes_per_index);
+  const float extent = meshopt_simplifyScale(&places[0].x, wedge_count, sizeof(Vector)),
+              most_error = extent > 0 ? std::min({0.25F * goal.max_error / extent, limit, 1e9F}) : 0;
+  const unsigned options = goal.keeps_borders ? meshopt_SimplifyLockBorder : 0;
+  const auto work = [shared, places, wanted, most_error, options] {
+    List<unsigned>& indices = shared->indices;
+    indices.resize(meshopt_simplify(indices.data(), indices.data(), indices.size(), &places[0].x,
+                                    places.size(), sizeof(Vector), wanted, most_error, options,
+                                    &shared->error));
+  };
+  // Fewer take a few milliseconds.
+  constexpr size_t many_indices = 30'000;
+  if (count < many_indices) {
+    work();
+  } else {
+    run_or_abandon(work);
+  }
+  return std::move(result);
 }
 
 }  // namespace

@@ -243,7 +243,7 @@ void Candidates::test(const Axes& queries, PointRun run, uint8_t* marks, int32_t
 void Candidates::unmark(std::span<const PointRun> runs, int32_t point, uint8_t* marks) const {
   size_t before = 0;
   for (const PointRun run : runs) before += std::clamp(point, run.begin, run.end) - run.begin;
-  const size_t lane = before % lanes_;
+  const size_t lane = before & (lanes_ - 1);
   marks[mark_bytes(before - lane) + lane / 8] &= ~(1U << lane % 8);
 }
 

@@ -44,7 +44,8 @@ void for_each_cell_group(const Grid& grid, const SortedCloud& points, const Sort
     const Grid::KeyRuns keys = grid.around({first_key, queries.cell_keys[cell]});
     for (size_t r = 0; r < keys.size(); ++r) {
       if (keys[r].first > keys[r].last) continue;
-      const PointRun run{points_below(keys[r].first, first_cells[r]), points_below(keys[r].last + 1, end_cells[r])};
+      const PointRun run{points_below(keys[r].first, first_cells[r]),
+                         points_below(keys[r].last + 1, end_cells[r])};
       group.runs[group.run_count] = run;
       group.run_count += run.end > run.begin ? 1 : 0;
       group.candidate_count += run.end - run.begin;

@@ -90,7 +90,8 @@ void count_points_below(SortedCloud& sorted) {
   int32_t* below = sorted.points_below.data();
   parallel_for(cells, light_grain, [&](size_t begin, size_t end) {
     for (size_t cell = begin; cell < end; ++cell)
-      std::fill(below + (cell > 0 ? keys[cell - 1] + 1 : 0), below + keys[cell] + 1, sorted.cell_starts[cell]);
+      std::fill(below + (cell > 0 ? keys[cell - 1] + 1 : 0), below + keys[cell] + 1,
+                sorted.cell_starts[cell]);
   });
   below[keys[cells - 1] + 1] = sorted.cell_starts[cells];
 }

@@ -86,9 +86,11 @@ HWY_INLINE void fade_vectors(const Step& step, const BlockPlaces& places, size_t
 #pragma GCC unroll 4
     for (size_t way = 0; way < ways; ++way) visit(way);
   };
-  const auto load = [&](const auto& values, size_t way) HWY_ATTR { return hn::Load(d, values.data() + first + way * hn::Lanes(d)); };
+  const auto load = [&](const auto& values, size_t way)
+                        HWY_ATTR { return hn::Load(d, values.data() + first + way * hn::Lanes(d)); };
   const auto along = [&](Vector normal, size_t way) HWY_ATTR {
-    return hn::Set(d, normal.x) * load(places.x, way) + hn::Set(d, normal.y) * load(places.y, way) + hn::Set(d, normal.z) * load(places.z, way);
+    return hn::Set(d, normal.x) * load(places.x, way) + hn::Set(d, normal.y) * load(places.y, way) +
+           hn::Set(d, normal.z) * load(places.z, way);
   };
   // Floats from zero up have the order of their bits, and more of the processor's units can compare ints.
   std::array<hn::Vec<Ints>, ways> near, far;
@@ -115,12 +117,14 @@ HWY_INLINE void fade_vectors(const Step& step, const BlockPlaces& places, size_t
   const float reach = step.volume->distance;
   for_each_way([&](size_t way) HWY_ATTR {
     const auto gap = hn::BitCast(d, near[way]), zero = hn::Zero(d), one = hn::Set(d, 1);
-    hn::StoreU(reach > 0 ? hn::Max(one - gap / hn::Set(d, reach), zero) : hn::IfThenElseZero(gap <= zero, one), d,
-               out + first + way * hn::Lanes(d));
+    hn::StoreU(
+        reach > 0 ? hn::Max(one - gap / hn::Set(d, reach), zero) : hn::IfThenElseZero(gap <= zero, one), d,
+        out + first + way * hn::Lanes(d));
   });
 }
 
-HWY_NOINLINE HWY_FLATTEN void fade_outside_planes(const Step& step, const BlockPlaces& places, size_t size, float* out) {
+HWY_NOINLINE HWY_FLATTEN void fade_outside_planes(const Step& step, const BlockPlaces& places, size_t size,
+                                                  float* out) {
   const size_t lanes = hn::Lanes(Floats());
   size_t first = 0;
   for (; first + 4 * lanes <= size; first += 4 * lanes) fade_vectors<4>(step, places, first, out);
@@ -303,8 +307,9 @@ class Sampler final : public field::Kernel {
     std::vector<float> more(slot_count_ > usual_slots ? slot_count_ * block_size : 0);
     const size_t padded = Array::padded(size);
     for (size_t i = 0; i < padded; i += block_size) {
-      const Block block{x + i, y + i, z + i, std::min(block_size, padded - i),
-                        more.empty() ? usual.data() : more.data(), out + i};
+      const Block block{
+          x + i,  y + i, z + i, std::min(block_size, padded - i), more.empty() ? usual.data() : more.data(),
+          out + i};
       HWY_DYNAMIC_DISPATCH(run_volume_steps)(steps_, block);
     }
   }

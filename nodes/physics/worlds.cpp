@@ -48,7 +48,8 @@ struct PhysicsWorld final : Node {
     world.edit(ComponentKind::Physics);
     create_world(world, call.get(gravity));
     if (world.size(matter_kind) > 0) {
-      matter::warn_of_filled_vessels(world.find(ComponentKind::Physics)->points(), world.find(matter_kind)->points());
+      matter::warn_of_filled_vessels(world.find(ComponentKind::Physics)->points(),
+                                     world.find(matter_kind)->points());
       take_in(world);
     }
     call.set(result, std::move(world));

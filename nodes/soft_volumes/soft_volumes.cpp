@@ -140,9 +140,9 @@ struct Sample final : Node {
 
 void add_soft_volume_nodes(Registry& registry) {
   registry.add<SoftVolumeNode>();
-  registry.add(std::make_unique<VolumeCombination>("soft_volume_union",
-                                             "The largest of several strengths, or 0 if there are none.",
-                                             SoftVolume::Kind::Union));
+  registry.add(std::make_unique<VolumeCombination>(
+      "soft_volume_union", "The largest of several strengths, or 0 if there are none.",
+      SoftVolume::Kind::Union));
   registry.add(std::make_unique<VolumeCombination>(
       "soft_volume_intersect", "The smallest of several strengths; 1 of none.", SoftVolume::Kind::Intersect));
   registry.add<Invert>();

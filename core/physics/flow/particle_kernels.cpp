@@ -90,13 +90,26 @@ struct Pair {
   const int32_t* others;
 };
 
+/// The distances of many rows are found before any is used. Otherwise the instructions that wait for a root
+/// would keep the processor from looking ahead.
 template <class Visit>
 HWY_INLINE void for_each_pair(std::span<const Row> rows, size_t lane, const Quad* places, const V& own,
                               const Visit& visit) {
-  for (const Row& row : rows) {
-    const Four other = load(places, &row[lane]);
-    const V way = own - other.v;
-    visit(Pair{way, hn::Sqrt(dot(way, way)), other.w, &row[lane]});
+  struct Found {
+    V way;
+    F distance, fourth;
+  };
+  std::array<Found, 40> found;  // NOLINT(cppcoreguidelines-pro-type-member-init): it is written first.
+  while (!rows.empty()) {
+    const size_t count = std::min(rows.size(), found.size());
+    for (size_t k = 0; k < count; ++k) {
+      const Four other = load(places, &rows[k][lane]);
+      const V way = own - other.v;
+      found[k] = {way, hn::Sqrt(dot(way, way)), other.w};
+    }
+    for (size_t k = 0; k < count; ++k)
+      visit(Pair{found[k].way, found[k].distance, found[k].fourth, &rows[k][lane]});
+    rows = rows.subspan(count);
   }
 }
 

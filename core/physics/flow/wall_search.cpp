@@ -85,14 +85,15 @@ class Walls::Gatherer {
 
   void add_block(size_t begin, size_t end) {
     Span bounds;
-    for (size_t i = begin; i < end; ++i)
-      bounds.add(Span{swarm_.places[i], swarm_.places[i]}.widened(reach_of(i)));
-    find_pieces({without_fourth(bounds.low), without_fourth(bounds.high)});
+    Quad* starts = owner_.starts_.data();
     for (size_t i = begin; i < end; ++i) {
-      float clearance = reach_of(i);
-      if (!near_.empty()) clearance = add_particle(i, clearance);
-      owner_.starts_[i] = with_fourth(swarm_.places[i], clearance);
+      const Quad place = swarm_.places[i];
+      const float reach = reach_of(i);
+      bounds.add(Span{place, place}.widened(reach));
+      starts[i] = with_fourth(place, reach);
     }
+    find_pieces({without_fourth(bounds.low), without_fourth(bounds.high)});
+    for (size_t i = begin; i < end && !near_.empty(); ++i) starts[i][3] = add_particle(i, starts[i][3]);
   }
 
  private:

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cfenv>
 #include <cstring>
+#include <future>
 #include <thread>
 
+#include "core/base/abandon.hpp"
 #include "core/base/parallel.hpp"
 #include "tests/support/errors.hpp"
 
@@ -100,6 +102,22 @@ TEST(Execution, CancelingStopsALoopUntilItResumes) {
   execution.resume();
   execution.run(loop);
   EXPECT_EQ(ranges, 110U);
+}
+
+TEST(Execution, CancelingLeavesBehindOnlyOneCallThatCannotStop) {
+  Execution execution;
+  EXPECT_THROW(execution.run([] { run_or_abandon([] { fail("no good"); }); }), Error);
+  std::promise<void> release;
+  const auto stuck = [&execution, released = release.get_future().share()] {
+    execution.cancel();
+    released.wait();
+  };
+  EXPECT_THROW(execution.run([&] { run_or_abandon(stuck); }), Canceled);
+  execution.resume();
+  std::thread::id second;
+  execution.run([&] { run_or_abandon([&] { second = std::this_thread::get_id(); }); });
+  EXPECT_EQ(second, std::this_thread::get_id());
+  release.set_value();
 }
 
 TEST(Execution, ATimeLimitEndsAnEndlessLoop) {

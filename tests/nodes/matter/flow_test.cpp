@@ -139,8 +139,10 @@ TEST_P(Flows, AtOnePlaceOrInsideABodyTheyPartGently) {
 
 TEST_P(Flows, AVesselThatIsAHullGetsAWarning) {
   const auto vessel = [](const char* shape, float x) {
-    return body(fmt::format("shape: {{type: {}, geometry: {{type: box_mesh, size: 0.4}}}}, motion: static, "
-                            "position: [{}, 0, 0], name: cup", shape, x));
+    return body(
+        fmt::format("shape: {{type: {}, geometry: {{type: box_mesh, size: 0.4}}}}, motion: static, "
+                    "position: [{}, 0, 0], name: cup",
+                    shape, x));
   };
   const std::string filling = ", " + water({4, 4, 4}, 0.02F);
   play(run_for(0.05, vessel("convex_hull_shape", 0) + filling));
