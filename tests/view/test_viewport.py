@@ -57,6 +57,21 @@ def test_a_clicked_body_shows_its_attributes_from_frame_to_frame(browser, view, 
     expect_patch(browser, RED, front_face(browser, -2, 4))
 
 
+WALL = """scree: 1
+nodes:
+  pieces: {type: fracture, mesh: {type: box_mesh, size: [16, 2, 16]}, count: 60}
+  painted: {type: set_attributes, geometry: $pieces, values: {color: [0.7, 0.1, 0.1]}}
+outputs: {scene: $painted}
+"""
+
+
+def test_pieces_that_have_not_parted_show_no_cracks(browser, view, tmp_path):
+    start(browser, view, tmp_path, WALL, "--camera", "2,-11,1", "--look-at", "0,0,0", "--fov", "30")
+    until(lambda: patch(browser, RED))
+    reds = browser.pixels(CANVAS)[80:-100, 20:-100, RED].astype(int)
+    assert reds.min() > 100 and max(abs(numpy.diff(reds, axis=axis)).max() for axis in (0, 1)) <= 4
+
+
 MATTER = """scree: 1
 frames: {end: 3, fps: 1}
 nodes:

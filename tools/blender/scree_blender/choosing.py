@@ -11,6 +11,7 @@ import bpy  # type: ignore
 from .engine import Problem, scree
 from .library import Graph, label_of
 from .properties import identifier
+from .results import HIDDEN
 
 SHAPED_TYPES = "MESH", "CURVE", "SURFACE", "FONT", "META"
 
@@ -53,7 +54,7 @@ def _named(context: Any, choice: Choice, control: Any) -> list[Any]:
         present = set(context.scene.objects)
         # What an earlier run has replaced would lie inside its own result.
         found = [each for each in control.collection.all_objects
-                 if each in present and ("scree_hidden" not in each or each.visible_get())]
+                 if each in present and (HIDDEN not in each or each.visible_get())]
         if not found:
             raise Problem(f"{choice.label} names the collection '{control.collection.name}', which has no "
                           "objects in this scene")

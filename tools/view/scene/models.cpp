@@ -2,6 +2,7 @@
 
 #include "core/base/execution.hpp"
 #include "core/base/hash.hpp"
+#include "core/fracture/fracture.hpp"
 #include "core/io/conventions.hpp"
 #include "core/io/mesh_parts.hpp"
 #include "core/mesh/mesh.hpp"
@@ -124,14 +125,18 @@ BlockPtr Models::make(const Component& mesh, std::optional<Array> colors) {
                                       alphas ? &*alphas : nullptr));
   }
 
-  std::map<Word, std::vector<int32_t>> corners_by_row;
+  const Array* insides = io::find_typed(faces, inside_attribute, Type::Bool);
+  std::map<std::pair<Word, bool>, std::vector<int32_t>> parts;
   for (const Triangle& triangle : triangulate(mesh)) {
-    std::vector<int32_t>& corners = corners_by_row[materials.plane()[triangle.face]];
+    const bool is_inside = insides != nullptr && insides->view<bool>()[triangle.face];
+    std::vector<int32_t>& corners = parts[{materials.plane()[triangle.face], is_inside}];
     corners.insert(corners.end(), triangle.corners.begin(), triangle.corners.end());
   }
   std::map<int, BlockPtr> uvs;
-  for (const auto& [row, corners] : corners_by_row) {
+  for (const auto& [key, corners] : parts) {
+    const auto [row, is_inside] = key;
     Json part{{"triangles", needs(block_of(corners))}};
+    if (is_inside) part["inside"] = true;
     if (const ObjectPtr& material = materials.table()[row])
       part["material"] = needs(make(static_cast<const Material&>(*material), mesh, uvs));
     json["parts"].push_back(std::move(part));

@@ -55,11 +55,12 @@ function interleave(out: Float32Array, size: number, planes: Float32Array, sourc
 export interface SolidPiece extends Piece {
   model: ModelData;
   material?: Key;
+  inside: boolean;
 }
 
-/** One for each material. With `hasFaces`, each vertex also names its face. */
+/** One for each part. With `hasFaces`, each vertex also names its face. */
 export function solidPieces(model: ModelData, blocks: Blocks, hasFaces: boolean): SolidPiece[] {
-  return model.parts.map(({ triangles, material }) => {
+  return model.parts.map(({ triangles, material, inside = false }) => {
     const { corners, indices } = blocks.get(triangles).derived(compact);
     const write = (attribute: GetAttribute) => {
       const [points, packed] = [blocks.ints(model.corner_point), blocks.ints(model.normal)];
@@ -84,8 +85,8 @@ export function solidPieces(model: ModelData, blocks: Blocks, hasFaces: boolean)
       ];
       for (let i = 0; i < corners.length; i++) out[i] = faces[corners[i]];
     };
-    const kind = [material, model.colored, model.translucent].join();
-    return { kind, vertexCount: corners.length, indices, write, model, material };
+    const kind = [material, inside, model.colored, model.translucent].join();
+    return { kind, vertexCount: corners.length, indices, write, model, material, inside };
   });
 }
 

@@ -95,7 +95,8 @@ export class Solids extends Placed<SolidPiece> {
     return solidPieces(blocks.json(model), blocks, this.byFace);
   }
 
-  protected objectOf(geometry: BufferGeometry, { kind, model, material }: SolidPiece, blocks: Blocks): Mesh {
+  protected objectOf(geometry: BufferGeometry, piece: SolidPiece, blocks: Blocks): Mesh {
+    const { kind, model, material, inside } = piece;
     let finish = this.finishes.get(kind);
     if (!finish) {
       finish = new Finish(
@@ -104,6 +105,9 @@ export class Solids extends Placed<SolidPiece> {
         this.uniforms,
         this.style,
       );
+      // Otherwise their rims would show through the outside, as cracks in what is still whole.
+      if (inside)
+        finish.material.setValues({ polygonOffset: true, polygonOffsetFactor: 1, polygonOffsetUnits: 4 });
       finish.loadTextures(blocks, this.notices);
       this.finishes.set(kind, finish);
     }

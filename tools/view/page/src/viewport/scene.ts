@@ -60,8 +60,8 @@ export interface OutlineData {
 }
 
 export interface ModelData extends OutlineData {
-  /** Each has three corners for each triangle. Without parts, nothing below is there. */
-  parts: { triangles: Key; material?: Key }[];
+  /** Each has three corners for each triangle. A fracture opened those `inside`. Without parts, nothing below is there. */
+  parts: { triangles: Key; material?: Key; inside?: boolean }[];
   corner_count: Key;
   corner_point: Key;
   normal: Key;
