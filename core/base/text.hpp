@@ -10,6 +10,9 @@ namespace scree {
 /// are not UTF-8 are read as Windows-1252. The result views `bytes` or, after converting, `storage`.
 std::string_view decode_text(std::string_view bytes, std::string& storage);
 
+/// With each CR LF, and each lone CR, as LF.
+std::string with_line_feeds(std::string_view text);
+
 /// Only ASCII letters change, whatever the locale.
 std::string lower_case(std::string_view text);
 

@@ -174,7 +174,8 @@ struct Outcome {
 Decomposition decompose(const Component& given, float tolerance, size_t max_parts) {
   Decomposition result;
   Component mesh = bare_triangles(given);
-  const bool is_closed = mend(mesh);
+  // Joining seams can leave nothing of a mesh of slivers, which then counts as the open mesh that it was.
+  const bool is_closed = mend(mesh) && mesh[Domain::Face].size() > 0;
   if (mesh[Domain::Face].size() == 0) mesh = bare_triangles(given);
   if (is_closed && bulk_of(mesh).volume < 0)
     apply(flip_faces(MeshView(mesh), Array::filled(mesh[Domain::Face].size(), true)), mesh);

@@ -1,7 +1,6 @@
 #include "core/concave/islands.hpp"
 
 #include "core/mesh/cover.hpp"
-#include "core/mesh/faces.hpp"
 #include "core/mesh/measure.hpp"
 #include "core/mesh/mesh.hpp"
 #include "core/mesh/new_faces.hpp"

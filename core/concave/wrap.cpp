@@ -72,6 +72,7 @@ bool Wrap::contains(Vector place) const {
 Wrap wrap_of(std::span<const Vector> points, float slack) {
   const Frame frame(points);
   std::vector<double> coordinates = frame.coordinates_of(points);
+  // TA252: the first four points and 252 more are the 256 corners that an engine takes.
   const Qhull hull(coordinates,
                    fmt::format("qhull QJ Pp Q9 TA252 W{:.9f}", std::min(slack / frame.size, 0.01)));
   const auto point_at = [&](int32_t index) { return points[size_t(index) % points.size()]; };

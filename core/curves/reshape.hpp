@@ -1,5 +1,4 @@
-// The operations that give each curve new points. Each takes arrays with a value for each curve, the last of
-// which selects it, and leaves the other curves as they are.
+// The operations that give curves new points. Curves that are not `selected` stay as they are.
 #pragma once
 
 #include "core/curves/curves.hpp"

@@ -1,7 +1,5 @@
 #include "core/fracture/fracture.hpp"
 
-#include <numeric>
-
 #include "core/base/parallel.hpp"
 #include "core/fracture/cells.hpp"
 #include "core/fracture/roughen.hpp"
@@ -66,7 +64,7 @@ class Breaker {
       for_each_index(opened->size(),
                      [&](int32_t face) { mesh.faces[face].is_cap = opened->ints()[face] != 0; });
     Lineage lineage(view);
-    // Otherwise `dress` replaces all that they have.
+    // Caps need their rims' corner values only for attributes that `dress` does not overwrite.
     lineage.caps_follow_rims = std::ranges::any_of(whole[Domain::Corner], [](const Attributes::Entry& entry) {
       return entry.name != builtin::corner_point.name && entry.name != builtin::normal.name &&
              entry.name != uv_attribute;
@@ -178,7 +176,7 @@ class Breaker {
 
   const Fracture& how_;
   double longest_ = 0, least_volume_ = 0;
-  /// What a cut that only saves work keeps beyond its cells, so that it leaves no trace in them.
+  /// How far beyond its cells share_out cuts, so that those cuts never show in a piece.
   float margin_ = 0;
   std::vector<Cell> cells_;
   std::optional<TriangleScene> surface_;

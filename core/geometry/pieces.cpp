@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/algorithms.hpp"
 #include "core/geometry/builtin.hpp"
 #include "core/geometry/component_type.hpp"
 #include "core/geometry/order.hpp"
@@ -78,8 +79,7 @@ std::vector<int32_t> Pieces::points_of(Domain domain, std::span<const int32_t> e
     }
   }
   std::erase(points, -1);
-  std::sort(points.begin(), points.end());
-  points.erase(std::unique(points.begin(), points.end()), points.end());
+  sort_unique(points);
   return points;
 }
 

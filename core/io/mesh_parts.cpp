@@ -98,34 +98,6 @@ std::optional<Array> at_corners(const Component& mesh, std::string_view name, Ty
   return values;
 }
 
-Array creased_normals(const Component& mesh) {
-  constexpr float least_cosine = 0.85F;
-  // Past this many faces at a point, each stays flat, so that the work is not quadratic.
-  constexpr int32_t most_faces = 256;
-  const Array points = read(mesh[Domain::Corner], builtin::corner_point), areas = face_area_vectors(mesh);
-  const Indices faces = Topology(mesh).corner_faces();
-  std::vector<int32_t> starts(mesh.points().size() + 1);
-  for (const int32_t point : points.ints()) ++starts[point];
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  std::vector<Vector> around(points.size());
-  for (size_t c = 0; c < points.size(); ++c)
-    around[--starts[points.ints()[c]]] = normalize(areas.view<Vector>()[faces[c]]);
-  Array normals(Type::Vector, points.size());
-  const auto out = normals.edit<Vector>();
-  parallel_for(points.size(), light_grain, [&](size_t begin, size_t end) {
-    for (size_t c = begin; c < end; ++c) {
-      const Vector own = normalize(areas.view<Vector>()[faces[c]]);
-      const int32_t first = starts[points.ints()[c]], last = starts[points.ints()[c] + 1];
-      Vector sum;
-      for (int32_t i = first; i < last && last - first <= most_faces; ++i) {
-        if (dot(around[i], own) > least_cosine) sum = sum + around[i];
-      }
-      out.set(c, sum == Vector{} ? own : normalize(sum));
-    }
-  });
-  return normals;
-}
-
 Vector unit_or(Vector normal, Vector fallback) {
   if (std::abs(length(normal) - 1) < 1e-5F) return normal;
   return std::abs(length(normalize(normal)) - 1) < 1e-5F ? normalize(normal) : fallback;

@@ -16,9 +16,6 @@ const Array* find_typed(const Attributes& attributes, std::string_view name, Typ
 /// filled out with its default, so the corner's value counts, else the face's, else the point's.
 std::optional<Array> at_corners(const Component& mesh, std::string_view name, Type type);
 
-/// At each corner, the mean normal of the faces around its point that meet its own face at a slight angle.
-Array creased_normals(const Component& mesh);
-
 /// The direction of a normal, or the fallback if it has none.
 Vector unit_or(Vector normal, Vector fallback);
 /// At each corner, the stored normal with length one. A face that has none is flat.

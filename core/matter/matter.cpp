@@ -45,7 +45,8 @@ constexpr Reference matter_references[] = {{&builtin::point1},
                                            {&matter::body, true, ComponentKind::Physics},
                                            {&matter::ignored, true, ComponentKind::Physics}};
 
-/// Its shape at rest goes along.
+/// Rest lengths and rest positions follow the transform. Rest angles do not, so an uneven scale leaves a
+/// curved cloth bent.
 void transform_rest(Component& component, const Transform& transform) {
   if (transform == Transform{}) return;
   const Array rest = matter::column(component.points(), matter::rest_position),

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "core/base/algorithms.hpp"
 #include "core/mesh/outlines.hpp"
 
 namespace scree::cutting {
@@ -133,10 +134,7 @@ void part_fans(Half& half, const CutPoints& places) {
   });
   const List<int32_t> links(points.size());
   std::iota(links.begin(), links.end(), 0);
-  const auto root = [&](int32_t corner) {
-    while (links[corner] != corner) corner = links[corner] = links[links[corner]];
-    return corner;
-  };
+  const auto root = [&](int32_t corner) { return root_in(links.data(), corner); };
   const auto join = [&](Side a, Side b) {
     for (const int32_t mine : {a.corner, a.next}) {
       for (const int32_t other : {b.corner, b.next}) {

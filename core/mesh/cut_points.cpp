@@ -27,7 +27,7 @@ CutPoints::CutPoints(const LeanMesh& mesh, Vector origin, Vector normal, Blends&
   places_.resize(old_count_);
   uint8_t* const places = places_.data();
   unsigned whole = On;
-  // Copies, which the stores of bytes cannot be taken to change.
+  // Local copies: a store of a byte may alias the members, so they would be read again for each point.
   const View<Vector> view = positions_;
   const Precise from = origin_, up = normal_;
   for (int32_t point = 0, count = old_count_; point < count; ++point) {

@@ -31,7 +31,8 @@ class CutPoints {
   Array all_positions() const;
 
   Place whole() const { return whole_; }
-  /// Whether any of the mesh's own points lies on the plane. Only then can a cut be anything but plain.
+  /// Whether any of the mesh's own points lies on the plane. Only then can faces lie in the plane, or parts
+  /// of a half touch on it.
   bool touches() const { return touches_; }
   /// Of unit length.
   Precise normal() const { return normal_; }

@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "core/base/algorithms.hpp"
 #include "core/base/parallel.hpp"
 #include "core/mesh/cover.hpp"
 #include "core/mesh/edges.hpp"
@@ -117,12 +118,8 @@ Islands find_islands(const PlainMesh& mesh) {
   Islands islands{Array::counting(mesh.point_count)};
   // Each point leads to a lower one of its island, until the numbers take the place of those links.
   auto* links = islands.numbers.edit_plane<int32_t>();
-  const auto root = [&](int32_t point) {
-    while (links[point] != point) point = links[point] = links[links[point]];
-    return point;
-  };
   for_each_index(mesh.edge_count(), [&](int32_t edge) {
-    const int32_t a = root(mesh.first_ends[edge]), b = root(mesh.second_ends[edge]);
+    const int32_t a = root_in(links, mesh.first_ends[edge]), b = root_in(links, mesh.second_ends[edge]);
     links[std::max(a, b)] = std::min(a, b);
   });
   for_each_index(mesh.point_count, [&](int32_t point) {

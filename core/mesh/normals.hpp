@@ -13,6 +13,9 @@ Array corner_normals(const Component& mesh);
 /// At each point, the mean direction of the faces that meet there, weighted by their angles.
 Array smooth_normals(const Component& mesh);
 
+/// At each corner, the mean normal of the faces around its point that meet its own face at a slight angle.
+Array creased_normals(const Component& mesh);
+
 /// Whether the meshes that have faces do not all keep their normals on the same domain.
 bool normals_differ(std::span<const Component* const> meshes);
 void move_normals_to_corners(Component& mesh);

@@ -4,23 +4,18 @@
 #include "core/mesh/polygon_sweep.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <set>
 
 #include "core/base/cancel_poll.hpp"
+#include "core/mesh/precise.hpp"
 
 namespace scree {
 namespace {
 
 using Corners = PolygonCutter::Corners;
 
-struct Place {
-  double x, y;
-};
+using Place = Flat;
 using Places = std::vector<Place>;
-
-/// Positive for a turn to the left.
-double turn(Place a, Place b, Place c) { return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x); }
 
 /// The corners as seen along the axis nearest to the normal, counterclockwise. Dropping an axis rounds
 /// nothing.

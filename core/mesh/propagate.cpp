@@ -25,9 +25,10 @@ bool only_copies(const Origins& origins) {
 float blend(const float* values, float base, const Origins& origins, size_t first, size_t last) {
   float sum = base;
   for (size_t k = first + 1; k < last; ++k) sum += (values[origins.indices[k]] - base) * origins.weights[k];
-  // Origins of a fixed width are those of scatter_on_mesh, whose nan between infinities is released.
+  // Origins of a fixed width keep the NaN, because released results of scatter_on_mesh have it.
   if (!std::isnan(sum) || origins.starts.empty()) return sum;
-  // An infinity is no distance from itself, and one of no weight has no say.
+  // The differences give NaN for an infinite value, so the values themselves are summed, without those of
+  // weight 0.
   sum = 0;
   for (size_t k = first; k < last; ++k) {
     if (origins.weights[k] != 0) sum += values[origins.indices[k]] * origins.weights[k];

@@ -11,14 +11,15 @@
 #include <string>
 #include <vector>
 
+#include "core/platform/file.hpp"
+
 namespace scree {
 
 class Qhull {
  public:
   /// Three coordinates for each point. They must outlive it.
   Qhull(std::span<double> coordinates, std::string options)
-      : messages_(fmemopen(message_text_.data(), message_text_.size(), "w")) {
-    if (messages_ == nullptr) throw std::bad_alloc();
+      : messages_(platform::stream_into(message_text_)) {
     qh_zero(state(), messages_);
     ok_ = qh_new_qhull(state(), 3, static_cast<int>(coordinates.size() / 3), coordinates.data(), False,
                        options.data(), nullptr, messages_) == 0;

@@ -5,8 +5,6 @@
 
 #include <opensubdiv/sdc/catmarkScheme.h>
 
-#include <numeric>
-
 #include "core/base/parallel.hpp"
 #include "core/mesh/loops.hpp"
 #include "core/mesh/measure.hpp"

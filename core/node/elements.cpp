@@ -62,4 +62,13 @@ const Component* ElementSockets::to_read(const Call& call, const Geometry& geome
   return kinds.empty() ? nullptr : geometry.find(kinds[0]);
 }
 
+Geometry geometry_of(Component component) {
+  return component.points().size() > 0 ? Geometry(std::move(component)) : Geometry();
+}
+
+float share(std::string_view socket, float value) {
+  if (!(value >= 0 && value <= 1)) fail("'{}' must be from 0 to 1, but is {}", socket, value);
+  return value;
+}
+
 }  // namespace scree

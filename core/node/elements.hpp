@@ -1,4 +1,4 @@
-// The sockets that every node which evaluates fields has: which elements it works on.
+// What many nodes share, above all the sockets that say which elements they work on.
 #pragma once
 
 #include <vector>
@@ -9,6 +9,11 @@ namespace scree {
 
 /// The only component with elements in the domain; null if there is none, and an error if there are several.
 const Component* only_component(const Geometry& geometry, Domain domain);
+
+/// Empty if it has no points.
+Geometry geometry_of(Component component);
+/// Raises an Error unless the value is from 0 to 1.
+float share(std::string_view socket, float value);
 
 std::vector<std::string> component_names();
 std::vector<std::string> domain_names();

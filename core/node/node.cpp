@@ -32,6 +32,12 @@ OutputSocket::OutputSocket(Node* node, Socket socket) : index(node->outputs.size
 OutputSocket::OutputSocket(Node* node, Socket kind, const char* name, const char* description)
     : OutputSocket(node, described(std::move(kind), name, required(), description, {})) {}
 
+bool Check::takes_a_field(std::initializer_list<const InputSocket*> inputs) const {
+  return std::ranges::any_of(inputs, [&](const InputSocket* input) {
+    return std::ranges::any_of(types(*input), &StaticType::field);
+  });
+}
+
 void Check::require_one_of(const Node& node, std::initializer_list<const InputSocket*> inputs) {
   std::vector<std::string> names;
   std::vector<const InputSocket*> set;

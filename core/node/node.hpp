@@ -48,6 +48,8 @@ class Check {
   /// Gives the node zero on this socket, so that it does not run again when the socket's value changes.
   virtual void ignore(const InputSocket& input) = 0;
 
+  /// Whether any value of these sockets is a field.
+  bool takes_a_field(std::initializer_list<const InputSocket*> inputs) const;
   /// Reports a fault unless exactly one of the sockets is given.
   void require_one_of(const Node& node, std::initializer_list<const InputSocket*> inputs);
   /// Reports a fault if both sockets are given.

@@ -92,4 +92,13 @@ class Value {
 /// Requires widens_to(value.type(), type).
 Value widen(const Value& value, Type type);
 
+inline bool has_world(const Value& value) { return value.type() == Type::Geometry && value.geometry().world; }
+
+/// Returns whether the value had one.
+inline bool drop_world(Value& value) {
+  const bool had_one = has_world(value);
+  if (had_one) value.edit_geometry().world.reset();
+  return had_one;
+}
+
 }  // namespace scree

@@ -1,5 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS world/*.cpp rigid/*.cpp rigid/glue/*.cpp matter/*.cpp flow/*.cpp)
-add_library(scree_physics STATIC solvers.cpp ${sources})
+add_library(scree_physics STATIC matter_solver.cpp solvers.cpp ${sources})
 target_include_directories(scree_physics SYSTEM PRIVATE ${QHULL_INCLUDE_DIR})
 target_link_libraries(scree_physics PUBLIC scree_geometry scree_spatial PRIVATE scree_concave scree_platform Eigen3::Eigen hwy::hwy ${QHULL_LIBRARY})
 scree_precompiled(scree_physics)

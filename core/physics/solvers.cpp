@@ -1,5 +1,5 @@
 // The solvers that a world has, in the order in which they are called.
-#include "core/physics/matter/matter_solver.hpp"
+#include "core/physics/matter_solver.hpp"
 #include "core/physics/rigid/rigid_solver.hpp"
 
 namespace scree::physics {

@@ -78,4 +78,10 @@ FileStamp stamp_of(const std::string& path) {
   return {status.st_mtim.tv_sec, status.st_mtim.tv_nsec, status.st_size, static_cast<int64_t>(status.st_ino)};
 }
 
+std::FILE* stream_into(std::span<char> text) {
+  std::FILE* stream = fmemopen(text.data(), text.size(), "w");
+  if (stream == nullptr) throw std::bad_alloc();
+  return stream;
+}
+
 }  // namespace scree::platform

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <cstdio>
 #include <span>
 #include <string>
 #include <string_view>
@@ -56,5 +57,8 @@ class File {
 /// Changes when a file is saved, also by an editor that replaces it. Zeros for a missing file.
 using FileStamp = std::array<int64_t, 4>;
 FileStamp stamp_of(const std::string& path);
+
+/// For a C library that writes its messages to a stream. The caller closes it.
+std::FILE* stream_into(std::span<char> text);
 
 }  // namespace scree::platform

@@ -69,7 +69,7 @@ void Footage::add(const Geometry& geometry, int frame) {
   recording.add(geometry, frame, [&](ComponentKind, Domain, const std::string& name) {
     constexpr std::string_view shown[] = {"position", "rotation", "scale",  "radius", "color",
                                           "alpha",    "normal",   "id",     "motion", "trigger",
-                                          "enabled",  "point1",   "point2", "kind"};
+                                          "enabled",  "point1",   "point2", "kind",   "inside"};
     const bool is_uv_set = name.starts_with(uv_attribute) &&
                            name.find_first_not_of("0123456789", uv_attribute.size()) == std::string::npos;
     return is_private(name) || name == coloring.name() || name == id_by_ || is_uv_set ||

@@ -2,6 +2,7 @@
 
 #include "core/geometry/builtin.hpp"
 #include "core/io/mesh_parts.hpp"
+#include "core/mesh/normals.hpp"
 #include "core/spatial/embree.hpp"
 
 namespace scree::io {

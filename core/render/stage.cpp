@@ -208,8 +208,7 @@ void Stage::add_tubes(const Component& curves, const std::optional<Array>& color
   for (size_t edge = 0; edge < curves.edges().size(); ++edge) {
     const auto end = [&](int side) {
       const int32_t point = ends[side].ints()[edge];
-      return Dots::Dot{places.view<Vector>()[point],
-                       std::max(0.0F, std::min(radii.view<float>()[point], Bounds::far))};
+      return Dots::Dot{places.view<Vector>()[point], std::max(0.0F, radii.view<float>()[point])};
     };
     const int32_t first = ends[0].ints()[edge];
     if (!on_curve->view<bool>()[first] || !(length(end(0).center - end(1).center) > 0)) continue;

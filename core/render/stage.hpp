@@ -50,7 +50,8 @@ class Stage {
     const Model* model;
     Rotation rotation;
     Vector scale;
-    /// Where the model has no color, and in place of the model's.
+    /// `fallback` shows where the model has no color. `color` tints the model's, or replaces it while an
+    /// attribute is shown.
     Color fallback;
     std::optional<Color> color;
     /// Absent for the mesh, where each corner has its own.

@@ -56,6 +56,8 @@ List<Drop> drops_of(const Array& places, const Array& radii, float most_radius) 
         float sum = is_crowd ? 1 / peak : 0;
         for (const int32_t other : is_crowd ? std::span<int32_t>() : candidates.within(axes, i, -1))
           sum += kernel(axes.squared_distance(other, own) / (size * size));
+        // Drops with few neighbors are raised, or sheets, threads and lone drops would lose volume. The two
+        // numbers are fitted so that those keep theirs.
         drops[i] = {{own[0], own[1], own[2]}, size, std::max(peak, (0.58F + 0.09F / sum) / sum)};
       }
     });
@@ -143,6 +145,8 @@ void blend_attributes(const Attributes& particles, const Array& places, float mo
     for (size_t point = begin; point < end; ++point) {
       const std::span<float> own = std::span(weights).subspan(point * blended, blended);
       float sum = 0;
+      // Spare places repeat a neighbor, since even with no weight a stranger's infinity would spoil the sum.
+      if (!near->row(point).empty()) std::fill_n(&indices[point * blended], blended, near->row(point)[0]);
       for (size_t k = 0; const int32_t particle : near->row(point)) {
         const Vector way =
             (places.view<Vector>()[particle] - queries.coordinates[0].view<Vector>()[point]) / most_radius;

@@ -4,6 +4,7 @@
 
 #include <numeric>
 
+#include "core/base/algorithms.hpp"
 #include "core/base/hash.hpp"
 #include "core/mesh/merge.hpp"
 #include "core/mesh/mesh.hpp"
@@ -28,10 +29,7 @@ struct Shells {
   explicit Shells(const Triangles& surface) : of_triangle(surface.indices.size()) {
     const List<int32_t> parents(surface.points.size());
     std::iota(parents.begin(), parents.end(), 0);
-    const auto root_of = [&](int32_t point) {
-      while (parents[point] != point) point = parents[point] = parents[parents[point]];
-      return point;
-    };
+    const auto root_of = [&](int32_t point) { return root_in(parents.data(), point); };
     for (const auto& [a, b, c] : surface.indices) {
       const int32_t root = root_of(a);
       parents[root_of(b)] = root;

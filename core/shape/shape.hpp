@@ -9,6 +9,9 @@
 
 namespace scree {
 
+/// How far a plane reaches from its origin.
+inline constexpr float plane_reach = 10000;
+
 struct Shape final : Object {
   enum class Kind : uint8_t { Box, Sphere, Capsule, Cylinder, Plane, Hull, Mesh };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/base/algorithms.hpp"
 #include "core/base/error.hpp"
 #include "core/base/hash.hpp"
 #include "core/base/parallel.hpp"
@@ -152,8 +153,7 @@ void Grid::number_batches(const Array& batch) {
   batch_count_ = uint64_t(int64_t{*high} - *low) + 1;
   if (batch_count_ <= std::min<size_t>(batch.size(), 1U << 16U)) return;
   std::unique_copy(batch.ints().begin(), batch.ints().end(), std::back_inserter(batches_));
-  std::sort(batches_.begin(), batches_.end());
-  batches_.erase(std::unique(batches_.begin(), batches_.end()), batches_.end());
+  sort_unique(batches_);
   batch_count_ = batches_.size();
 }
 

@@ -7,9 +7,6 @@ namespace {
 
 using Kind = Shape::Kind;
 
-/// As in the engines.
-constexpr double plane_reach = 10000;
-
 bool is_round(Kind kind) { return kind == Kind::Sphere || kind == Kind::Capsule || kind == Kind::Cylinder; }
 
 AlignedBox bounds_of(const Shape::Part& part) {

@@ -25,9 +25,5 @@ Component curves_of(const Geometry& geometry, std::string_view socket) {
   return make_curve(Array(Type::Vector, 0), false);
 }
 
-Geometry geometry_of(Component component) {
-  return component.points().size() > 0 ? Geometry(std::move(component)) : Geometry();
-}
-
 }  // namespace curves
 }  // namespace scree

@@ -19,9 +19,6 @@ void add_surface_nodes(Registry& registry);
 /// socket.
 Component curves_of(const Geometry& geometry, std::string_view socket);
 
-/// Empty if it has no points.
-Geometry geometry_of(Component component);
-
 /// A circle in the XY plane, from +X counterclockwise.
 Component make_circle(float radius, int32_t count);
 

@@ -87,12 +87,6 @@ Shared<Kernel> kernel_for(const Call& call, const Component& curves) {
   });
 }
 
-bool takes_a_field(const Check& check, std::initializer_list<const InputSocket*> inputs) {
-  return std::ranges::any_of(inputs, [&](const InputSocket* input) {
-    return std::ranges::any_of(check.types(*input), &StaticType::field);
-  });
-}
-
 AnyField between(const AnyField& from, const AnyField& to, const FloatField& share) {
   if (from.type == Type::Rotation) return field::slerp(RotationField(from), RotationField(to), share);
   if (!has_float_planes(from.type)) return field::select(share <= 0.5F, from, to);
@@ -170,7 +164,7 @@ struct SampleCurve final : Node {
   Output<AnyField> sampled{this, "value", "Blended between the two points, or else that of the nearer."};
 
   void check(Check& check) const override {
-    const bool is_field = takes_a_field(check, {&factor, &curve});
+    const bool is_field = check.takes_a_field({&factor, &curve});
     check.set_type(position, {Type::Vector, is_field});
     check.set_type(tangent, {Type::Vector, is_field});
     check.set_type(rotation, {Type::Rotation, is_field});
@@ -213,7 +207,7 @@ struct NearestCurve final : Node {
   Output<Field<int32_t>> curve{this, "curve", "The index of that curve."};
 
   void check(Check& check) const override {
-    const bool is_field = takes_a_field(check, {&origin});
+    const bool is_field = check.takes_a_field({&origin});
     check.set_type(position, {Type::Vector, is_field});
     check.set_type(distance, {Type::Float, is_field});
     check.set_type(factor, {Type::Float, is_field});

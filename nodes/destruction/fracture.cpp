@@ -6,7 +6,7 @@
 #include "core/geometry/instances.hpp"
 #include "core/geometry/material.hpp"
 #include "core/geometry/topology.hpp"
-#include "core/io/mesh_parts.hpp"
+#include "core/mesh/normals.hpp"
 #include "core/mesh/plain_mesh.hpp"
 #include "core/mesh/shading.hpp"
 #include "core/node/elements.hpp"
@@ -32,14 +32,14 @@ void fix_shading(Component& mesh) {
     return elements.find(builtin::normal.name) != nullptr;
   };
   if (std::ranges::none_of(mesh.domains, has_normals))
-    mesh[Domain::Corner].set(builtin::normal.name, io::creased_normals(mesh));
+    mesh[Domain::Corner].set(builtin::normal.name, creased_normals(mesh));
 }
 
 /// So that the small triangles of a rough face do not show.
 void smooth_inside(Component& piece) {
   Array* stored = piece[Domain::Corner].find(builtin::normal.name);
   if (stored == nullptr) return;
-  const Array smooth = io::creased_normals(piece);
+  const Array smooth = creased_normals(piece);
   const auto is_inside = piece[Domain::Face].find(inside_attribute)->ints();
   const EditView<Vector> normals = stored->edit<Vector>();
   Topology(piece).for_each_side([&](int32_t face, int32_t corner, int32_t /*next*/) {
@@ -180,8 +180,7 @@ struct FractureNode final : Node {
     if (!is_finite(how.stretch) || !(std::min({how.stretch.x, how.stretch.y, how.stretch.z}) > most / 1000))
       fail("'stretch' must be finite and above 0, and no axis may have 1000 times that of another");
     how.stretch = how.stretch / most;
-    if (!(how.roughness >= 0 && how.roughness <= 1))
-      fail("'roughness' must be from 0 to 1, but is {}", how.roughness);
+    share("roughness", how.roughness);
     if (const std::optional<Color> color = call.find(inside_color)) {
       if (!std::ranges::all_of(std::array{color->r, color->g, color->b},
                                [](float c) { return c >= 0 && c <= 1; }))
@@ -233,7 +232,7 @@ struct FractureNode final : Node {
     }
     Component all(ComponentKind::Points);
     all.points() = concatenate(pieces);
-    call.set(result, all.points().size() > 0 ? Geometry(std::move(all)) : Geometry());
+    call.set(result, geometry_of(std::move(all)));
   }
 
   /// Beyond this, the search for the nearest site overflows.

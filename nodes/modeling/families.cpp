@@ -35,11 +35,6 @@ Component as_mesh(Component component) {
   return component;
 }
 
-float share(std::string_view socket, float value) {
-  if (!(value >= 0 && value <= 1)) fail("'{}' must be from 0 to 1, but is {}", socket, value);
-  return value;
-}
-
 void MeshEditor::run(Call& call) const {
   Geometry edited = call.take(geometry);
   if (edited.size(ComponentKind::Mesh) > 0) {

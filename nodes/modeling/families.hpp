@@ -25,9 +25,6 @@ Component mesh_of(const Geometry& geometry);
 /// A mesh with the points and edges of particles, or the mesh itself. Any other component is an error.
 Component as_mesh(Component component);
 
-/// Raises an Error unless the value is from 0 to 1.
-float share(std::string_view socket, float value);
-
 /// A node that changes a geometry's mesh, and leaves its other components as they are.
 struct MeshEditor : Node {
   using Node::Node;

@@ -84,7 +84,7 @@ struct CutMesh final : Node {
       Component half = mesh;
       apply(cut.halves[side], half);
       call.set(cap, marks.add_last(half, "cap", cut.halves[side].new_faces));
-      call.set(side == 0 ? below : above, half.points().size() > 0 ? Geometry(std::move(half)) : Geometry());
+      call.set(side == 0 ? below : above, geometry_of(std::move(half)));
     }
   }
 };

@@ -18,7 +18,7 @@ class ImageKernel final : public field::Kernel {
     for (size_t i = 0; i < chunk.size; ++i) {
       const auto [r, g, b, alpha] =
           raster_->sample(chunk.in(0)[i], chunk.in(1)[i], wrap_, filter_ == Filter::Linear, gives_color_);
-      // About green, so that a gray comes out exactly.
+      // Luminance as differences from green, so that equal channels give exactly that value.
       chunk.out(0)[i] = gives_color_ || (r == g && g == b) ? r : g + 0.2126F * (r - g) + 0.0722F * (b - g);
       chunk.out(1)[i] = gives_color_ ? g : alpha;
       if (gives_color_) chunk.out(2)[i] = b;
@@ -56,7 +56,7 @@ struct SampleImage final : Node {
   Output<int32_t> height{this, "height", "In pixels."};
 
   void check(Check& check) const override {
-    const bool varies = std::ranges::any_of(check.types(uv), &StaticType::field);
+    const bool varies = check.takes_a_field({&uv});
     check.set_type(color, {Type::Color, varies});
     for (const auto* number : {&value, &alpha}) check.set_type(*number, {Type::Float, varies});
   }

@@ -28,7 +28,7 @@ struct ConvexHull final : Node {
     if (points == nullptr || points->points().size() == 0) return call.set(result, Geometry());
     Component mesh = as_mesh(points->kind == ComponentKind::Curves ? curve_points(*points) : *points);
     apply(convex_hull(MeshView(mesh), field::evaluate(*points, Domain::Point, call.get(selection))), mesh);
-    call.set(result, mesh.points().size() > 0 ? Geometry(std::move(mesh)) : Geometry());
+    call.set(result, geometry_of(std::move(mesh)));
   }
 };
 

@@ -73,10 +73,7 @@ struct SurfaceQuery : Node {
 
   static void settle(Check& check, std::initializer_list<const InputSocket*> asked,
                      std::initializer_list<std::pair<const OutputSocket*, Type>> answers) {
-    bool field = false;
-    for (const InputSocket* input : asked) {
-      for (const StaticType type : check.types(*input)) field = field || type.field;
-    }
+    const bool field = check.takes_a_field(asked);
     for (const auto& [output, type] : answers) check.set_type(*output, {type, field});
   }
 };

@@ -198,7 +198,7 @@ struct RigidBodies final : Node {
                                 : !check.given(points) || check.is_made_by(points, {"points", "grid_points"});
     if (is_dynamic && check.comes_from(shape, {"mesh_shape", "plane_shape"})) {
       check.error_at_step(shape, "motion", "these bodies are dynamic, but a mesh shape or a plane cannot be",
-                          "use convex_hull_shape or a compound_shape of hulls, or set `motion: static`");
+                          "use convex_hull_shape or concave_shape, or set `motion: static`");
     }
   }
 

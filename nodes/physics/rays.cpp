@@ -52,11 +52,7 @@ struct RaycastBodies final : Node {
   Output<Field<float>> distance{this, "distance", "From the origin to there; else 0."};
 
   void check(Check& check) const override {
-    bool field = false;
-    for (const InputSocket* input :
-         std::initializer_list<const InputSocket*>{&origin, &direction, &length, &collision_mask}) {
-      for (const StaticType type : check.types(*input)) field = field || type.field;
-    }
+    const bool field = check.takes_a_field({&origin, &direction, &length, &collision_mask});
     for (const OutputSocket* output :
          std::initializer_list<const OutputSocket*>{&hit, &body, &position, &normal, &distance})
       check.set_type(*output, {*outputs[output->index].type, field});

@@ -148,10 +148,7 @@ struct SdfToMesh final : Node {
   Output<Geometry> result{this, "geometry", "The mesh."};
 
   void run(Call& call) const override {
-    const float share = call.get(adaptivity);
-    if (!(share >= 0 && share <= 1)) fail("'adaptivity' must be from 0 to 1, but is {}", share);
-    Component mesh = sdf_to_mesh(call.get(source), share);
-    call.set(result, mesh.points().size() > 0 ? Geometry(std::move(mesh)) : Geometry());
+    call.set(result, geometry_of(sdf_to_mesh(call.get(source), share("adaptivity", call.get(adaptivity)))));
   }
 };
 

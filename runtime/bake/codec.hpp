@@ -22,7 +22,8 @@ extern const Codec material_codec, neighbors_codec, prototype_codec, sdf_codec, 
 /// Null for a type without one. That of a geometry is for the Prototype in an array's table.
 const Codec* find_codec(Type type);
 
-/// Whatever these can hold is written in them, so that its digest stays what it was. All else goes by name.
+/// A geometry with only these components and domains is written in version 1's layout, so that its digest
+/// stays the same. Others are written by name.
 inline constexpr std::array fixed_components{ComponentKind::Points, ComponentKind::Mesh,
                                              ComponentKind::Physics};
 inline constexpr std::array fixed_domains{Domain::Point, Domain::Edge, Domain::Face, Domain::Corner};

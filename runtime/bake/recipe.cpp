@@ -14,8 +14,8 @@ namespace {
 
 using namespace ir;
 
-bool is_in_library(const Entry& entry) {
-  return entry.place.source != nullptr && entry.place.source->path.starts_with("<library>/");
+bool is_from_library(const Entry& entry) {
+  return entry.place.source != nullptr && is_in_library(entry.place.source->path);
 }
 
 /// With a space only where two words would run together.
@@ -100,12 +100,12 @@ class Collector {
     if (const Value* type = graph_.constant(entry.resolved_type)) {
       // A node that is written in place is spelled with its reader, unless an input says what it is.
       const std::string& name = type->text();
-      if (is_in_library(entry) ? !is_name(name)
-                               : !entry.is_in_place || entry.type.find('$') != std::string::npos)
+      if (is_from_library(entry) ? !is_name(name)
+                                 : !entry.is_in_place || entry.type.find('$') != std::string::npos)
         add(id, "type", spelled_type(name));
     }
     // A group's arguments count one by one, as its inputs are reached.
-    if (is_in_library(entry) || entry.is_in_place || entry.is_group) return;
+    if (is_from_library(entry) || entry.is_in_place || entry.is_group) return;
     if (parse_signature(entry.type)) add(id, "parameters", without_spaces(entry.type));
     entry.resolved_type != none ? add_sockets(id) : add(id, "", spelled(*entry.written));
   }
@@ -113,16 +113,16 @@ class Collector {
   void visit_input(EntryId id) {
     const Entry& entry = graph_.entries[id];
     const Yaml& declaration = *entry.written;
-    if (!is_in_library(entry)) add(id, "type", declaration.find("type")->text);
+    if (!is_from_library(entry)) add(id, "type", declaration.find("type")->text);
     if (entry.parent != none) {
       const Entry& group = graph_.entries[entry.parent];
       if (const Yaml* argument = group.written->find(entry.name)) {
-        if (!is_in_library(group)) add(entry.parent, entry.name, spelled(*argument));
+        if (!is_from_library(group)) add(entry.parent, entry.name, spelled(*argument));
         return follow(entry.parent, argument);
       }
     }
     follow(id, nullptr);
-    if (is_in_library(entry)) return;
+    if (is_from_library(entry)) return;
     bool default_counts = true;
     if (entry.parent == none) {
       const size_t input = program_.input_index(entry.name);
@@ -147,7 +147,7 @@ class Collector {
 
   void add_sockets(EntryId id) {
     const Entry& entry = graph_.entries[id];
-    if (is_in_library(entry)) return;
+    if (is_from_library(entry)) return;
     for (const Yaml::Entry& socket : entry.written->entries) {
       const std::string& name = socket.name();
       // The nodes of a zone's body count as they are reached.
@@ -281,7 +281,7 @@ std::vector<std::string> differences(const Recipe& then, const Recipe& now) {
 std::string lasting_label(const Graph& graph, EntryId entry) {
   std::string label;
   for (; entry != none; entry = graph.entries[entry].parent) {
-    if (!is_in_library(graph.entries[entry]))
+    if (!is_from_library(graph.entries[entry]))
       label.insert(0, graph.entries[entry].name + (label.empty() ? "" : "."));
   }
   return label;

@@ -54,23 +54,6 @@ std::string name_of_simulation(const ir::Graph& graph, ir::OpId zone) {
   return namesakes == 0 ? label : fmt::format("{}-{}", label, namesakes + 1);
 }
 
-std::vector<bool> find_feeders(const ir::Graph& graph, ir::OpId zone, bool with_probes) {
-  std::vector<bool> feeds(graph.ops.size());
-  for (std::vector<ir::OpId> pending{zone}; !pending.empty();) {
-    const ir::OpId id = pending.back();
-    pending.pop_back();
-    if (feeds[id]) continue;
-    feeds[id] = true;
-    const ir::Op& op = graph.ops[id];
-    for (size_t i = 0; i < op.operands.size(); ++i) {
-      const bool probed = op.kind == ir::Op::Kind::Zone && i > ir::Zone::stop &&
-                          graph.zones[op.index].items[ir::Zone::item_of(i)].is_probe;
-      if (with_probes || !probed) pending.push_back(graph.values[op.operands[i].value].producer);
-    }
-  }
-  return feeds;
-}
-
 bool is_storable(const ir::Graph& graph, ir::OpId zone, size_t item) {
   const ir::Op& op = graph.ops[zone];
   const StaticType type = graph.type(op.first_output + item);
@@ -85,7 +68,7 @@ SimulationBake::SimulationBake(const Program& program, ir::OpId zone, const std:
       recipe_(recipe_of(program, {&program.graph.ops[zone].entry, 1})),
       recipe_bytes_(recipe_.encode()),
       recipe_digest_(digest_of(recipe_bytes_)),
-      feeds_(find_feeders(program.graph, zone)) {
+      feeds_(ir::find_feeders(program.graph, zone)) {
   const ir::Graph& graph = program.graph;
   for (ir::OpId id = 0; id < graph.ops.size(); ++id) {
     const Node* node = graph.ops[id].node;

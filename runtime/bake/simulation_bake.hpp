@@ -103,8 +103,6 @@ class SimulationBake {
 
 /// The name of a simulation's folder in a bake, and of its state in a saved instance.
 std::string name_of_simulation(const ir::Graph& graph, ir::OpId zone);
-/// By operation: whether the simulation is or reads it.
-std::vector<bool> find_feeders(const ir::Graph& graph, ir::OpId zone, bool with_probes = false);
 /// False for fields, which are recipes and not data, and for a node that is being inspected.
 bool is_storable(const ir::Graph& graph, ir::OpId zone, size_t item);
 

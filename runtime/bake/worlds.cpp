@@ -7,20 +7,15 @@
 #include "core/physics/world/world.hpp"
 
 namespace scree::bake {
-namespace {
 
-bool has_world(const State::value_type& item) {
-  return item.second.type() == Type::Geometry && item.second.geometry().world != nullptr;
+bool has_worlds(const State& state) {
+  return std::ranges::any_of(state, has_world, &State::value_type::second);
 }
-
-}  // namespace
-
-bool has_worlds(const State& state) { return std::any_of(state.begin(), state.end(), has_world); }
 
 Worlds save_worlds(const State& state) {
   Worlds worlds;
   for (const auto& item : state) {
-    if (has_world(item)) worlds[item.first] = save_world(item.second.geometry());
+    if (has_world(item.second)) worlds[item.first] = save_world(item.second.geometry());
   }
   return worlds;
 }

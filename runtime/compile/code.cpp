@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/base/algorithms.hpp"
 #include "runtime/compile/generator.hpp"
 
 namespace scree {
@@ -63,8 +64,7 @@ Code Generator::run() {
   code_.compute_outputs = emit_entry(roots);
   guard_reads();
   for (Code::Level& level : code_.levels) {
-    std::ranges::sort(level.captured);
-    level.captured.erase(std::unique(level.captured.begin(), level.captured.end()), level.captured.end());
+    sort_unique(level.captured);
   }
   return std::move(code_);
 }

@@ -60,4 +60,21 @@ ValueId geometry_output(const Op& op) {
   return socket ? op.first_output + static_cast<ValueId>(*socket) : none;
 }
 
+std::vector<bool> find_feeders(const Graph& graph, OpId reader, bool with_probes) {
+  std::vector<bool> feeds(graph.ops.size());
+  for (std::vector<OpId> pending{reader}; !pending.empty();) {
+    const OpId id = pending.back();
+    pending.pop_back();
+    if (feeds[id]) continue;
+    feeds[id] = true;
+    const Op& op = graph.ops[id];
+    for (size_t i = 0; i < op.operands.size(); ++i) {
+      const bool probed = op.kind == Op::Kind::Zone && i > Zone::stop &&
+                          graph.zones[op.index].items[Zone::item_of(i)].is_probe;
+      if (with_probes || !probed) pending.push_back(graph.values[op.operands[i].value].producer);
+    }
+  }
+  return feeds;
+}
+
 }  // namespace scree::ir

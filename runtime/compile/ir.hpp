@@ -256,5 +256,7 @@ struct Graph {
 std::pair<size_t, size_t> geometry_operands(const Graph& graph, const Op& op);
 /// The value on its `geometry` output, or none.
 ValueId geometry_output(const Op& op);
+/// By operation: whether it is the reader, or feeds it directly or indirectly.
+std::vector<bool> find_feeders(const Graph& graph, OpId reader, bool with_probes = false);
 
 }  // namespace scree::ir

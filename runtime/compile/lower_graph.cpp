@@ -93,7 +93,7 @@ Lowering::GraphFile Lowering::read_graph(const std::string& path, std::string_vi
 Lowering::GraphFile* Lowering::find_group(const std::string& name, Place place) {
   const auto library = build_.registry.groups().find(name);
   const bool built_in = library != build_.registry.groups().end();
-  const std::string path = built_in ? "<library>/" + name + ".yaml" : name;
+  const std::string path = built_in ? library_path(name) : name;
   auto found = files_.find(path);
   if (found == files_.end()) {
     try {

@@ -156,8 +156,8 @@ Outputs Lowering::lower_node(const Yaml& node) {
 }
 
 Outputs Lowering::lower_by_type(const std::string& type, const Yaml& node, Place place) {
-  const bool in_library = place.source != nullptr && place.source->path.starts_with("<library>/") &&
-                          node.find("type")->text == type;
+  const bool in_library =
+      place.source != nullptr && is_in_library(place.source->path) && node.find("type")->text == type;
   if (const Node* known = in_library ? build_.registry.find_built_in(type) : build_.registry.find_node(type))
     return lower_call(*known, node, place);
   if (const ZoneKind* kind = find_zone_kind(type)) return lower_zone(*kind, node, place);

@@ -228,11 +228,11 @@ class Analysis {
     const ValueId from = operand(passage).value;
     if (passage.steps && !passage.to_step && !unknown_[from]) {
       report_.add(at(
-          passage, "no physics world reaches this time_step",
+          passage, fmt::format("{} this time_step", no_world_reaches),
           holds_[from] ? "outside a simulation its world is a snapshot: get one to step with fork_world"
                        : "put the bodies into a world with physics_world; for particles use particle_step"));
     } else if (passage.forks && !passage.to_fork && !unknown_[from]) {
-      report_.add(at(passage, "no physics world reaches this fork_world",
+      report_.add(at(passage, fmt::format("{} this fork_world", no_world_reaches),
                      "put the bodies into a world with physics_world"));
     } else if (passage.to_step && graph_.producer(from).zone != graph_.reading_zone(op, passage.operand)) {
       const ZoneId zone = graph_.reading_zone(op, passage.operand);

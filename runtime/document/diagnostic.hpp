@@ -15,6 +15,13 @@ struct Source {
   std::string text;
 };
 
+/// The groups of the library are no files, and have paths in this folder.
+inline constexpr std::string_view library_folder = "<library>/";
+inline std::string library_path(std::string_view group) {
+  return std::string(library_folder).append(group) + ".yaml";
+}
+inline bool is_in_library(std::string_view path) { return path.starts_with(library_folder); }
+
 /// A stretch of a source, which must outlive it.
 struct Place {
   const Source* source = nullptr;

@@ -16,19 +16,6 @@
 namespace scree {
 namespace {
 
-std::string with_line_feeds(std::string_view text) {
-  std::string result;
-  result.reserve(text.size());
-  for (size_t i = 0; i < text.size(); ++i) {
-    if (text[i] != '\r') {
-      result += text[i];
-    } else if (i + 1 == text.size() || text[i + 1] != '\n') {
-      result += '\n';
-    }
-  }
-  return result;
-}
-
 int open_parentheses(std::string_view text) {
   int open = 0;
   bool in_text = false;

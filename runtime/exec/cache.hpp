@@ -31,15 +31,6 @@ struct Kept {
   bool lacks_worlds = false;
 };
 
-inline bool has_world(const Value& value) { return value.type() == Type::Geometry && value.geometry().world; }
-
-/// Returns whether the value had one.
-inline bool drop_world(Value& value) {
-  const bool had_one = has_world(value);
-  if (had_one) value.edit_geometry().world.reset();
-  return had_one;
-}
-
 class Cache {
  public:
   explicit Cache(size_t budget) : budget_(budget) {}
@@ -50,7 +41,7 @@ class Cache {
   };
 
   std::shared_ptr<const Kept> find(const Key& key);
-  /// Asking is no use of it.
+  /// Unlike `find`, this does not count as a use, so the entry goes on aging.
   bool has(const Key& key) const;
   /// `worth` is the time that having it may save.
   void keep(const Key& key, Kept kept, std::chrono::duration<double> worth);

@@ -165,7 +165,7 @@ void Instance::reach(int frame, bool live, bool with_outputs) {
 }
 
 /// Sharing arrays with the cache and running things side by side take memory that the run could do without,
-/// so the limit is not theirs to hit.
+/// so a run that hits the limit is tried again without them.
 void Instance::reach_within_limit(int frame, bool live, bool with_outputs) {
   memory_ran_out_ = false;
   try {

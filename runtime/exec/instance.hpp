@@ -22,7 +22,8 @@ struct BakeOptions {
   /// Where the simulations' frames are stored and read. Empty bakes nothing.
   std::string folder;
   /// Whether frames that another graph, or other inputs or files, made are replaced rather than refused.
-  /// Also, with or without a folder, whether a restored moment that this version does not arrive at is.
+  /// Also, with or without a folder: if another version saved the instance and this one computes a
+  /// different state, whether to take the new state instead of failing.
   bool replace_stale = false;
 };
 

@@ -26,7 +26,7 @@ class Keys {
   /// so looking into a zone changes the key of nothing else.
   Cache::Key of(ir::OpId op, std::span<const Slot> slots, int frame,
                 std::span<const Timelines::Mark> inputs) const;
-  /// It may say so of a few more, in a graph with very many inputs.
+  /// With more than 64 inputs, several share a bit, so it may be true of an input that is not read.
   bool reads_input(ir::OpId op, size_t input) const { return (inputs_[op] >> (input % 64) & 1U) != 0; }
 
   std::vector<Kept::Warning> detach(const Notes& notes) const;

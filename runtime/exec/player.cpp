@@ -4,7 +4,6 @@
 
 #include "core/base/cancel_poll.hpp"
 #include "core/physics/world/world.hpp"
-#include "runtime/bake/simulation_bake.hpp"
 #include "runtime/exec/recall.hpp"
 #include "runtime/exec/state.hpp"
 
@@ -20,8 +19,8 @@ constexpr int checkpoint_patience = 25;
 /// Where a frame is kept with its worlds.
 Cache::Key checkpoint_key(Cache::Key key) { return {{key.entry.high, key.entry.low}, key.family}; }
 
-/// Every second of a series is worth twice as much, every fourth four times, and so on. So a full cache thins
-/// the series out evenly.
+/// Every second item of a series is worth twice as much, every fourth four times, and so on. So a full cache
+/// thins the series out evenly.
 double worth_in_series(uint32_t number) { return std::ldexp(1.0, std::min(std::countr_zero(number), 10)); }
 
 /// A field is a recipe whose memory cannot be weighed, so a state in the cache is without those.
@@ -65,7 +64,7 @@ Player::Track& Player::track_of(const Code::Simulation& simulation) {
 
 bool Player::feeds(ir::OpId simulation, ir::OpId reader) {
   std::vector<bool>& known = feeders_[reader];
-  if (known.empty()) known = bake::find_feeders(program_.graph, reader, true);
+  if (known.empty()) known = ir::find_feeders(program_.graph, reader, true);
   return known[simulation];
 }
 
@@ -196,7 +195,7 @@ void Player::refuse_replay_of_forgotten(const Code::Simulation& simulation) {
 
 std::optional<Snapshot> Player::find_checkpoint(const Code::Simulation& simulation, int64_t held,
                                                 int needed) {
-  // What a checkpoint lacks comes from a step.
+  // A checkpoint holds no fields or probes, so a step has to compute those.
   const bool is_whole = !gives_fields(program_.graph, simulation) &&
                         recall_.essential_items(simulation) == simulation.items.size();
   CancelPoll poll;

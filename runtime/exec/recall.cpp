@@ -7,7 +7,7 @@ const Keys& Recall::keys() {
   return *keys_;
 }
 
-/// Of the inputs that feed the operation, or with none of all.
+/// The marks of the inputs that feed the operation, or of all inputs if `op` is none.
 std::vector<Timelines::Mark> Recall::marks_for(ir::OpId op, int frame) {
   std::vector<Timelines::Mark> marks(program_.inputs.size());
   for (size_t i = 0; i < marks.size(); ++i) {

@@ -32,7 +32,7 @@ void set_state(const ir::Graph& graph, Machine& machine, const Code::Simulation&
 }
 
 bool may_be_forked(const ir::Graph& graph, const Code& code, ir::OpId zone) {
-  const std::vector<bool> feeds = bake::find_feeders(graph, zone);
+  const std::vector<bool> feeds = ir::find_feeders(graph, zone);
   return std::any_of(code.calls.begin(), code.calls.end(), [&](const Code::Call& call) {
     const ir::Op& op = graph.ops[call.op];
     return op.node != nullptr && op.node->world_role == WorldRole::Forks && !feeds[call.op] &&

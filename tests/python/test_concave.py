@@ -128,6 +128,12 @@ def test_plain_solids_get_their_own_parts():
         assert len(hulls) == count and error < 0.02
 
 
+def test_slivers_that_joining_seams_would_remove_count_as_an_open_mesh():
+    places = [[0, 0, 0], [1, 0, 0], [1, 1e-6, 0], [0, 0, 1], [0, 1, 1], [1e-6, 1, 1]]
+    hulls = decomposed(scree.Geometry.from_mesh(np.array(places), np.array([[0, 1, 2], [3, 4, 5]])))[0]
+    assert len(hulls) == 2 and all(np.ptp(hull[..., 2]) < 0.2 for hull in hulls)
+
+
 def test_a_mesh_with_seams_or_a_pinhole_is_no_shell():
     ring = "{type: torus_mesh, radius: 1, tube_radius: 0.3, segments: 96, rings: 48}"
     soup = f"{{type: realize_instances, geometry: {{type: split_pieces, geometry: {RING}, by: index}}}}"

@@ -36,6 +36,14 @@ def test_the_surface_has_the_velocity_and_color_of_the_liquid_and_leaves_the_res
     assert (np.einsum("ij,ij->i", mesh["normal"], mesh["position"] - 0.45) > 0).all()
 
 
+def test_an_infinite_value_of_one_drop_stays_with_that_drop():
+    points = "{type: set_attributes, geometry: {type: points, positions: [[0, 0, 0], [5, 0, 0]]}, " \
+             "values: {f@heat: 'if(index == 0, 1e30 * 1e30, 2)'}}"
+    mesh = made(f"{{type: liquid_surface, geometry: {{type: liquid, points: {points}, spacing: 0.1}}}}").mesh
+    far = mesh["heat"][mesh["position"][:, 0] > 4]
+    assert len(far) > 0 and (far == 2).all()
+
+
 FALLING = f"""scree: 1
 frames: {{end: 3}}
 nodes:

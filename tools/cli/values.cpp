@@ -2,7 +2,6 @@
 
 #include "core/base/text.hpp"
 #include "core/geometry/builtin.hpp"
-#include "core/geometry/component_type.hpp"
 #include "core/geometry/neighbors.hpp"
 #include "core/mesh/topology.hpp"
 #include "core/sdf/sdf.hpp"

@@ -8,7 +8,7 @@
 namespace scree::lsp {
 namespace {
 
-constexpr std::string_view library_folder = "<library>/", library_scheme = "scree-library:/";
+constexpr std::string_view library_scheme = "scree-library:/";
 
 uint32_t units_of(char byte) { return continues_character(byte) ? 0 : uint8_t(byte) >= 0xF0 ? 2 : 1; }
 
@@ -27,13 +27,10 @@ std::string edited(std::string_view text, std::vector<Edit> edits) {
 
 Text::Text(std::string_view written) {
   for (; written.starts_with("\uFEFF"); ++byte_order_marks_) written.remove_prefix(3);
-  text_.reserve(written.size());
-  for (size_t i = 0; i < written.size(); ++i) {
-    const char c = written[i];
-    if (c == '\r' && written.substr(i + 1).starts_with('\n')) continue;
-    text_ += c == '\r' ? '\n' : c;
-    if (text_.back() == '\n') line_starts_.push_back(uint32_t(text_.size()));
-    is_ascii_ = is_ascii_ && uint8_t(c) < 0x80;
+  text_ = with_line_feeds(written);
+  for (size_t i = 0; i < text_.size(); ++i) {
+    if (text_[i] == '\n') line_starts_.push_back(uint32_t(i + 1));
+    is_ascii_ = is_ascii_ && uint8_t(text_[i]) < 0x80;
   }
 }
 
@@ -78,10 +75,6 @@ Span Text::span_of(const Location& location) const {
   const uint32_t begin = after(whole.begin, size_t(location.column - 1));
   return {begin, after(begin, location.marks.size() - location.marks.find('^'))};
 }
-
-std::string library_path(std::string_view group) { return fmt::format("{}{}.yaml", library_folder, group); }
-
-bool is_in_library(std::string_view path) { return path.starts_with(library_folder); }
 
 std::string path_of(std::string_view uri) {
   if (uri.starts_with(library_scheme))

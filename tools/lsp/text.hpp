@@ -68,10 +68,6 @@ class Text {
   bool is_ascii_ = true;
 };
 
-/// The compiler's name for a group of the library, which is no file.
-std::string library_path(std::string_view group);
-bool is_in_library(std::string_view path);
-
 /// A document that is no file, such as an unsaved one, gets a path in the working directory.
 std::string path_of(std::string_view uri);
 std::string uri_of(const std::string& path);

@@ -5,6 +5,7 @@
 
 #include "core/base/files.hpp"
 #include "core/base/text.hpp"
+#include "runtime/compile/ownership.hpp"
 #include "runtime/document/expression.hpp"
 
 namespace scree::lsp {
@@ -114,7 +115,7 @@ void Workspace::check(const std::string& identity, OpenDocument& document) {
   document.diagnostics = document.is_foreign ? std::vector<Diagnostic>() : analysis.diagnostics;
   document.was_checked_as_group = options.interface_only;
   const auto lacks_world = [](const Diagnostic& fault) {
-    return fault.message.starts_with("no physics world");
+    return fault.message.starts_with(no_world_reaches);
   };
   std::set<std::string> groups = std::move(asked_for_);
   if (!document.is_named_nearby && std::ranges::any_of(document.diagnostics, lacks_world))

@@ -1,5 +1,6 @@
 #include "core/field/compile/machine_code.hpp"
 
+#include "core/base/algorithms.hpp"
 #include "core/field/compile/instructions.hpp"
 
 #ifdef SCREE_MACHINE_CODE
@@ -320,8 +321,7 @@ std::unique_ptr<const MachineCode> assemble(const Sequence& sequence) {
   out->setProtectModeRE();
   code->memory = out;
   std::erase_if(code->registers, [&](ChunkSlot slot) { return slot < sequence.first_register(); });
-  std::ranges::sort(code->registers);
-  code->registers.erase(std::unique(code->registers.begin(), code->registers.end()), code->registers.end());
+  sort_unique(code->registers);
   return code;
 }
 

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "core/base/algorithms.hpp"
 #include "core/geometry/builtin.hpp"
 #include "core/geometry/topology.hpp"
 #include "core/io/conventions.hpp"
@@ -245,8 +246,7 @@ GltfMesh read_gltf_mesh(GltfFile& file, GltfMaterials& materials, const JsonValu
   result.loose.points() = loose_points.finish();
   if (starts.empty()) {
     // Indices may pick only some of the points.
-    std::ranges::sort(shown);
-    shown.erase(std::unique(shown.begin(), shown.end()), shown.end());
+    sort_unique(shown);
     if (shown.size() < result.loose.points().size()) {
       result.loose.points() = gather(result.loose.points(), shown);
       result.picked = std::move(shown);

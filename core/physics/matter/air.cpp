@@ -1,7 +1,7 @@
 #include "core/physics/matter/air.hpp"
 
 #include "core/mesh/precise.hpp"
-#include "core/physics/matter/hide.hpp"
+#include "core/physics/matter/facets.hpp"
 
 namespace scree::matter {
 namespace {

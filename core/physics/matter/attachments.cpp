@@ -8,8 +8,8 @@ constexpr float most_share = 1e4F;
 /// The engine never moves a body quite as was foreseen. A miss of more than this is made up over the
 /// substeps.
 constexpr float sudden_miss = 3e-4F;
-/// And only this much of it. A light body would be flung against what pushed it, and be missed by more each
-/// time.
+/// Only this share of it is made up. A light body would be flung against what pushed it, and be missed by
+/// more each time.
 constexpr float closed_share = 0.2F;
 
 }  // namespace
@@ -82,7 +82,7 @@ void Attachments::pull() {
         miss / (1 / held.mass + obstacles_.mover_of(held.obstacle).mobility_at(held.arm, normalize(miss)));
     points_.shift[held.point] -= impulse / held.mass;
     pass_on(held, impulse);
-    // Contacts hardly move it either.
+    // The point keeps its share of the body's mass while contacts are solved.
     points_.base[held.point][3] = 1 / (held.mass + held.share);
   }
 }

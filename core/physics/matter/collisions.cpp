@@ -13,8 +13,8 @@ constexpr int contact_rounds = 4, zone_rounds = 64;
 constexpr float least_share = 0.1F;
 /// Nearer than this share, it is not known which side a point is on, and the pair is left alone.
 constexpr float lost_share = 1e-3F;
-/// Of the overlap of a pair, in each substep and in m/s. With more, friction makes a cloth tremble on a sharp
-/// corner.
+/// In each substep a pair mends this share of its overlap, at no more than this speed in m/s. With more,
+/// friction makes a cloth tremble on a sharp corner.
 constexpr float pair_share = 0.01F, pair_speed = 0.3F;
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "core/base/algorithms.hpp"
+
 namespace scree::matter {
 
 Approach::Approach(PairKind kind, const std::array<int32_t, 4>& points, const Closeness& closeness,
@@ -57,8 +59,7 @@ std::optional<Approach> crossing_of(PairKind kind, const std::array<int32_t, 4>&
 int32_t ImpactZones::root(int32_t point) {
   if (size_t(point) >= parents_.size()) parents_.resize(point + 1, -1);
   if (parents_[point] < 0) members_.push_back(parents_[point] = point);
-  while (parents_[point] != point) point = parents_[point] = parents_[parents_[point]];
-  return point;
+  return root_in(parents_.data(), point);
 }
 
 bool ImpactZones::join(const std::array<int32_t, 4>& points) {

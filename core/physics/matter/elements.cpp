@@ -40,8 +40,8 @@ Membranes::Element membrane_of(const Fabric& fabric, const Fabric::Triangle& tri
   const float reach = (2 * a * a + b * b + c * c + (b + c) * (b + c)) / mass;
   rates.add(triangle.points[0], double(stiffness) * area * reach / 2);
   // Real cloth gives way by wrinkles that are finer than its triangles. These could only fold along their
-  // edges, and would be as stiff as paper, unless pressing is easy. This is what a meter of it weighs, a
-  // hundred times.
+  // edges, and would be as stiff as paper, unless pressing is easy. So its stiffness under pressure is about
+  // 100 times the weight of a square meter of it, plus a term for bending.
   const float pressing =
       1000 * mass / (2 * area) + 500 * fabric.mean(&Point::bend_stiffness, triangle.points) / area;
   const float attained = std::min(stiffness, stiffness_per_mass * mass * usual_rate * usual_rate);

@@ -1,5 +1,8 @@
 #include "core/physics/matter/facets.hpp"
 
+#include "core/base/parallel.hpp"
+#include "core/physics/matter/graphs.hpp"
+
 namespace scree::matter {
 
 std::vector<Facet> facets_of(std::span<const Corners> triangles, std::span<const IndexPair> segments,
@@ -39,6 +42,22 @@ std::vector<Facet> facets_of(std::span<const Corners> triangles, std::span<const
     }
   }
   return facets;
+}
+
+std::vector<Corners> outer_faces(std::span<const std::array<int32_t, 4>> tetrahedra, size_t point_count) {
+  std::vector<Corners> faces, outer;
+  std::vector<int32_t> lowest;
+  for (const auto [a, b, c, d] : tetrahedra)
+    faces.insert(faces.end(), {{a, c, b}, {a, b, d}, {b, c, d}, {a, d, c}});
+  for (const Corners& face : faces) lowest.push_back(std::ranges::min(face));
+  const Adjacency faces_at = members_of(lowest, point_count);
+  for_each_index(faces.size(), [&](int32_t face) {
+    const auto is_same = [&](int32_t other) {
+      return std::ranges::is_permutation(faces[other], faces[face]);
+    };
+    if (std::ranges::count_if(faces_at.of(lowest[face]), is_same) == 1) outer.push_back(faces[face]);
+  });
+  return outer;
 }
 
 }  // namespace scree::matter

@@ -97,4 +97,10 @@ std::vector<GroupLink> links_between(const Grouping& groups, std::span<const Gro
   return all;
 }
 
+std::vector<IndexPair> ends_of(std::span<const GroupLink> links) {
+  std::vector<IndexPair> ends;
+  for (const GroupLink& link : links) ends.push_back(link.ends);
+  return ends;
+}
+
 }  // namespace scree::matter

@@ -35,5 +35,6 @@ struct GroupLink {
   float weight;
 };
 std::vector<GroupLink> links_between(const Grouping& groups, std::span<const GroupLink> links);
+std::vector<IndexPair> ends_of(std::span<const GroupLink> links);
 
 }  // namespace scree::matter

@@ -22,12 +22,6 @@ std::vector<Facet> all_facets(const Fabric& fabric) {
   return facets;
 }
 
-std::vector<IndexPair> ends_of(std::span<const GroupLink> links) {
-  std::vector<IndexPair> ends;
-  for (const GroupLink& link : links) ends.push_back(link.ends);
-  return ends;
-}
-
 /// Each pair that is one or two links apart, once.
 std::vector<IndexPair> within_two(const Adjacency& neighbors, std::span<const int32_t> numbers) {
   constexpr size_t most_neighbors = 16;
@@ -47,22 +41,6 @@ std::vector<IndexPair> within_two(const Adjacency& neighbors, std::span<const in
 }
 
 }  // namespace
-
-std::vector<Corners> outer_faces(std::span<const std::array<int32_t, 4>> tetrahedra, size_t point_count) {
-  std::vector<Corners> faces, outer;
-  std::vector<int32_t> lowest;
-  for (const auto [a, b, c, d] : tetrahedra)
-    faces.insert(faces.end(), {{a, c, b}, {a, b, d}, {b, c, d}, {a, d, c}});
-  for (const Corners& face : faces) lowest.push_back(std::ranges::min(face));
-  const Adjacency faces_at = members_of(lowest, point_count);
-  for_each_index(faces.size(), [&](int32_t face) {
-    const auto is_same = [&](int32_t other) {
-      return std::ranges::is_permutation(faces[other], faces[face]);
-    };
-    if (std::ranges::count_if(faces_at.of(lowest[face]), is_same) == 1) outer.push_back(faces[face]);
-  });
-  return outer;
-}
 
 Hide::Hide(const Fabric& fabric) : spacings(fabric.points.size()) {
   const std::vector<Vector> rest = fabric.rest_places();

@@ -11,9 +11,6 @@
 
 namespace scree::matter {
 
-/// The faces of tetrahedra that no other has, counterclockwise from outside.
-std::vector<Corners> outer_faces(std::span<const std::array<int32_t, 4>> tetrahedra, size_t point_count);
-
 class Hide {
  public:
   struct Patch {

@@ -3,7 +3,8 @@
 #include "core/base/parallel.hpp"
 #include "core/mesh/mesh.hpp"
 #include "core/mesh/precise.hpp"
-#include "core/physics/matter/hide.hpp"
+#include "core/physics/matter/facets.hpp"
+#include "core/physics/matter/graphs.hpp"
 #include "core/spatial/solid.hpp"
 
 namespace scree::matter {

@@ -32,7 +32,8 @@ Pace::Pace(const Fabric& fabric, const Elements& elements)
     mass_ += sums.mass;
     if (sums.is_soft) soft_mass_ += sums.mass;
     if (sums.is_soft || sums.count < 2) continue;
-    // That of a square of it that hangs by an edge. Stays take over from the usual rate on.
+    // The rate that a square of this cloth needs when it hangs by one edge. Stays take over from the usual
+    // rate on.
     const float rate =
         sums.area > 0
             ? std::sqrt(earth * sums.count / (std::sqrt(sums.area) * stiffness_per_mass * spare_strain))

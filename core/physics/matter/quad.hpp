@@ -36,7 +36,7 @@ inline Quad limited(Quad a, float most) { return dot(a, a) > most * most ? a * (
 inline Quad lesser(Quad a, Quad b) { return a < b ? a : b; }
 inline Quad greater(Quad a, Quad b) { return a > b ? a : b; }
 
-/// As Box.
+/// An axis-aligned box, like Box, in SIMD registers.
 struct Span {
   void add(Quad point) { add({point, point}); }
   void add(const Span& other) { *this = {lesser(low, other.low), greater(high, other.high)}; }

@@ -37,7 +37,7 @@ Quad over_slabs(Quad beyond, const std::array<Quad, 3>& sides) {
 }  // namespace
 
 Span bounds_of(const physics::Collider::Piece& piece) {
-  constexpr float reach = physics::plane_reach;
+  constexpr float reach = plane_reach;
   if (piece.kind == Kind::Plane) return {Quad{-reach, -reach, -reach}, Quad{reach, reach, 0}};
   if (!piece.surface) {
     const Quad half = quad({piece.size.x, piece.size.y,

@@ -170,7 +170,7 @@ void Rest::finish(Attributes& points, const Things& things) const {
       before(first_velocities_);
   const Array masses = column(points, builtin::mass), radii = column(points, builtin::radius),
               viscosities = column(points, viscosity);
-  // Fine or thick things would stop in mid-flow.
+  // Small particles and viscous liquids get a lower threshold, or they would sleep while they still flow.
   const auto slow_speed_of = [&](int32_t i) {
     return things.flows(i)
                ? std::min(radii.view<float>()[i] * (viscosities.view<float>()[i] > 1 ? 0.2F : 3), slow_speed)

@@ -21,7 +21,7 @@ class Ropes {
 
  private:
   struct Chain {
-    /// One more than the rest.
+    /// One more than there are lengths.
     std::vector<int32_t> points;
     std::vector<float> lengths, compliances;
   };

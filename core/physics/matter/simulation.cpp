@@ -25,7 +25,7 @@ Simulation::Simulation(const Component& part, std::vector<int32_t> rows, size_t 
     values->resize(rows_.size());
   fabric_.triangles.shrink_to_fit();
   fabric_.links.shrink_to_fit();
-  // These have served.
+  // Only the constructors above read these.
   fabric_.hinges = std::vector<Fabric::Hinge>();
   fabric_.sides = std::vector<Fabric::Edge>();
 }

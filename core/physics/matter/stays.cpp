@@ -56,11 +56,9 @@ Stays::Stays(const Fabric& fabric, std::span<const float> inertias) {
 }
 
 std::vector<Stays::Patch> Stays::add_level(std::span<const Patch> members, std::vector<GroupLink>& links) {
-  std::vector<IndexPair> ends;
   std::vector<Vector> centers;
-  for (const GroupLink& link : links) ends.push_back(link.ends);
   for (const Patch& member : members) centers.push_back(member.center);
-  const Adjacency neighbors = neighbors_of(members.size(), ends);
+  const Adjacency neighbors = neighbors_of(members.size(), ends_of(links));
   Grouping groups = round_groups(neighbors, centers, patch_size);
   // What stands alone is left out.
   std::vector<int32_t> renamed(groups.count, -1);

@@ -44,8 +44,6 @@ constexpr Column columns[] = {
 
 constexpr float least_mass = 1e-9F, most_mass = 1e12F, farthest = 1e9F;
 constexpr float least_inertia = 1e-18F, most_inertia = 1e24F;
-/// Engines make contacts across gaps up to this wide.
-constexpr float holding_gap = 0.02F;
 
 Array translate(const Builtin& attribute, const Array& array) {
   if (attribute.type == Type::String) return choice_numbers(attribute, array);
@@ -152,11 +150,11 @@ Changes Bodies::follow(Attributes& attributes, Engine& engine, bool timed) {
 
   attributes.remove(builtin::deforms.name);
   check_for_pile_up(changes, *this, attributes);
-  if (!leaving.empty()) engine.find_near(leaving, holding_gap, near);
+  if (!leaving.empty()) engine.find_near(leaving, widest_gap, near);
   if (!rebuilt.empty()) engine.set_bodies(rebuilt, settings);
   if (!states.empty()) engine.set_states(states);
   give_shapes_back(were_shapeless, engine);
-  if (!arriving.empty() && added < mirror_.slots().size()) engine.find_near(arriving, holding_gap, near);
+  if (!arriving.empty() && added < mirror_.slots().size()) engine.find_near(arriving, widest_gap, near);
   for (const BodySlot slot : near) disturb(slot);
   if (timed) stop_idle_kinematics(changes);
   for (const Builtin* derived :
@@ -200,7 +198,7 @@ void Bodies::follow_form(BodySlot slot, const Attributes& attributes) {
   if (is_dynamic(slot) && (shape.has(Shape::Kind::Plane) || shape.has(Shape::Kind::Mesh))) {
     throw Error(fmt::format("{} is dynamic, but a {} cannot be", label(),
                             shape.has(Shape::Kind::Mesh) ? "mesh shape" : "plane"),
-                "use convex_hull_shape or a compound_shape of hulls, or set `motion: static`");
+                "use convex_hull_shape or concave_shape, or set `motion: static`");
   }
 
   values.spread.follow(form.shape->solid, values.mass, values.scale);

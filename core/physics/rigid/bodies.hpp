@@ -130,6 +130,10 @@ class Bodies final : public PairFilter {
     return slot != the_world && mirror_[slot].motion == Motion::Dynamic;
   }
   bool is_awake(BodySlot slot) const { return slot != the_world && bodies_[slot].awake != 0; }
+  /// Whether it is kinematic, and on its way to where the graph put it.
+  bool glides(BodySlot slot) const { return values(slot).motion == Motion::Kinematic && is_awake(slot); }
+  /// Whether neither is a trigger.
+  bool are_solid(BodySlot a, BodySlot b) const { return values(a).trigger == 0 && values(b).trigger == 0; }
   /// In no fixed order.
   std::span<const BodySlot> awake() const { return awake_; }
   /// In this step. The engine has them with no shape, and Deformation gives it their surfaces.

@@ -21,7 +21,7 @@ bool Constraints::is_holding_bond(BodySlot slot, const Bodies& bodies) const {
   const ConstraintValues& values = mirror_[slot];
   return mirror_.row(slot) >= 0 && values.kind == ConstraintKind::Glue && values.enabled != 0 &&
          (bodies.is_dynamic(values.body1) || bodies.is_dynamic(values.body2)) &&
-         bodies.values(values.body1).trigger == 0 && bodies.values(values.body2).trigger == 0;
+         bodies.are_solid(values.body1, values.body2);
 }
 
 void Constraints::loosen(BodySlot slot) {
@@ -69,8 +69,7 @@ void Constraints::follow_bonds(const Attributes& attributes, const Changes& chan
 void Constraints::break_parted_bonds(const Changes& changes, const Changes& of_bodies, Bodies& bodies) {
   bool any_placed = false;
   for (const auto [slot, bits] : of_bodies.changed) {
-    const bool glides = bodies.values(slot).motion == Motion::Kinematic && bodies.is_awake(slot);
-    if ((bits & Bodies::Placement) == 0 || glides) continue;
+    if ((bits & Bodies::Placement) == 0 || bodies.glides(slot)) continue;
     body_flags_[slot] = 1;
     any_placed = true;
   }

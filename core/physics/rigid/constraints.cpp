@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 
+#include "core/base/algorithms.hpp"
 #include "core/geometry/topology.hpp"
 #include "core/shape/anchors.hpp"
 #include "core/shape/bonds.hpp"
@@ -175,8 +176,7 @@ void Constraints::follow(Attributes& attributes, const Changes& of_bodies, Bodie
   }
   for (const auto [slot, bits] : of_bodies.changed) body_flags_[slot] = 0;
 
-  std::sort(stale.begin(), stale.end());
-  stale.erase(std::unique(stale.begin(), stale.end()), stale.end());
+  sort_unique(stale);
   for (const BodySlot slot : stale) {
     relink(slot, bodies, edits);
     disturb_ends(slot);

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/base/execution.hpp"
-#include "core/physics/rigid/glue/masses.hpp"
+#include "core/physics/rigid/precise_turns.hpp"
 #include "core/shape/deforming.hpp"
 
 namespace scree::physics {

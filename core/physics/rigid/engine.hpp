@@ -28,10 +28,10 @@ inline constexpr BodySlot nobody = -2, several = -3;
 
 inline constexpr float infinity = std::numeric_limits<float>::infinity();
 inline constexpr float max_speed = 10000, max_angular_speed = 1000;
-/// How far a plane reaches from its origin.
-inline constexpr float plane_reach = 10000;
 /// Bodies this close are touching.
 inline constexpr float touching_gap = 0.001F;
+/// Engines make contacts across gaps up to this wide.
+inline constexpr float widest_gap = 0.02F;
 /// A touch lies amid the points that are no further than this above the deepest.
 inline constexpr float patch_depth = 0.002F;
 /// Slower impacts do not bounce.

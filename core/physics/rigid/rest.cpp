@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/base/algorithms.hpp"
+
 namespace scree::physics {
 namespace {
 
@@ -56,20 +58,13 @@ class Islands {
   }
 
  private:
-  int32_t root(int32_t place) {
-    while (parents_[place] != place) place = parents_[place] = parents_[parents_[place]];
-    return place;
-  }
+  int32_t root(int32_t place) { return root_in(parents_.data(), place); }
 
   Places places_;
   const Bodies& bodies_;
   std::vector<int32_t> parents_;
   std::vector<uint8_t> traits_;
 };
-
-bool is_solid(const Touch& touch, const Bodies& bodies) {
-  return bodies.values(touch.first).trigger == 0 && bodies.values(touch.second).trigger == 0;
-}
 
 /// The part of `most` that stops a turning, and no more.
 Vector braking(Vector spin, float most, const Body& body, float added_inertia) {
@@ -88,10 +83,9 @@ void resist_rolling(std::span<const Touch> touches, std::span<const BodyState> s
   for (const Touch& touch : touches) {
     const BodyValues &a = bodies.values(touch.first), &b = bodies.values(touch.second);
     if (a.rolling_friction + a.spinning_friction + b.rolling_friction + b.spinning_friction == 0) continue;
-    if (touch.depth < -touching_gap || !is_solid(touch, bodies)) continue;
+    if (touch.depth < -touching_gap || !bodies.are_solid(touch.first, touch.second)) continue;
     if (bodies.is_dynamic(touch.first)) sides.push_back(touch);
-    if (bodies.is_dynamic(touch.second))
-      sides.push_back({touch.second, touch.first, touch.position, -touch.normal});
+    if (bodies.is_dynamic(touch.second)) sides.push_back(reversed(touch));
   }
   if (sides.empty()) return;
   const auto rank = [](const Touch& t) {
@@ -154,7 +148,7 @@ void put_islands_to_sleep(std::span<const Touch> touches, Vector gravity, const 
   Islands islands(std::move(drowsy), bodies);
   // Touches across a gap count too, because an engine would wake the sleeper on the other side.
   for (const Touch& touch : touches) {
-    if (is_solid(touch, bodies))
+    if (bodies.are_solid(touch.first, touch.second))
       islands.link(touch.first, touch.second, touch.depth > -4 * touching_gap, false);
   }
   for (const BodySlot slot : constraints.rows().slots()) {

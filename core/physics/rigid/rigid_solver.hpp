@@ -41,7 +41,6 @@ class RigidSolver final : public Solver {
   void save(const Geometry& geometry, std::string& bytes) override;
 
   /// For other solvers, which ask where the bodies are.
-  const Bodies& bodies() const { return state_.bodies; }
   const Engine& engine() const { return engine_; }
   Coupling& coupling() { return coupling_; }
 

@@ -24,7 +24,7 @@ struct StepOptions {
 struct StepResult {
   /// Empty unless they were wanted.
   Geometry contacts, broken;
-  /// Whether no dynamic body is awake.
+  /// Whether no dynamic body is awake and all matter has come to rest.
   bool asleep = true;
 };
 

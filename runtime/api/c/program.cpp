@@ -54,7 +54,7 @@ scree_program::scree_program(std::shared_ptr<const Program> compiled, FileResolv
         parameter({.name = output.name, .type = output.type.type, .field = output.type.field}, false));
   for (const std::unique_ptr<Document>& document : program->documents) {
     const auto& [path, text] = document->source;
-    if (!path.starts_with("<library>/")) sources_.add({path.c_str(), text.c_str()});
+    if (!is_in_library(path)) sources_.add({path.c_str(), text.c_str()});
   }
   info = {.description = program->description.c_str(),
           .start_frame = program->frames.start,

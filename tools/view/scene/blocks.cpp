@@ -16,11 +16,11 @@ BlockPtr make_block(std::string bytes, std::vector<BlockPtr> needs) {
 }
 
 /// Names in files need not be UTF-8.
-std::string text_of(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
-
 size_t padded(size_t size) { return (size + 3) / 4 * 4; }
 
 }  // namespace
+
+std::string text_of(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
 std::string key_text(uint64_t key) { return fmt::format("{:016x}", key); }
 

@@ -25,6 +25,9 @@ struct Block {
   std::vector<BlockPtr> needs;
 };
 
+/// Bytes that are not UTF-8 become U+FFFD.
+std::string text_of(const Json& json);
+
 /// A key as JSON spells it.
 std::string key_text(uint64_t key);
 

@@ -9,6 +9,9 @@
 
 namespace scree::view {
 
+/// Of a field, a single value, or a soft volume, whose strength it is.
+AnyField field_of(const Value& value);
+
 /// Each may be null.
 struct Shown {
   const Geometry* geometry = nullptr;

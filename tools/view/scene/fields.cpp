@@ -11,6 +11,7 @@
 #include "core/shape/shape.hpp"
 #include "core/spatial/exact_solid.hpp"
 #include "core/spatial/soft_volume.hpp"
+#include "tools/view/scene/encoder.hpp"
 
 namespace scree::view {
 namespace {
@@ -22,13 +23,6 @@ constexpr size_t most_arrows_on_points = 1200;
 constexpr std::string_view values_attribute = "the field";
 
 float longest(Vector size) { return std::max({size.x, size.y, size.z}); }
-
-AnyField field_of(const Value& value) {
-  if (value.type() == Type::SoftVolume)
-    return strength(value.as<Shared<SoftVolume>>(), field::attribute<Vector>(builtin::position));
-  if (!can_be_field(value.type())) fail("a {} cannot be shown as a field", name_of(value.type()));
-  return value.field();
-}
 
 /// How far from the origin the farthest of the volume's planes fades out.
 float reach_of(const SoftVolume* volume) {
@@ -199,6 +193,13 @@ BlockPtr slice_colors(const Array& values, const io::Coloring& coloring) {
 }
 
 }  // namespace
+
+AnyField field_of(const Value& value) {
+  if (value.type() == Type::SoftVolume)
+    return strength(value.as<Shared<SoftVolume>>(), field::attribute<Vector>(builtin::position));
+  if (!can_be_field(value.type())) fail("a {} cannot be shown as a field", name_of(value.type()));
+  return value.field();
+}
 
 io::Bounds FieldView::region_for(const Value& field, const io::Bounds& subject) {
   io::Bounds wanted;

@@ -115,8 +115,7 @@ class Page {
   void write_json(std::string_view role, const Json& json) {
     std::string text;
     // Only strings can hold a `<`, which could end the element.
-    for (const char c : json.dump(-1, ' ', false, Json::error_handler_t::replace))
-      c == '<' ? text += "\\u003c" : text += c;
+    for (const char c : text_of(json)) c == '<' ? text += "\\u003c" : text += c;
     file_.write(fmt::format("<script type=\"application/json\" class=\"{}\">{}</script>\n", role, text));
   }
 

@@ -6,6 +6,7 @@
 #include "core/io/conventions.hpp"
 #include "core/io/mesh_parts.hpp"
 #include "core/mesh/mesh.hpp"
+#include "core/mesh/normals.hpp"
 #include "core/render/paint.hpp"
 
 namespace scree::view {
@@ -33,7 +34,7 @@ BlockPtr normal_block(const Component& mesh) {
   for (size_t i = 0; i < words.size(); ++i) {
     Vector normal = stored ? normalize(stored->view<Vector>()[i]) : Vector{};
     if (!(length(normal) > 0.5F)) {
-      if (!creased) creased = io::creased_normals(mesh);
+      if (!creased) creased = creased_normals(mesh);
       normal = creased->view<Vector>()[i];
     }
     if (!(length(normal) > 0.5F)) normal = {0, 0, 1};

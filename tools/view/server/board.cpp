@@ -16,8 +16,6 @@ Json remark_at(const Location& location, const std::string& message) {
 
 }  // namespace
 
-std::string text_of(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
-
 std::string event_text(const std::string& event, Json data) {
   data["event"] = event;
   return text_of(data);

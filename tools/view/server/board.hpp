@@ -7,6 +7,7 @@
 
 #include "core/base/function_ref.hpp"
 #include "runtime/document/diagnostic.hpp"
+#include "tools/view/scene/blocks.hpp"
 #include "tools/view/server/http.hpp"
 
 namespace scree::view {
@@ -15,10 +16,9 @@ using Json = nlohmann::json;
 using Faults = std::vector<Diagnostic>;
 
 /// Bytes that are not UTF-8 become U+FFFD.
-std::string text_of(const Json& json);
 std::string event_text(const std::string& event, Json data);
 Json json_of(const Faults& faults);
-/// Whatever the work throws, but for Canceled, which passes.
+/// Runs the work, and returns what it throws as diagnostics. Canceled is rethrown.
 Faults faults_of(FunctionRef<void()> work);
 
 /// For any thread.

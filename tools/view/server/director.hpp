@@ -32,7 +32,7 @@ class Director {
     std::shared_ptr<const Program> program;
     std::vector<Setting> settings;
   };
-  /// Throws Error if none has.
+  /// Throws Error if no program has compiled yet.
   State state() const;
 
   /// Delivers the view, and again after each change, until `forget`. `deliver` must stay until then.

@@ -25,10 +25,7 @@ Files::Text read_text(const std::string& path) {
   if (!converted.empty()) result.notice = "This file is not UTF-8. Saving it from here makes it so.";
   const size_t first_end = text.find_first_of("\r\n");
   result.has_returns = first_end != std::string_view::npos && text[first_end] == '\r';
-  result.text.emplace().reserve(text.size());
-  for (size_t i = 0; i < text.size(); ++i) {
-    if (text.substr(i, 2) != "\r\n") *result.text += text[i] == '\r' ? '\n' : text[i];
-  }
+  result.text = with_line_feeds(text);
   return result;
 }
 

@@ -4,7 +4,6 @@
 #include "core/shape/shape.hpp"
 #include "runtime/api/destinations.hpp"
 #include "runtime/api/visible.hpp"
-#include "runtime/bake/simulation_bake.hpp"
 #include "tools/view/server/outline.hpp"
 
 namespace scree::view {
@@ -139,7 +138,7 @@ LiveGraph::Target LiveGraph::find(const View& view) const {
 
 std::vector<Tap> LiveGraph::contacts_feeding(ir::ValueId value) const {
   const ir::Graph& graph = program_->graph;
-  const std::vector<bool> feeds = bake::find_feeders(graph, graph.values[value].producer);
+  const std::vector<bool> feeds = ir::find_feeders(graph, graph.values[value].producer);
   std::vector<Tap> taps;
   for (ir::OpId id = 0; id < graph.ops.size(); ++id) {
     const ir::Op& op = graph.ops[id];

@@ -4,10 +4,9 @@
 
 #include <numeric>
 
-#include "core/field/build/inputs.hpp"
 #include "core/field/run/evaluate.hpp"
 #include "core/geometry/builtin.hpp"
-#include "core/spatial/soft_volume.hpp"
+#include "tools/view/scene/encoder.hpp"
 
 namespace scree::view {
 namespace {
@@ -16,10 +15,7 @@ std::string id_of(const Sheet& sheet) { return sheet.component + " " + sheet.dom
 
 /// A field has no rows of its own, so it is shown at the points of the scene.
 std::vector<Sheet> sheets_of_field(const Value& value, const Geometry& scene) {
-  const AnyField field =
-      value.type() == Type::SoftVolume
-          ? strength(value.as<Shared<SoftVolume>>(), field::attribute<Vector>(builtin::position))
-          : value.field();
+  const AnyField field = field_of(value);
   std::vector<Sheet> sheets;
   for (const ComponentKind kind : all_components) {
     if (scene.size(kind) == 0) continue;

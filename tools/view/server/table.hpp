@@ -13,7 +13,7 @@ class Table {
 
   /// Takes `sheet`, `first`, `count` and `whole`, and perhaps `sort` and an index to `find`.
   Json rows(const Json& request);
-  /// Of a `component`'s `domain` at an `index`. With an `id`, of the element that has it now.
+  /// Of a `component`'s `domain` at an `index`. With `follow`, of the element that now has that id.
   Json attributes(const Json& request) const;
 
  private:

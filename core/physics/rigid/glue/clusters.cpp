@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "core/base/algorithms.hpp"
+
 namespace scree::physics {
 
 bool Clusters::is_free(BodySlot slot) const {
@@ -15,8 +17,7 @@ std::vector<BodySlot> Clusters::stand_ins(std::span<const BodySlot> slots) const
   for (const BodySlot slot : slots) {
     if (is_held(stand_in(slot))) result.push_back(stand_in(slot));
   }
-  std::ranges::sort(result);
-  result.erase(std::unique(result.begin(), result.end()), result.end());
+  sort_unique(result);
   return result;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/algorithms.hpp"
 #include "core/base/parallel.hpp"
 #include "core/physics/rigid/glue/loading.hpp"
 
@@ -14,11 +15,6 @@ constexpr float tearing_speed = 0.01F;
 using Ends = std::array<BodySlot, 2>;
 Ends pair_of(const Touch& touch) {
   return {std::min(touch.first, touch.second), std::max(touch.first, touch.second)};
-}
-
-void sort_once(std::vector<Ends>& pairs) {
-  std::ranges::sort(pairs);
-  pairs.erase(std::unique(pairs.begin(), pairs.end()), pairs.end());
 }
 
 /// Whether no piece's load differs by more than a hundredth from the one that was solved for.
@@ -62,7 +58,7 @@ void Glue::follow(const Changes& of_bodies) {
   std::vector<BodySlot> loosened, reformed;
   for (const auto [slot, bits] :
        clusters_.expects_glue() ? std::span(of_bodies.changed) : std::span<const Changes::Entry>()) {
-    const bool glides = bodies_.values(slot).motion == Motion::Kinematic && bodies_.is_awake(slot);
+    const bool glides = bodies_.glides(slot);
     if ((bits & (Bodies::Mass | Bodies::Form | Bodies::Presence | (glides ? 0U : Bodies::Placement))) != 0) {
       reformed.push_back(slot);
     } else if ((bits & Bodies::Surfacing) != 0) {
@@ -84,7 +80,7 @@ void Glue::regroup(std::span<const BodySlot> loosened, std::span<const BodySlot>
         std::min(bodies_.collider(touch.first).inner_radius, bodies_.collider(touch.second).inner_radius);
     if (touch.depth > touching_gap + thinner / 10) bodies_.seating.parting.push_back(pair_of(touch));
   }
-  sort_once(bodies_.seating.parting);
+  sort_unique(bodies_.seating.parting);
   exclude_parting(1);
 }
 
@@ -99,8 +95,7 @@ void Glue::follow_parting() {
     if (moves(pair)) asked.push_back(std::ranges::min(pair, {}, mass_with));
   }
   if (asked.empty()) return;
-  std::ranges::sort(asked);
-  asked.erase(std::unique(asked.begin(), asked.end()), asked.end());
+  sort_unique(asked);
   exclude_parting(-1);
   std::vector<Touch> touches;
   clusters_.find_touches(asked, false, 0, touches);
@@ -108,7 +103,7 @@ void Glue::follow_parting() {
   for (const Touch& touch : touches) {
     if (touch.depth > touching_gap) overlapping.push_back(pair_of(touch));
   }
-  sort_once(overlapping);
+  sort_unique(overlapping);
   std::erase_if(parting,
                 [&](Ends pair) { return moves(pair) && !std::ranges::binary_search(overlapping, pair); });
   exclude_parting(1);

@@ -7,7 +7,7 @@
 
 namespace scree::physics {
 
-/// A convex one.
+/// A convex polygon, which planes can clip.
 class Polygon {
  public:
   void set(const Facet& facet) { corners_.assign(facet.corners.begin(), facet.corners.end()); }

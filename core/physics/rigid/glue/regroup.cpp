@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/base/algorithms.hpp"
 #include "core/physics/rigid/glue/clusters.hpp"
 #include "core/physics/rigid/glue/masses.hpp"
 
@@ -117,10 +118,7 @@ class Clusters::Regrouping {
     std::erase_if(bonds_, [&](BodySlot bond) { return marks_[ends_of(bond).first] == 0; });
     std::vector<BodySlot> links(marks_.size());
     std::iota(links.begin(), links.end(), 0);
-    const auto root = [&](BodySlot slot) {
-      while (links[slot] != slot) slot = links[slot] = links[links[slot]];
-      return slot;
-    };
+    const auto root = [&](BodySlot slot) { return root_in(links.data(), slot); };
     for (const BodySlot bond : bonds_) {
       const auto [piece, other] = ends_of(bond);
       const BodySlot a = root(piece), b = bodies_.is_dynamic(other) ? root(other) : a;
@@ -137,9 +135,7 @@ class Clusters::Regrouping {
       if (const auto own = found.find(root(slot)); own != found.end()) own->second.members.push_back(slot);
     }
     for (auto& [leader, cluster] : found) {
-      std::ranges::sort(cluster.anchors);
-      cluster.anchors.erase(std::unique(cluster.anchors.begin(), cluster.anchors.end()),
-                            cluster.anchors.end());
+      sort_unique(cluster.anchors);
       if (!cluster.anchors.empty()) cluster.motion = bodies_.values(carrier_of(cluster)).motion;
     }
     return found;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/base/algorithms.hpp"
 #include "core/base/execution.hpp"
 
 namespace scree::physics {
@@ -52,11 +53,7 @@ std::vector<Structure::Part> Structure::parts_of(std::span<const int32_t> pieces
                                                  std::span<const int32_t> bonds) {
   std::vector<int32_t> links(pieces.size());
   for (int32_t i = 0; i < int32_t(pieces.size()); ++i) links[i] = places_[pieces[i]] = i;
-  const auto root = [&](int32_t piece) {
-    int32_t at = places_[piece];
-    while (links[at] != at) at = links[at] = links[links[at]];
-    return at;
-  };
+  const auto root = [&](int32_t piece) { return root_in(links.data(), places_[piece]); };
   for (const int32_t bond : bonds) {
     if (bonds_[bond].b < 0) continue;
     const int32_t a = root(bonds_[bond].a), b = root(bonds_[bond].b);
@@ -162,7 +159,7 @@ std::vector<int32_t> Structure::first_to_break(const Part& part, int haste) cons
   }
   float least = std::ranges::max(worst_at);
   for (int i = 0; i <= haste; ++i) least *= nearly_worst;
-  // Until it is in haste, a bond waits for a worse one on the same piece, whose breaking may relieve it.
+  // While `haste` is low, a bond waits for a worse one on the same piece, whose breaking may relieve it.
   std::erase_if(chosen, [&](int32_t number) {
     const Bond& bond = bonds_[number];
     const float rival = std::max(worst_at[places_[bond.a]], bond.b < 0 ? 0 : worst_at[places_[bond.b]]);

@@ -49,7 +49,6 @@ class Structure {
   Structure(std::vector<Spring> masses, std::vector<Bond> bonds);
 
   std::span<const Spring> masses() const { return masses_; }
-  std::span<const Bond> bonds() const { return bonds_; }
   /// Of a broken bond, what broke it.
   std::span<const BondLoad> loads() const { return loads_; }
   bool is_measured() const { return is_measured_; }

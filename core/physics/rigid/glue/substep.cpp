@@ -7,8 +7,6 @@
 namespace scree::physics {
 namespace {
 
-/// Engines find touches across gaps up to this wide.
-constexpr float widest_gap = 0.02F;
 /// Slower than this, a kinematic body slides along a structure and does not run into it.
 constexpr float least_closing = 0.01F;
 
@@ -88,7 +86,7 @@ void Clusters::meet_kinematics(std::span<const Drive> drives, float duration, st
       if (std::ranges::binary_search(cluster.anchors, glued == touch.first ? touch.second : touch.first))
         continue;
       if (touches != nullptr) touches->push_back(touch);
-      if (bodies_.values(touch.first).trigger != 0 || bodies_.values(touch.second).trigger != 0) continue;
+      if (!bodies_.are_solid(touch.first, touch.second)) continue;
       const Vector own = drive.velocity + cross(drive.angular_velocity, touch.position - center);
       const float closing = dot(own - bodies_[touch.second].velocity_at(touch.position), touch.normal);
       if (closing > least_closing && closing * duration > -touch.depth)
@@ -168,7 +166,7 @@ void Clusters::accept() {
   std::vector<Touch> touches;
   engine_->find_touches(woken, false, touching_gap, touches);
   for (const Touch& touch : touches) {
-    if (bodies_.values(touch.first).trigger != 0 || bodies_.values(touch.second).trigger != 0) continue;
+    if (!bodies_.are_solid(touch.first, touch.second)) continue;
     for (const BodySlot slot : {touch.first, touch.second}) {
       if (!bodies_.is_awake(slot)) bodies_.wake(slot);
     }

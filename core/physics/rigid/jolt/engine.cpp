@@ -66,15 +66,15 @@ class ReachVote {
 
   float result() const {
     // A few bodies have few pairs at any distance.
-    if (voters_ < 32) return widest_reach;
+    if (voters_ < 32) return widest_gap;
     size_t choice = 0;
     for (size_t wider = votes_[0]; wider <= voters_ / 4;) wider += votes_[++choice];
     return choices[choice];
   }
 
  private:
-  static constexpr std::array choices{widest_reach, 0.014F,  0.01F,   0.007F,      0.005F,
-                                      0.0035F,      0.0025F, 0.0015F, touching_gap};
+  static constexpr std::array choices{widest_gap, 0.014F,  0.01F,   0.007F,      0.005F,
+                                      0.0035F,    0.0025F, 0.0015F, touching_gap};
   std::array<size_t, choices.size()> votes_{};
   size_t voters_ = 0;
 };

@@ -90,8 +90,6 @@ struct Kick {
   Vector velocity, angular_velocity;
 };
 
-inline constexpr float widest_reach = 0.02F;
-
 /// What a substep's contacts need beyond Jolt's own handling. Looking at each takes time.
 struct Cares {
   /// By slot. Empty if nothing bounces, or nothing is loaded.
@@ -101,7 +99,7 @@ struct Cares {
   /// Whether any body feels its pushes, as all with several owners do.
   bool pushes = false;
   /// The widest gap that a contact spans.
-  float reach = widest_reach;
+  float reach = widest_gap;
 };
 
 /// A PhysicsSystem with all that it needs to run. It cannot grow.

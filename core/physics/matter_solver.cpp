@@ -1,4 +1,4 @@
-#include "core/physics/matter/matter_solver.hpp"
+#include "core/physics/matter_solver.hpp"
 
 #include "core/base/hash.hpp"
 #include "core/geometry/topology.hpp"
@@ -133,6 +133,7 @@ class MatterSolver final : public physics::Solver {
     state_.digest = matter_ != nullptr ? digest_.of(*matter_) : 0;
     if (std::exchange(planned_, state_.digest) == state_.digest) return;
     simulation_.reset();
+    reserve_ = Buffer();
     if (matter_ == nullptr) return;
     check_values(*matter_);
     things_ = things_in(*matter_);

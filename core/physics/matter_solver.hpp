@@ -1,4 +1,5 @@
-// Cloth, rope and soft bodies, as one of a world's solvers. It must come after that of the bodies.
+// Cloth, rope, soft bodies, grains and liquid, as one of a world's solvers. It must come after that of the
+// bodies.
 #pragma once
 
 #include "core/physics/world/solver.hpp"
