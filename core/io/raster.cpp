@@ -117,6 +117,8 @@ void Raster::decode_exr(const std::string& path, std::string_view contents) {
   floats_ = Scratch<float>(size_t(width) * height * channels_);
   std::ranges::fill(floats_, 0.0F);
   require_memory(size_t(width) * height * header.num_channels * sizeof(float));
+  // tinyexr sets this only when it succeeds, and would otherwise not free the channels of a damaged file.
+  exr.image.num_channels = header.num_channels;
   const int status = LoadEXRImageFromMemory(&exr.image, &header, bytes, contents.size(), &exr.message);
   // When it fails, tinyexr frees the image and leaves the pointers in it.
   if (status != TINYEXR_SUCCESS) InitEXRImage(&exr.image);
