@@ -34,9 +34,10 @@ target_compile_definitions(scree_settings INTERFACE HWY_DISABLED_TARGETS=HWY_SSS
 # GCC collects its garbage less often, which saves a twentieth of its time.
 target_compile_options(scree_settings INTERFACE $<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=1000000>)
 
-# scree_precompiled(targets...): they share one precompiled copy of the standard headers. Clang would refuse it
-# wherever their flags differ.
-function(scree_precompiled)
+# scree_precompiled(library): it shares one precompiled copy of the standard headers. A source with optimization
+# flags of its own must skip that, or GCC silently mixes those with the header's. Clang would refuse the header
+# wherever any flag differs.
+function(scree_precompiled target)
   if(NOT CMAKE_UNITY_BUILD OR NOT CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     return()
   endif()
@@ -48,18 +49,15 @@ function(scree_precompiled)
       <filesystem> <functional> <map> <memory> <mutex> <numbers> <numeric> <optional> <set> <span> <string>
       <unordered_map> <unordered_set> <vector>)
   endif()
-  foreach(target IN LISTS ARGN)
-    target_precompile_headers(${target} REUSE_FROM scree_standard)
-    # A program would get -fPIE, which the header was not compiled with.
-    target_compile_options(${target} PRIVATE -fPIC -fpch-preprocess)
-  endforeach()
+  target_precompile_headers(${target} REUSE_FROM scree_standard)
+  # For ccache.
+  target_compile_options(${target} PRIVATE -fpch-preprocess)
 endfunction()
 
-# scree_cold(targets...): for code that spends its time being compiled, not being run.
-function(scree_cold)
-  foreach(target IN LISTS ARGN)
-    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Og>)
-  endforeach()
+# scree_optimize(target flag): -O3 where that gains much, and -Og for code that spends its time being compiled.
+function(scree_optimize target flag)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:${flag}>)
+  set_target_properties(${target} PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 endfunction()
 
 # scree_layer(name [PUBLIC libraries...] [PRIVATE libraries...]): scree_<name> from this folder's sources.

@@ -12,4 +12,4 @@ target_include_directories(scree_geometry SYSTEM PRIVATE ${OPENSUBDIV_INCLUDE_DI
 file(GLOB sources CONFIGURE_DEPENDS ../curves/*.cpp ../matter/*.cpp ../mesh/*.cpp ../shape/*.cpp)
 target_sources(scree_geometry PRIVATE ${sources})
 # Cutting meshes gains a sixth from it.
-target_compile_options(scree_geometry PRIVATE $<$<CONFIG:Release>:-O3>)
+scree_optimize(scree_geometry -O3)

@@ -10,8 +10,7 @@ target_link_libraries(scree_cli PRIVATE scree_analyze scree_api scree_io scree_p
 target_link_libraries(scree_cli PRIVATE scree_lsp scree_scene scree_sheets Boost::filesystem)
 set_target_properties(scree_cli PROPERTIES OUTPUT_NAME scree)
 scree_use_private_libraries(scree_cli ${CMAKE_INSTALL_BINDIR})
-scree_precompiled(scree_cli)
-scree_cold(scree_cli)
+scree_optimize(scree_cli -Og)
 
 target_link_libraries(scree_cli PRIVATE scree_server)
 

@@ -4,7 +4,7 @@ find_package(Threads REQUIRED)
 
 scree_layer(server PUBLIC scree_api scree_scene scree_sheets nlohmann_json::nlohmann_json
   PRIVATE scree_analyze scree_assets scree_lsp Boost::headers Threads::Threads)
-scree_cold(scree_server)
+scree_optimize(scree_server -Og)
 # In a batch, GCC would take its private types for those of a header, and warn.
 set_source_files_properties(http.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
