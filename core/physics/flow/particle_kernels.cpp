@@ -140,10 +140,13 @@ HWY_INLINE void add_slopes(const Table& table, size_t begin, size_t end, const Q
 template <bool is_uneven>
 class Presser {
  public:
-  HWY_INLINE Presser(const Quad* places, const Quad* velocities, const Springs& springs, size_t first)
+  HWY_INLINE Presser(const Quad* places, const Quad* velocities, const Springs& springs, size_t first,
+                     int32_t none)
       : places_(places),
         velocities_(velocities),
         springs_(springs),
+        first_(int32_t(first)),
+        none_(none),
         place_(load(places + first)),
         velocity_(load(velocities + first)),
         surface_(is_uneven ? load(springs.surfaces + first).v
@@ -184,7 +187,13 @@ class Presser {
     const V impulse = normal * (push * mass - pull) - drag * (share * mass);
     const F count = hn::IfThenElseZero(touches, all(1));
     sum = {sum.v + impulse, sum.w + count};
-    add(impulses, others, {zero() - impulse, count});
+    // A lane without a neighbor gives its zeros to its own grain, since all threads share the one for none.
+    const hn::RebindToSigned<Tag> di;
+    const auto listed = hn::LoadU(di, others);
+    std::array<int32_t, lanes>
+        pushed;  // NOLINT(cppcoreguidelines-pro-type-member-init): it is written first.
+    hn::StoreU(hn::IfThenElse(listed == hn::Set(di, none_), hn::Iota(di, first_), listed), di, pushed.data());
+    add(impulses, pushed.data(), {zero() - impulse, count});
   }
 
   Four sum{zero(), all(0)};
@@ -192,6 +201,7 @@ class Presser {
  private:
   const Quad *places_, *velocities_;
   const Springs springs_;
+  const int32_t first_, none_;
   const Four place_, velocity_;
   const V surface_;
 };
@@ -202,7 +212,7 @@ void press_all(const Table& table, Holds* holds, size_t begin, size_t end, const
                const Quad* velocities, const Springs& springs, Quad* impulses) {
   for (size_t i = begin; i < end; i += row_size) {
     auto pressers = [&]<size_t... parts>(std::index_sequence<parts...>) HWY_ATTR {
-      return std::array{Presser<is_uneven>(places, velocities, springs, i + parts * lanes)...};
+      return std::array{Presser<is_uneven>(places, velocities, springs, i + parts * lanes, table.none)...};
     }(std::make_index_sequence<row_size / lanes>());
     for (const Row& row : table.of((i - begin) / row_size)) {
       for (size_t lane = 0; lane < row_size; lane += lanes)

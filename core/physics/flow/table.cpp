@@ -62,6 +62,7 @@ class TableMaker {
     for (size_t row = table_.starts[(end - 1) % chunk_size / row_size]; row < end_ && end % row_size != 0;
          ++row)
       std::fill(rows_[row].begin() + end % row_size, rows_[row].end(), int32_t(swarm_.size));
+    table_.none = int32_t(swarm_.size);
     table_.rows = List<Row>(end_);
     std::copy_n(rows_.data(), end_, table_.rows.data());
   }

@@ -22,6 +22,8 @@ struct Table {
   std::array<uint32_t, chunk_size / row_size + 1> starts{};
   /// The highest neighbor.
   int32_t last = 0;
+  /// The particle after the swarm's last, which stands for no neighbor.
+  int32_t none = 0;
 };
 
 struct Search {
