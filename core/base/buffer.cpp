@@ -145,7 +145,9 @@ struct alignas(Buffer::alignment) Buffer::Account {
   explicit Account(std::shared_ptr<Store> store) : store(std::move(store)) {}
 
   void count_small(int64_t bytes) {
-    constexpr int64_t step = 8192;
+    // Larger blocks are few enough to be counted at once, which keeps the peak of a small run true.
+    constexpr int64_t step = 8192, most_deferred = 2048;
+    if (std::abs(bytes) > most_deferred) return store->count(bytes);
     const int64_t before = small_bytes.fetch_add(bytes, std::memory_order_relaxed);
     if (const int64_t steps = (before + bytes) / step - before / step; steps != 0) store->count(steps * step);
   }
