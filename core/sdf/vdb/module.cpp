@@ -6,6 +6,7 @@
 #include <openvdb/tools/MeshToVolume.h>
 #include <openvdb/tools/ParticlesToLevelSet.h>
 #include <openvdb/tools/VolumeToMesh.h>
+#include <tbb/task.h>
 #include <tbb/task_arena.h>
 #include <tbb/task_group.h>
 
@@ -39,6 +40,16 @@ struct Interrupter final : openvdb::util::NullInterrupter {
   bool wasInterrupted(int /*percent*/) override { return stop(); }
 
   Stop stop;
+};
+
+/// Stops the loops of a filter, but not the task that runs them: OpenVDB would then skip the loop that lists
+/// the blocks, and read the list all the same.
+struct LoopInterrupter final : openvdb::util::NullInterrupter {
+  explicit LoopInterrupter(Stop stop) : stop(stop) {}
+  bool wasInterrupted(int /*percent*/) override { return tbb::task::current_context() != outer && stop(); }
+
+  Stop stop;
+  const tbb::task_group_context* outer = tbb::task::current_context();
 };
 
 Grid::Ptr level_set(Tree::Ptr tree, double voxel_size) {
@@ -176,7 +187,8 @@ class GridVoxels final : public Voxels {
   std::unique_ptr<Voxels> filtered(int passes, Stop stop, FunctionRef<void(Filter&)> pass) const {
     return made([&] {
       Grid::Ptr grid = grid_->deepCopy();
-      Filter filter(*grid);
+      LoopInterrupter interrupter(stop);
+      Filter filter(*grid, &interrupter);
       for (int i = 0; i < passes && grid->tree().leafCount() > 0 && !stop(); ++i) pass(filter);
       return grid;
     });
