@@ -18,6 +18,7 @@ Geometry matter_to_geometry(const Component& matter);
 namespace matter {
 
 enum class Stuff : int32_t { Cloth, Rope, Soft, Grain, Liquid };
+inline bool is_particle(Stuff kind) { return kind == Stuff::Grain || kind == Stuff::Liquid; }
 
 // Graphs spell these with their types. An element takes the mean of its points' values.
 using builtin::on_constraint, builtin::on_point;

@@ -150,33 +150,6 @@ HWY_INLINE hn::Vec<Ints> compress(hn::Vec<Ints> values, Marks keep) {
 }
 #endif
 
-template <size_t fixed, bool skips>
-size_t find_in(const Candidates::Planes from, const Axes& queries, int32_t query, int32_t skipped) {
-  const Ints di;
-  const Place place = place_of<fixed>(queries, query);
-  size_t count = 0;
-  for (size_t i = 0; i < from.size; i += hn::Lanes(di)) {
-    const auto indices = hn::Load(di, from.indices + i);
-    auto near = near_mask<fixed>(from, place, i);
-    if constexpr (skips) near = hn::AndNot(indices == hn::Set(di, skipped), near);
-    const Marks keep = marks_of(near);
-    hn::StoreU(compress(indices, keep), di, from.found + count);
-    count += hwy::PopCount(keep);
-  }
-  return count;
-}
-
-size_t find_candidates(const Candidates::Planes& from, const Axes& queries, int32_t query, int32_t skipped) {
-  if (from.dimensions != 3) return find_in<0, true>(from, queries, query, skipped);
-  return skipped < 0 ? find_in<3, false>(from, queries, query, skipped)
-                     : find_in<3, true>(from, queries, query, skipped);
-}
-
-void test_candidates(const Candidates::Planes& from, const Axes& queries, PointRun run, uint8_t* marks,
-                     int32_t* counts) {
-  (from.dimensions == 3 ? test_in<3> : test_in<0>)(from, queries, run, marks, counts);
-}
-
 size_t list_candidates(const int32_t* indices, size_t size, const uint8_t* marks, int32_t* out) {
   const Ints di;
   size_t count = 0;
@@ -187,6 +160,39 @@ size_t list_candidates(const int32_t* indices, size_t size, const uint8_t* marks
     count += hwy::PopCount(keep);
   }
   return count;
+}
+
+template <size_t fixed, bool skips>
+size_t find_in(const Candidates::Planes from, const Axes& queries, int32_t query, int32_t skipped) {
+  const Ints di;
+  const Place place = place_of<fixed>(queries, query);
+  // Many are tested before any is listed, so that the processor does not wait for each one's marks.
+  std::array<Marks, 64> marks;  // NOLINT(cppcoreguidelines-pro-type-member-init): it is written first.
+  const size_t lanes = hn::Lanes(di);
+  size_t count = 0;
+  for (size_t first = 0; first < from.size; first += marks.size() * lanes) {
+    const size_t vectors = std::min(range_count(from.size - first, lanes), marks.size());
+    for (size_t k = 0, i = first; k < vectors; ++k, i += lanes) {
+      auto near = near_mask<fixed>(from, place, i);
+      if constexpr (skips) near = hn::AndNot(hn::Load(di, from.indices + i) == hn::Set(di, skipped), near);
+      marks[k] = marks_of(near);
+    }
+    count += list_candidates(from.indices + first, vectors * lanes,
+                             reinterpret_cast<const uint8_t*>(marks.data()), from.found + count);
+  }
+  return count;
+}
+
+HWY_FLATTEN size_t find_candidates(const Candidates::Planes& from, const Axes& queries, int32_t query,
+                                   int32_t skipped) {
+  if (from.dimensions != 3) return find_in<0, true>(from, queries, query, skipped);
+  return skipped < 0 ? find_in<3, false>(from, queries, query, skipped)
+                     : find_in<3, true>(from, queries, query, skipped);
+}
+
+void test_candidates(const Candidates::Planes& from, const Axes& queries, PointRun run, uint8_t* marks,
+                     int32_t* counts) {
+  (from.dimensions == 3 ? test_in<3> : test_in<0>)(from, queries, run, marks, counts);
 }
 
 }  // namespace

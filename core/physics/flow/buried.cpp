@@ -13,8 +13,7 @@ std::vector<Vector> sample_of_particles(const Attributes& matter) {
   const Array stuffs = column(matter, stuff), places = read(matter, builtin::position);
   std::vector<size_t> rows;
   for (size_t row = 0; row < stuffs.size(); ++row) {
-    if (Stuff(stuffs.ints()[row]) == Stuff::Grain || Stuff(stuffs.ints()[row]) == Stuff::Liquid)
-      rows.push_back(row);
+    if (is_particle(Stuff(stuffs.ints()[row]))) rows.push_back(row);
   }
   std::vector<Vector> sample(std::min(rows.size(), most));
   for (size_t i = 0; i < sample.size(); ++i)

@@ -75,7 +75,7 @@ class Grains final : public Medium {
                           normal_damping,     side_stiffness * share,
                           side_damping,       shed_overlap * diameter_ * duration,
                           bridge * diameter_, is_uneven_ ? surfaces_.data() : nullptr,
-                          surface_of(0)};
+                          surface_of(0),      as_neighbor(swarm_.size)};
     for (size_t phase = 0; phase < 2; ++phase) {
       parallel_for((slabs_.size() - phase) / 2, 1, [&](size_t number, size_t /*end*/) {
         for (size_t chunk = slabs_[2 * number + phase]; chunk < slabs_[2 * number + phase + 1]; ++chunk) {
@@ -109,8 +109,8 @@ class Grains final : public Medium {
         const size_t lane = i % row_size, batch = (i - begin) / row_size;
         for (size_t row = table.starts[batch]; row < table.starts[batch + 1]; ++row) {
           const Holds& holds = holds_[chunk][row];
-          found[count] = {table.rows[row][lane], {holds.x[lane], holds.y[lane], holds.z[lane]}};
-          count += int32_t(touch(i, table.rows[row][lane]));
+          found[count] = {particle_of(table.rows[row][lane]), {holds.x[lane], holds.y[lane], holds.z[lane]}};
+          count += int32_t(touch(i, particle_of(table.rows[row][lane])));
         }
         grips.ends[i] = count;
       }
@@ -150,8 +150,8 @@ class Grains final : public Medium {
       const size_t lane = i % row_size, batch = (i - begin) / row_size;
       size_t count = 0;
       for (uint32_t row = table.starts[batch]; row < table.starts[batch + 1]; ++row) {
-        touching[count] = {row, table.rows[row][lane]};
-        count += size_t(touch(i, table.rows[row][lane]));
+        touching[count] = {row, particle_of(table.rows[row][lane])};
+        count += size_t(touch(i, particle_of(table.rows[row][lane])));
       }
       for (const auto& [row, other] : std::span(touching).first(count)) {
         const int32_t a = former(i), b = former(other);
@@ -194,7 +194,7 @@ class Grains final : public Medium {
   void damp(float time) {
     for (size_t a = 0; a < swarm_.size; ++a) {
       for (const Row& row : tables_[a / chunk_size].of(a % chunk_size / row_size)) {
-        const size_t b = row[a % row_size];
+        const size_t b = particle_of(row[a % row_size]);
         const float both = swarm_.mobilities[a] + swarm_.mobilities[b];
         if (b == swarm_.size || both == 0) continue;
         const float rate =

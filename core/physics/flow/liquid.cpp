@@ -1,6 +1,8 @@
 // A weakly compressible liquid of smoothed particles. Its pressure is as stiff as one pass in each substep
 // can bear, and there are as many substeps as keep it from being pressed by more than a fraction of a
 // percent. That costs no more passes than iterating would, and loses less energy.
+#include <numeric>
+
 #include "core/physics/flow/medium.hpp"
 #include "core/physics/flow/particle_kernels.hpp"
 
@@ -41,10 +43,12 @@ class Liquid final : public Medium {
       most_viscosity_ = std::max(most_viscosity_, own + damping_viscosity(row));
       most_tension_ = std::max(most_tension_, std::min(traits.tensions[row] * per_density, 1e9F));
     }
-    for (size_t i = 0; i < swarm.size; ++i) {
-      swarm.velocities[i][3] = swarm.mobilities[i];
-      crowding_ += std::min(swarm.excesses[i], 8.0F) / float(swarm.size);
-    }
+    swarm.for_each_chunk([&](size_t /*chunk*/, size_t begin, size_t end) {
+      for (size_t i = begin; i < end; ++i) swarm.velocities[i][3] = swarm.mobilities[i];
+    });
+    crowding_ = std::accumulate(
+        swarm.excesses.begin(), swarm.excesses.begin() + swarm.size, 1.0F,
+        [&](float sum, float excess) { return sum + std::min(excess, 8.0F) / float(swarm.size); });
   }
 
   float rate_for(const Survey& survey) override {
@@ -69,10 +73,11 @@ class Liquid final : public Medium {
   void accelerate(Walls& walls, float rate, float duration, bool is_last) override {
     constexpr float free_speed = 0.02F;
     unrubbed_ += duration;
+    List<ChunkSums> sums;
     if (is_last || unrubbed_ > 3.5F * duration ||
         thickness_of(most_viscosity_ + eddy_viscosity(rate), unrubbed_ + duration) > one_round)
-      thicken(eddy_viscosity(rate), std::exchange(unrubbed_, 0));
-    press(walls, rate, duration);
+      sums = thicken(eddy_viscosity(rate), std::exchange(unrubbed_, 0));
+    press(walls, rate, duration, std::move(sums));
     unloosened_ += std::clamp(walls.free_speed() / free_speed, is_layered_ ? 0.85F : 0, 1.08F);
     if (unloosened_ > 0 && (is_last || ++since_loosened_ == 3)) loosen(walls);
     if (most_tension_ > 0) tighten(walls, duration);
@@ -81,6 +86,12 @@ class Liquid final : public Medium {
  private:
   /// Up to this thickness, a pass of viscosity turns no motion round.
   static constexpr float one_round = 0.6F;
+
+  struct ChunkSums {
+    KernelSums planes() { return {kernels.data(), squares.data()}; }
+
+    std::array<float, chunk_size> kernels, squares;
+  };
 
   float volume() const { return spacing_ * spacing_ * spacing_; }
   /// The kernel's slope, over the way and (1 - q)³.
@@ -122,7 +133,8 @@ class Liquid final : public Medium {
     }
   }
 
-  void press(Walls& walls, float rate, float duration) {
+  /// `known` is empty unless the sums have been found at these places.
+  void press(Walls& walls, float rate, float duration, List<ChunkSums> known) {
     const float sound = sound_stride * spacing_ * rate / hindrance(rate);
     // A thick liquid would crumble as it is sheared, where in truth the air's pressure holds it together.
     const Pressing pressing{
@@ -131,15 +143,15 @@ class Liquid final : public Medium {
         .suction = std::min(std::min(40 * least_viscosity_, 2 * head_) / (sound * sound), 0.02F),
         .stiffness = swarm_.least_mass * sound * sound * duration * slope()};
     swarm_.for_each_chunk([&](size_t chunk, size_t begin, size_t end) {
-      std::array<float, chunk_size> sums,
-          squares;  // NOLINT(cppcoreguidelines-pro-type-member-init): they are written first.
-      sum_kernels(tables_[chunk], begin, end, swarm_.places.data(), reach * spacing_, sums.data(),
-                  squares.data());
-      walls.add_packings(chunk, full_sum, sums.data());
-      if (is_first_) forgive(begin, end, sums.data());
-      find_pressures(pressing, end - begin, &swarm_.packings[begin], &swarm_.excesses[begin], squares.data(),
-                     sums.data());
-      mark_places(begin, end, [&](size_t i) { return sums[i - begin]; });
+      ChunkSums own;  // NOLINT(cppcoreguidelines-pro-type-member-init): it is written first.
+      const KernelSums sums = (known.empty() ? own : known[chunk]).planes();
+      if (known.empty())
+        sum_kernels(tables_[chunk], begin, end, swarm_.places.data(), reach * spacing_, sums);
+      walls.add_packings(chunk, full_sum, sums.kernels);
+      if (is_first_) forgive(begin, end, sums.kernels);
+      find_pressures(pressing, end - begin, &swarm_.packings[begin], &swarm_.excesses[begin], sums.squares,
+                     sums.kernels);
+      mark_places(begin, end, [&](size_t i) { return sums.kernels[i - begin]; });
       walls.set_pressures(chunk, swarm_.spare.data(), duration / slope());
     });
     is_first_ = false;
@@ -210,7 +222,7 @@ class Liquid final : public Medium {
   // It acts along the line between two particles, so a drop keeps spinning and a thread of honey folds. The
   // stages are those of the first-order Runge-Kutta-Legendre method (Meyer, Balsara and Aslam, 2014). They
   // can turn the finest motion round, which two rounds of them cannot.
-  void thicken(float eddies, float whole_time) {
+  List<ChunkSums> thicken(float eddies, float whole_time) {
     const int rounds = thickness_of(most_viscosity_ + eddies, whole_time) > one_round ? 2 : 1;
     const float time = whole_time / float(rounds);
     const auto span_of = [](int stages) { return float(stages * stages + stages) / 2; };
@@ -231,6 +243,7 @@ class Liquid final : public Medium {
     });
     List<Quad> earlier(swarm_.padded_size());
     std::fill(earlier.begin() + swarm_.size, earlier.end(), Quad{});
+    List<ChunkSums> sums(swarm_.chunk_count());
     for (int pass = 0; pass < rounds * stages; ++pass) {
       const float keep = float(pass % stages) / float(pass % stages + 1);
       swarm_.for_each_chunk([&](size_t chunk, size_t begin, size_t end) {
@@ -238,13 +251,15 @@ class Liquid final : public Medium {
             changes;  // NOLINT(cppcoreguidelines-pro-type-member-init): it is written first.
         const Quad* now = swarm_.velocities.data();
         Quad* next = earlier.data();
-        rub(tables_[chunk], begin, end, swarm_.spare.data(), now, reach * spacing_, changes.data());
+        rub(tables_[chunk], begin, end, swarm_.spare.data(), now, reach * spacing_, changes.data(),
+            pass == 0 ? sums[chunk].planes() : KernelSums());
         for (size_t i = begin; i < end; ++i)
           next[i] =
               now[i] + changes[i - begin] * (1 + keep) + (keep > 0 ? (now[i] - next[i]) * keep : Quad{});
       });
       std::swap(earlier, swarm_.velocities);
     }
+    return sums;
   }
 
   Swarm& swarm_;

@@ -15,7 +15,7 @@ using Tag = hn::CappedTag<float, row_size>;
 using F = hn::Vec<Tag>;
 using V = Triple<F>;
 constexpr size_t lanes = hn::MaxLanes(Tag());
-constexpr Row in_order{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+constexpr std::array<int32_t, row_size> in_order{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
 
 HWY_INLINE F all(float value) { return hn::Set(Tag(), value); }
 /// Keeps a divisor above zero.
@@ -41,8 +41,9 @@ struct Four {
 
 #if HWY_TARGET == HWY_SCALAR
 
-HWY_INLINE Four load(const Quad* values, const int32_t* indices) {
-  const Quad value = values[*indices];
+template <class Index>
+HWY_INLINE Four load(const Quad* values, const Index* indices) {
+  const Quad value = *at(values, *indices);
   return {{all(value[0]), all(value[1]), all(value[2])}, all(value[3])};
 }
 
@@ -52,7 +53,8 @@ HWY_INLINE void add(Quad* values, const int32_t* indices, const Four& by) {
 
 #else
 
-HWY_INLINE Four load(const Quad* values, const int32_t* indices) {
+template <class Index>
+HWY_INLINE Four load(const Quad* values, const Index* indices) {
   F a = load_row<Tag>(values, indices), b = load_row<Tag>(values, indices + 1),
     c = load_row<Tag>(values, indices + 2), d = load_row<Tag>(values, indices + 3);
   transpose<Tag>(a, b, c, d);
@@ -87,11 +89,11 @@ struct Pair {
   /// From the neighbor.
   V way;
   F distance, fourth;
-  const int32_t* others;
+  const Neighbor* others;
 };
 
-/// The distances of many rows are found before any is used. Otherwise the instructions that wait for a root
-/// would keep the processor from looking ahead.
+/// The distances of many rows are found before any is used, and each root is taken a few rows late. Otherwise
+/// the instructions that wait for others would keep the processor from looking ahead.
 template <class Visit>
 HWY_INLINE void for_each_pair(std::span<const Row> rows, size_t lane, const Quad* places, const V& own,
                               const Visit& visit) {
@@ -99,16 +101,20 @@ HWY_INLINE void for_each_pair(std::span<const Row> rows, size_t lane, const Quad
     V way;
     F distance, fourth;
   };
-  std::array<Found, 40> found;  // NOLINT(cppcoreguidelines-pro-type-member-init): it is written first.
+  constexpr size_t lag = 4;
+  std::array<Found, lag + 40> found;  // NOLINT(cppcoreguidelines-pro-type-member-init): it is written first.
   while (!rows.empty()) {
-    const size_t count = std::min(rows.size(), found.size());
+    const size_t count = std::min(rows.size(), found.size() - lag);
+    for (size_t k = 0; k < lag; ++k) found[k].distance = all(0);
     for (size_t k = 0; k < count; ++k) {
+      found[k].distance = hn::Sqrt(found[k].distance);
       const Four other = load(places, &rows[k][lane]);
       const V way = own - other.v;
-      found[k] = {way, hn::Sqrt(dot(way, way)), other.w};
+      found[lag + k] = {way, dot(way, way), other.w};
     }
+    for (size_t k = count; k < count + lag; ++k) found[k].distance = hn::Sqrt(found[k].distance);
     for (size_t k = 0; k < count; ++k)
-      visit(Pair{found[k].way, found[k].distance, found[k].fourth, &rows[k][lane]});
+      visit(Pair{found[lag + k].way, found[lag + k].distance, found[lag + k].fourth, &rows[k][lane]});
     rows = rows.subspan(count);
   }
 }
@@ -140,19 +146,17 @@ HWY_INLINE void add_slopes(const Table& table, size_t begin, size_t end, const Q
 template <bool is_uneven>
 class Presser {
  public:
-  HWY_INLINE Presser(const Quad* places, const Quad* velocities, const Springs& springs, size_t first,
-                     int32_t none)
+  HWY_INLINE Presser(const Quad* places, const Quad* velocities, const Springs& springs, size_t first)
       : places_(places),
         velocities_(velocities),
         springs_(springs),
         first_(int32_t(first)),
-        none_(none),
         place_(load(places + first)),
         velocity_(load(velocities + first)),
         surface_(is_uneven ? load(springs.surfaces + first).v
                            : V{all(springs.surface[0]), all(springs.surface[1]), all(0)}) {}
 
-  HWY_INLINE void press(const int32_t* others, Holds& holds, size_t lane, Quad* impulses) {
+  HWY_INLINE void press(const Neighbor* others, Holds& holds, size_t lane, Quad* impulses) {
     const Tag d;
     const Four place = load(places_, others), velocity = load(velocities_, others);
     const V surface = is_uneven ? load(springs_.surfaces, others).v : surface_;
@@ -189,10 +193,12 @@ class Presser {
     sum = {sum.v + impulse, sum.w + count};
     // A lane without a neighbor gives its zeros to its own grain, since all threads share the one for none.
     const hn::RebindToSigned<Tag> di;
-    const auto listed = hn::LoadU(di, others);
+    const auto listed = hn::LoadU(di, reinterpret_cast<const int32_t*>(others));
     std::array<int32_t, lanes>
         pushed;  // NOLINT(cppcoreguidelines-pro-type-member-init): it is written first.
-    hn::StoreU(hn::IfThenElse(listed == hn::Set(di, none_), hn::Iota(di, first_), listed), di, pushed.data());
+    hn::StoreU(hn::IfThenElse(listed == hn::Set(di, int32_t(springs_.none)), hn::Iota(di, first_),
+                              hn::ShiftRight<1>(listed)),
+               di, pushed.data());
     add(impulses, pushed.data(), {zero() - impulse, count});
   }
 
@@ -201,7 +207,7 @@ class Presser {
  private:
   const Quad *places_, *velocities_;
   const Springs springs_;
-  const int32_t first_, none_;
+  const int32_t first_;
   const Four place_, velocity_;
   const V surface_;
 };
@@ -212,7 +218,7 @@ void press_all(const Table& table, Holds* holds, size_t begin, size_t end, const
                const Quad* velocities, const Springs& springs, Quad* impulses) {
   for (size_t i = begin; i < end; i += row_size) {
     auto pressers = [&]<size_t... parts>(std::index_sequence<parts...>) HWY_ATTR {
-      return std::array{Presser<is_uneven>(places, velocities, springs, i + parts * lanes, table.none)...};
+      return std::array{Presser<is_uneven>(places, velocities, springs, i + parts * lanes)...};
     }(std::make_index_sequence<row_size / lanes>());
     for (const Row& row : table.of((i - begin) / row_size)) {
       for (size_t lane = 0; lane < row_size; lane += lanes)
@@ -223,21 +229,28 @@ void press_all(const Table& table, Holds* holds, size_t begin, size_t end, const
   }
 }
 
+struct KernelSum {
+  HWY_INLINE void add(F near) {
+    const F cube = near * near * near, fourth = cube * near, slope = cube - fourth;
+    kernels = kernels + fourth * (all(5) - all(4) * near);
+    squares = squares + slope * slope;
+  }
+  HWY_INLINE void store(KernelSums sums, size_t first) const {
+    hn::StoreU(kernels, Tag(), sums.kernels + first);
+    hn::StoreU(squares, Tag(), sums.squares + first);
+  }
+
+  F kernels, squares;
+};
+
 HWY_FLATTEN void sum_kernels_of(const Table& table, size_t begin, size_t end, const Quad* places, float reach,
-                                float* sums, float* squares) {
+                                KernelSums sums) {
   const F per_reach = all(1 / reach);
   for (size_t i = begin; i < end; i += lanes) {
-    const V own = load(places + i).v;
-    F sum = all(0), slopes = all(0);
-    for_each_pair(table.of((i - begin) / row_size), i % row_size, places, own,
-                  [&](const Pair& pair) HWY_ATTR {
-                    const F near = nearness(pair.distance, per_reach), cube = near * near * near,
-                            fourth = cube * near, slope = cube - fourth;
-                    sum = sum + fourth * (all(5) - all(4) * near);
-                    slopes = slopes + slope * slope;
-                  });
-    hn::StoreU(sum, Tag(), sums + (i - begin));
-    hn::StoreU(slopes, Tag(), squares + (i - begin));
+    KernelSum sum{all(0), all(0)};
+    for_each_pair(table.of((i - begin) / row_size), i % row_size, places, load(places + i).v,
+                  [&](const Pair& pair) HWY_ATTR { sum.add(nearness(pair.distance, per_reach)); });
+    sum.store(sums, i - begin);
   }
 }
 
@@ -290,23 +303,27 @@ HWY_FLATTEN void sum_all_outwards(const Table& table, size_t begin, size_t end, 
 }
 
 HWY_FLATTEN void rub_all(const Table& table, size_t begin, size_t end, const Quad* places,
-                         const Quad* velocities, float reach, Quad* changes) {
+                         const Quad* velocities, float reach, Quad* changes, KernelSums sums) {
   const F softening = all(1e-6F * reach * reach);
   for (size_t i = begin; i < end; i += lanes) {
     const Four velocity = load(velocities + i);
     const Four own = load(places + i);
     V sum = zero();
-    for_each_pair(table.of((i - begin) / row_size), i % row_size, places, own.v,
-                  [&](const Pair& pair) HWY_ATTR {
-                    // Without a bound, pairs that are too near would make it unstable.
-                    const F near = hn::Min(nearness(pair.distance, all(1 / reach)), all(0.45F));
-                    const F parting = hn::Max(all(reach / 3) - pair.distance, all(0)) * all(parting_rate);
-                    const F closing =
-                        dot(load(velocities, pair.others).v - velocity.v, pair.way) + parting * pair.distance;
-                    sum = sum + pair.way * (closing * hn::Min(own.w, pair.fourth) * near * near /
-                                            (pair.distance * pair.distance + softening));
-                  });
+    KernelSum kernel_sum{all(0), all(0)};
+    for_each_pair(
+        table.of((i - begin) / row_size), i % row_size, places, own.v, [&](const Pair& pair) HWY_ATTR {
+          if (sums.kernels != nullptr) kernel_sum.add(nearness(pair.distance, all(1 / reach)));
+          // Without a bound, pairs that are too near would make it unstable.
+          const F near = hn::Min(nearness(pair.distance, all(1 / reach)), all(0.45F));
+          const F parting = hn::Max(all(reach / 3) - pair.distance, all(0)) * all(parting_rate);
+          const F closing =
+              dot(load(velocities, pair.others).v - velocity.v, pair.way) + parting * pair.distance;
+          const F weight =
+              hn::Min(own.w, pair.fourth) * near * near / (pair.distance * pair.distance + softening);
+          sum = sum + pair.way * weight * closing;
+        });
     store(changes + (i - begin), {sum * velocity.w, all(0)});
+    if (sums.kernels != nullptr) kernel_sum.store(sums, i - begin);
   }
 }
 
@@ -380,9 +397,9 @@ HWY_EXPORT(push_all_by_stresses);
 HWY_EXPORT(press_all_grains);
 }  // namespace
 
-void sum_kernels(const Table& table, size_t begin, size_t end, const Quad* places, float reach, float* sums,
-                 float* squares) {
-  HWY_DYNAMIC_DISPATCH(sum_kernels_of)(table, begin, end, places, reach, sums, squares);
+void sum_kernels(const Table& table, size_t begin, size_t end, const Quad* places, float reach,
+                 KernelSums sums) {
+  HWY_DYNAMIC_DISPATCH(sum_kernels_of)(table, begin, end, places, reach, sums);
 }
 
 void find_pressures(Pressing pressing, size_t count, float* packings, float* excesses, const float* squares,
@@ -405,8 +422,8 @@ void sum_outwards(const Table& table, size_t begin, size_t end, const Quad* plac
 }
 
 void rub(const Table& table, size_t begin, size_t end, const Quad* places, const Quad* velocities,
-         float reach, Quad* changes) {
-  HWY_DYNAMIC_DISPATCH(rub_all)(table, begin, end, places, velocities, reach, changes);
+         float reach, Quad* changes, KernelSums sums) {
+  HWY_DYNAMIC_DISPATCH(rub_all)(table, begin, end, places, velocities, reach, changes, sums);
 }
 
 void find_shears(const Table& table, size_t begin, size_t end, const Quad* places, float reach,

@@ -10,8 +10,11 @@ namespace scree::matter {
 // the way to a neighbor is that way times 20 (1 - q)³ / reach².
 
 /// Of the kernel, without the particle itself, and of the squares of q (1 - q)³. Both begin at the chunk.
-void sum_kernels(const Table& table, size_t begin, size_t end, const Quad* places, float reach, float* sums,
-                 float* squares);
+struct KernelSums {
+  float *kernels = nullptr, *squares = nullptr;
+};
+void sum_kernels(const Table& table, size_t begin, size_t end, const Quad* places, float reach,
+                 KernelSums sums);
 
 struct Pressing {
   /// The sum at rest, and the share of its excess that a particle sheds.
@@ -38,9 +41,9 @@ void sum_outwards(const Table& table, size_t begin, size_t end, const Quad* plac
 
 /// Gives `changes`, which begins at the chunk, the sum of (1 - q)² times the lesser of the places' fourth
 /// numbers times the speed at which a pair closes in along its line, all times the velocity's fourth number.
-/// Pairs that are very near count as closing in.
+/// Pairs that are very near count as closing in. It also finds the `sums`, if they are given, at little cost.
 void rub(const Table& table, size_t begin, size_t end, const Quad* places, const Quad* velocities,
-         float reach, Quad* changes);
+         float reach, Quad* changes, KernelSums sums);
 
 /// A symmetric matrix for each particle: its diagonal, and its entries for YZ, ZX and XY.
 struct Stresses {
@@ -70,6 +73,8 @@ struct Springs {
   /// have `surface`.
   const Quad* surfaces;
   Quad surface;
+  /// What a Row has in place of a neighbor.
+  Neighbor none;
 };
 /// The fourth number of a velocity is the inverse of the mass that the grain lends to each pair. Adds to
 /// `impulses`, whose fourth numbers count the contacts. Impulses are times the substep.

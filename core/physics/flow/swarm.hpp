@@ -1,6 +1,8 @@
 // Particles of one kind and of much the same size, in the order of their cells.
 #pragma once
 
+#include <cstring>
+
 #include "core/base/list.hpp"
 #include "core/base/parallel.hpp"
 #include "core/physics/matter/vectors.hpp"
@@ -13,14 +15,17 @@ inline constexpr size_t chunk_size = 512;
 /// And those that the kernels take at once.
 inline constexpr size_t row_size = 16;
 
-/// An attribute of one plane, which takes no memory where it is missing.
+/// An attribute of one plane, which takes no memory where it is missing. Where all its values are alike, only
+/// the first is read, since the particles' rows are scattered.
 template <class T>
 class Column {
  public:
   Column(const Attributes& points, const Builtin& attribute)
-      : mask_(points.find(attribute.name) != nullptr ? SIZE_MAX : 0),
-        array_(column(mask_ != 0 ? points : Attributes(1), attribute)),
-        values_(array_.plane<T>()) {}
+      : array_(column(points.find(attribute.name) != nullptr ? points : Attributes(1), attribute)),
+        values_(array_.plane<T>()),
+        mask_(array_.size() <= 1 || std::memcmp(values_, values_ + 1, (array_.size() - 1) * sizeof(T)) == 0
+                  ? 0
+                  : SIZE_MAX) {}
   T operator[](size_t row) const { return values_[row & mask_]; }
   bool varies_among(std::span<const int32_t> rows) const {
     return mask_ != 0 &&
@@ -28,9 +33,9 @@ class Column {
   }
 
  private:
-  size_t mask_;
   Array array_;
   const T* values_;
+  size_t mask_;
 };
 
 /// What a step does not change, by the rows of the matter.

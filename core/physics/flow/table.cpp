@@ -61,8 +61,7 @@ class TableMaker {
   void finish(size_t end) {
     for (size_t row = table_.starts[(end - 1) % chunk_size / row_size]; row < end_ && end % row_size != 0;
          ++row)
-      std::fill(rows_[row].begin() + end % row_size, rows_[row].end(), int32_t(swarm_.size));
-    table_.none = int32_t(swarm_.size);
+      std::fill(rows_[row].begin() + end % row_size, rows_[row].end(), as_neighbor(swarm_.size));
     table_.rows = List<Row>(end_);
     std::copy_n(rows_.data(), end_, table_.rows.data());
   }
@@ -96,19 +95,19 @@ class TableMaker {
   void put(int32_t i, std::span<const int32_t> found) {
     const size_t batch = i % chunk_size / row_size, lane = i % row_size, first = table_.starts[batch],
                  size = found.size();
-    const auto none = int32_t(swarm_.size);
+    const Neighbor none = as_neighbor(swarm_.size);
     Row* rows = rows_.data() + first;
     if (lane == 0) filled_ = usual;
     for (; filled_ < size; ++filled_) rows[filled_].fill(none);
     // Candidates has room past the end.
-    std::array<int32_t, usual> own;  // NOLINT(cppcoreguidelines-pro-type-member-init): it is written first.
+    std::array<Neighbor, usual> own;  // NOLINT(cppcoreguidelines-pro-type-member-init): it is written first.
     for (int32_t k = 0; k < int32_t(usual); ++k) {
-      const int32_t other = found.data()[k];
+      const Neighbor other = as_neighbor(found.data()[k]);
       own[k] = k < int32_t(size) ? other : none;
     }
 #pragma GCC unroll 32
     for (size_t k = 0; k < usual; ++k) rows[k][lane] = own[k];
-    for (size_t k = usual; k < size; ++k) rows[k][lane] = found[k];
+    for (size_t k = usual; k < size; ++k) rows[k][lane] = as_neighbor(found[k]);
     end_ = std::max(end_, first + size);
     table_.starts[batch + 1] = uint32_t(end_);
     table_.last = std::max(table_.last, size > 0 ? found.back() : 0);

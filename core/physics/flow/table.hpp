@@ -8,8 +8,17 @@ namespace scree::matter {
 /// Only particles that were put at one place have more. Each then sees some of the others.
 inline constexpr size_t most_neighbors = 255;
 
+/// A particle's index, doubled. An address can scale a number by 8 but not by 16, the size of a Quad.
+enum class Neighbor : uint32_t {};
+inline Neighbor as_neighbor(size_t particle) { return Neighbor(2 * particle); }
+inline int32_t particle_of(Neighbor neighbor) { return int32_t(uint32_t(neighbor) / 2); }
+inline const Quad* at(const Quad* values, Neighbor neighbor) {
+  return reinterpret_cast<const Quad*>(reinterpret_cast<const std::byte*>(values) +
+                                       size_t(neighbor) * sizeof(Quad) / 2);
+}
+
 /// One neighbor of each particle of a batch. One that has no more gets the particle after the last.
-using Row = std::array<int32_t, row_size>;
+using Row = std::array<Neighbor, row_size>;
 
 /// Those of one chunk of the swarm.
 struct Table {
@@ -22,8 +31,6 @@ struct Table {
   std::array<uint32_t, chunk_size / row_size + 1> starts{};
   /// The highest neighbor.
   int32_t last = 0;
-  /// The particle after the swarm's last, which stands for no neighbor.
-  int32_t none = 0;
 };
 
 struct Search {

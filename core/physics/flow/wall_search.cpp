@@ -86,11 +86,15 @@ class Walls::Gatherer {
   void add_block(size_t begin, size_t end) {
     Span bounds;
     Quad* starts = owner_.starts_.data();
-    for (size_t i = begin; i < end; ++i) {
-      const Quad place = swarm_.places[i];
-      const float reach = reach_of(i);
-      bounds.add(Span{place, place}.widened(reach));
-      starts[i] = with_fourth(place, reach);
+    for (size_t first = begin; first < end; first += 4) {
+      const Quad reaches = reaches_of(first);
+#pragma GCC unroll 4
+      for (size_t k = 0; k < 4; ++k) {
+        if (first + k == end) break;
+        const Quad place = swarm_.places[first + k];
+        bounds.add(Span{place, place}.widened(reaches[k]));
+        starts[first + k] = with_fourth(place, reaches[k]);
+      }
     }
     find_pieces({without_fourth(bounds.low), without_fourth(bounds.high)});
     for (size_t i = begin; i < end && !near_.empty(); ++i) starts[i][3] = add_particle(i, starts[i][3]);
@@ -99,17 +103,26 @@ class Walls::Gatherer {
  private:
   /// A piece near the block, and how far it may come towards it.
   struct Near {
+    const Placement& placement;
+    const Obstacle& obstacle;
+    const Mover& mover;
     int32_t piece;
     float travel;
   };
 
-  float margin_of(size_t i) const { return swarm_.radius(i) * (owner_.wetting_.is_wet ? 2 : 1) + slack_; }
-  float reach_of(size_t i) const {
-    const Quad size = greater(swarm_.velocities[i], -swarm_.velocities[i]);
-    const float most = std::max({size[0], size[1], size[2]});
+  template <class T>
+  T margin_for(T radius) const {
+    return radius * (owner_.wetting_.is_wet ? 2.0F : 1.0F) + slack_;
+  }
+  /// Of four particles, which may be the padding.
+  Quad reaches_of(size_t first) const {
+    const auto [x, y, z, unused] = transposed(&swarm_.velocities[first]);
+    const auto size_of = [](Quad q) { return greater(q, -q); };
+    const Quad most = greater(greater(size_of(x), size_of(y)), size_of(z));
     // At least the speed, without a root.
-    const float speed = most + 0.42F * (size[0] + size[1] + size[2] - most);
-    return margin_of(i) + std::min(speed, most_speed) * owner_.duration_ * substeps_;
+    const Quad speeds = most + 0.42F * (size_of(x) + size_of(y) + size_of(z) - most);
+    return margin_for(transposed(&swarm_.places[first])[3]) +
+           lesser(speeds, Quad{} + most_speed) * owner_.duration_ * substeps_;
   }
 
   void find_pieces(const Span& bounds) {
@@ -134,7 +147,9 @@ class Walls::Gatherer {
             const Quad own{along(placement.axes.x), along(placement.axes.y), along(placement.axes.z)};
             is_near = relief.tree.meets(Span{local - own, local + own}.widened(travel).box());
           }
-          if (is_near) near_.push_back({number, travel});
+          const Obstacle& obstacle = obstacles_.all[obstacles_.pieces[number].obstacle];
+          if (is_near)
+            near_.push_back({placement, obstacle, obstacles_.movers[obstacle.mover], number, travel});
         });
   }
 
@@ -143,15 +158,12 @@ class Walls::Gatherer {
     const Quad place = swarm_.places[i];
     float clearance = reach;
     found_.clear();
-    for (const Near& near : near_) {
-      const Placement& placement = owner_.placements_[near.piece];
+    for (const auto& [placement, obstacle, mover, piece, travel] : near_) {
       const Quad local = placement.to_local(place),
                  elevation = placement.relief->is_solid()
                                  ? placement.relief->elevation(local, placement.relief->planes)
                                  : Quad{};
-      if (elevation[3] >= reach + near.travel) continue;
-      const Obstacle& obstacle = obstacles_.all[obstacles_.pieces[near.piece].obstacle];
-      const Mover& mover = obstacles_.movers[obstacle.mover];
+      if (elevation[3] >= reach + travel) continue;
       if (swarm_.mobilities[i] + mover.mobility == 0 ||
           !swarm_.traits.collides(swarm_.rows[i], obstacle.group, obstacle.mask))
         continue;
@@ -160,18 +172,18 @@ class Walls::Gatherer {
       if (mover.moves && !placement.deforms())
         way -= mover.moved_at(place - (mover.origin - swarm_.origin + mover.shift));
       way *= substeps_;
-      const float margin = margin_of(i) + near.travel * (placement.deforms() ? 1 : 0.2F);
+      const float margin = margin_for(swarm_.radius(i)) + travel * (placement.deforms() ? 1 : 0.2F);
       const int32_t whole = mover.moves ? obstacle.mover : -1;
       float distance = 0;
       if (placement.relief->is_solid()) {
         const Quad normal = placement.axes.to_world(elevation);
         distance = elevation[3];
         if (distance + std::min(dot(normal, way), 0.0F) < margin)
-          found_.push_back({normal, distance, near.piece, whole});
+          found_.push_back({normal, distance, piece, whole});
       } else {
-        distance = add_facets(placement, near.piece, local, placement.axes.to_local(way), margin, whole);
+        distance = add_facets(placement, piece, local, placement.axes.to_local(way), margin, whole);
       }
-      clearance = std::min(clearance, distance - near.travel);
+      clearance = std::min(clearance, distance - travel);
     }
     if (found_.size() > 1) keep_distinct(found_, flatness * swarm_.radius(i));
     if (!found_.empty()) add_walls(i);

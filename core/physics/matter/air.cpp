@@ -20,6 +20,8 @@ Quad area_of(const Points& points, const Corners& of) {
 
 Air::Air(const Fabric& fabric)
     : fabric_(fabric), outsides_(outer_faces(fabric.tetrahedra, fabric.points.size())) {
+  sheets_.reserve(fabric.triangles.size());
+  for (const Fabric::Triangle& triangle : fabric.triangles) sheets_.push_back(triangle.points);
   // A closed mesh swells however it is wound. An open one is pressed along its normals.
   struct Part {
     Precise origin, facing;
@@ -68,7 +70,7 @@ void Air::blow(const Points& points, std::span<const Quad> velocities, std::span
     for (const int32_t point : face)
       add(point, length(area) * share / 3, [&](Quad wind) { return normal * dot(wind, normal); });
   };
-  for (const Fabric::Triangle& triangle : fabric_.triangles) on_face(triangle.points, 1);
+  for (const Corners& face : sheets_) on_face(face, 1);
   for (const Corners& face : outsides_) on_face(face, 0.5F);
   for (const auto [ends, size] : fabric_.threads) {
     const Quad along = normalize(points.between(ends.first, ends.second));

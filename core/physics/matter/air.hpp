@@ -25,7 +25,8 @@ class Air {
   };
 
   const Fabric& fabric_;
-  std::vector<Corners> outsides_;
+  /// The triangles of cloth, and those of soft bodies that the air reaches.
+  std::vector<Corners> sheets_, outsides_;
   std::vector<Wall> walls_;
   float pressing_force_ = 0;
 };

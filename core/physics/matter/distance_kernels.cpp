@@ -1,4 +1,4 @@
-// The nearest places of a point and a triangle, and of two edges.
+// How near a point is to a triangle, and an edge to an edge: by their boxes, and exactly.
 #include "core/physics/matter/kernels.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -55,24 +55,27 @@ HWY_INLINE Nearest two_edges(const V& a, const V& b, const V& c, const V& d) {
   return {choose(cross_over, along(normal, way), way), s, t};
 }
 
-template <PairKind kind>
-HWY_NOINLINE void measure_all(std::span<const Pairs> pairs, const Quad* base, const Quad* from,
-                              const Quad* to, Closeness* results) {
+template <PairKind kind, bool moves>
+HWY_FLATTEN void measure_all(std::span<const Pairs> pairs, const Quad* base, const Quad* from, const Quad* to,
+                             Closeness* results) {
   for (const Pairs& batch : pairs) {
     Closeness& result = *results++;
     for (size_t first = 0; first < batch_size; first += lanes) {
       const Lanes<Pairs> own{batch, first};
-      const V a = own.point(0, base, from).place, b = own.point(1, base, from).place,
-              c = own.point(2, base, from).place, d = own.point(3, base, from).place;
+      const auto start_of = [&](size_t number) HWY_ATTR {
+        return (moves ? own.point(number, base, from) : load_point(base, &batch.points[number][first])).place;
+      };
+      const V a = start_of(0), b = start_of(1), c = start_of(2), d = start_of(3);
       const Nearest nearest = kind == PairKind::Edges ? two_edges(a, b, c, d) : point_and_face(a, b, c, d);
       const F distance = hn::Sqrt(dot(nearest.way, nearest.way));
+      hn::Store(distance, Tag(), &result.distance[first]);
+      if (!moves) continue;
       const V normal = nearest.way * (all(1) / safe(distance));
       const F h0 = dot(normal, own.point(0, base, to).place), h1 = dot(normal, own.point(1, base, to).place),
               last = hn::Max(dot(normal, own.point(2, base, to).place),
                              dot(normal, own.point(3, base, to).place));
       hn::Store(kind == PairKind::Edges ? hn::Min(h0, h1) - last : h0 - hn::Max(h1, last), Tag(),
                 &result.gap[first]);
-      hn::Store(distance, Tag(), &result.distance[first]);
       hn::Store(normal.x, Tag(), &result.x[first]);
       hn::Store(normal.y, Tag(), &result.y[first]);
       hn::Store(normal.z, Tag(), &result.z[first]);
@@ -86,8 +89,42 @@ HWY_NOINLINE void measure_all(std::span<const Pairs> pairs, const Quad* base, co
 
 void measure_pairs(PairKind kind, std::span<const Pairs> pairs, const Quad* base, const Quad* from,
                    const Quad* to, Closeness* results) {
-  if (kind == PairKind::Edges) return measure_all<PairKind::Edges>(pairs, base, from, to, results);
-  measure_all<PairKind::PointAndFace>(pairs, base, from, to, results);
+  using enum PairKind;
+  (from != nullptr ? (kind == Edges ? measure_all<Edges, true> : measure_all<PointAndFace, true>)
+                   : (kind == Edges ? measure_all<Edges, false> : measure_all<PointAndFace, false>))(
+      pairs, base, from, to, results);
+}
+
+uint64_t find_meetings(const Boxes& first, const Boxes& second) {
+  const hn::RebindToSigned<Tag> di;
+  const uint64_t used = (1U << second.size) - 1;
+  uint64_t found = 0;
+  for (size_t lane = 0; lane < batch_size; lane += lanes) {
+    const auto load = [&](auto tag, const auto& planes) HWY_ATTR {
+      return Triple<decltype(hn::Zero(tag))>{hn::Load(tag, &planes[0][lane]), hn::Load(tag, &planes[1][lane]),
+                                             hn::Load(tag, &planes[2][lane])};
+    };
+    const V low = load(Tag(), second.low), high = load(Tag(), second.high);
+    const auto points = load(di, second.points);
+    for (size_t i = 0; i < first.size; ++i) {
+      const auto is_apart = [&](size_t axis, F least, F most) HWY_ATTR {
+        return hn::Or(all(first.low[axis][i]) > most, least > all(first.high[axis][i]));
+      };
+      const auto has = [&](size_t corner) HWY_ATTR {
+        const auto point = hn::Set(di, first.points[corner][i]);
+        return hn::RebindMask(Tag(), hn::Or(hn::Or(points.x == point, points.y == point), points.z == point));
+      };
+      std::array<uint8_t, 8> bits{};
+      hn::StoreMaskBits(Tag(),
+                        hn::Not(hn::Or(hn::Or(hn::Or(is_apart(0, low.x, high.x), is_apart(1, low.y, high.y)),
+                                              is_apart(2, low.z, high.z)),
+                                       hn::Or(has(0), has(1)))),
+                        bits.data());
+      const uint64_t wanted = (first.new_lanes >> i & 1U) != 0 ? used : second.new_lanes;
+      found |= (uint64_t(bits[0]) << lane & wanted) << (i * batch_size);
+    }
+  }
+  return found;
 }
 
 }  // namespace scree::matter::HWY_NAMESPACE
@@ -97,11 +134,16 @@ HWY_AFTER_NAMESPACE();
 namespace scree::matter {
 namespace {
 HWY_EXPORT(measure_pairs);
+HWY_EXPORT(find_meetings);
 }  // namespace
 
 void measure(PairKind kind, std::span<const Pairs> pairs, const Quad* base, const Quad* from, const Quad* to,
              Closeness* results) {
   HWY_DYNAMIC_DISPATCH(measure_pairs)(kind, pairs, base, from, to, results);
+}
+
+uint64_t meetings(const Boxes& first, const Boxes& second) {
+  return HWY_DYNAMIC_DISPATCH(find_meetings)(first, second);
 }
 
 }  // namespace scree::matter

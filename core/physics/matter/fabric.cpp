@@ -142,9 +142,8 @@ Things things_in(const Component& matter) {
   for (const auto [a, b] : links) numbers[a] = numbers[b] = 0;
   int32_t held = 0;
   for (size_t i = 0; i < count; ++i) {
-    const bool is_particle =
-        Stuff(stuffs.ints()[i]) == Stuff::Grain || Stuff(stuffs.ints()[i]) == Stuff::Liquid;
-    if (numbers[i] == 0 || !is_particle || bodies.ints()[i] >= 0) numbers[i] = held++;
+    if (numbers[i] == 0 || !is_particle(Stuff(stuffs.ints()[i])) || bodies.ints()[i] >= 0)
+      numbers[i] = held++;
   }
   for (IndexPair& ends : links) ends = {numbers[ends.first], numbers[ends.second]};
   const Grouping parts = sweep_of(neighbors_of(held, links), held).parts;

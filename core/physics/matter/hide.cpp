@@ -104,14 +104,18 @@ Hide::Hide(const Fabric& fabric) : spacings(fabric.points.size()) {
       large.patches.size(),
       within_two(neighbors_of(coarse.count, ends_of(links_between(coarse, links))), coarse_numbers));
   facets.shrink_to_fit();
+  sizes_.shrink_to_fit();
   small.patches.shrink_to_fit();
 }
 
-Span Hide::normals_of(size_t facet, std::span<const Quad> from, std::span<const Quad> to) const {
+Span Hide::normals_of(size_t facet, const Paths& paths) const {
   const auto [a, b, c] = facets[facet].points;
   Span normals;
-  for (const std::span<const Quad> places : {from, to}) {
-    const Quad normal = cross(places[b] - places[a], places[c] - places[a]);
+  const Quad first = without_fourth(paths.base[b] - paths.base[a]),
+             second = without_fourth(paths.base[c] - paths.base[a]);
+#pragma GCC unroll 2
+  for (const Quad* shifts : {paths.from.data(), paths.to.data()}) {
+    const Quad normal = cross(first + (shifts[b] - shifts[a]), second + (shifts[c] - shifts[a]));
     const float size = length(normal);
     // One that is crushed may turn over at any moment.
     if (!(size > 0.6F * sizes_[facet] && sizes_[facet] > 0)) return {Quad{-1, -1, -1}, Quad{1, 1, 1}};
@@ -120,33 +124,34 @@ Span Hide::normals_of(size_t facet, std::span<const Quad> from, std::span<const 
   return normals;
 }
 
-void Hide::follow(std::span<const Quad> from, std::span<const Quad> to, std::span<const Span> point_bounds,
-                  std::span<const uint8_t> is_new) {
-  bounds.resize(facets.size());
+void Hide::follow(const Paths& paths, std::span<const Span> point_bounds, std::span<const uint8_t> is_new) {
   const auto renew = [&](Patch& patch) {
     patch.center = Quad{};
     patch.bounds = patch.normals = Span();
     for (int32_t facet = patch.begin; facet < patch.end; ++facet) {
-      const auto [a, b, c] = facets[facet].points;
-      Span own = point_bounds[a];
-      own.add(point_bounds[b]);
-      own.add(point_bounds[c]);
-      patch.bounds.add(bounds[facet] = own);
-      patch.center += to[a];
-      if (patch.meets_itself && !patch.is_solid) patch.normals.add(normals_of(facet, from, to));
+      for (const int32_t point : facets[facet].points) patch.bounds.add(point_bounds[point]);
+      const int32_t first = facets[facet].points[0];
+      patch.center += without_fourth(paths.base[first]) + paths.to[first];
+      if (patch.meets_itself && !patch.is_solid) patch.normals.add(normals_of(facet, paths));
     }
     patch.center /= float(patch.end - patch.begin);
   };
   parallel_for(large.patches.size(), 64, [&](size_t begin, size_t end) {
     for (Patch& whole : std::span(large.patches).subspan(begin, end - begin)) {
-      whole = {whole.begin, whole.end, whole.part, whole.meets_itself, whole.is_solid, whole.rest_center};
-      for (Patch& patch : std::span(small.patches).subspan(whole.begin, whole.end - whole.begin)) {
+      const auto parts = std::span(small.patches).subspan(whole.begin, whole.end - whole.begin);
+      whole.is_new = false;
+      for (Patch& patch : parts) {
         patch.is_new = std::any_of(&facets[patch.begin], facets.data() + patch.end, [&](const Facet& facet) {
           return (is_new[facet.points[0]] | is_new[facet.points[1]] | is_new[facet.points[2]]) != 0;
         });
         if (patch.is_new) renew(patch);
         whole.is_new = whole.is_new || patch.is_new;
-        whole.center += patch.center / float(whole.end - whole.begin);
+      }
+      if (!whole.is_new) continue;
+      whole.center = Quad{};
+      whole.bounds = whole.normals = Span();
+      for (const Patch& patch : parts) {
+        whole.center += patch.center / float(parts.size());
         whole.bounds.add(patch.bounds);
         whole.normals.add(patch.normals);
       }

@@ -35,14 +35,17 @@ class Hide {
     Adjacency neighbors = neighbors_of(0, {});
   };
 
+  /// The points go straight from one shift to another.
+  struct Paths {
+    std::span<const Quad> base, from, to;
+  };
+
   explicit Hide(const Fabric& fabric);
 
-  /// For points that go straight from one place to another, and that keep within these bounds.
-  void follow(std::span<const Quad> from, std::span<const Quad> to, std::span<const Span> point_bounds,
-              std::span<const uint8_t> is_new);
+  /// The points keep within these bounds.
+  void follow(const Paths& paths, std::span<const Span> point_bounds, std::span<const uint8_t> is_new);
 
   std::vector<Facet> facets;
-  std::vector<Span> bounds;
   Level small{true}, large{false};
   /// By point: the mean length of its edges, or its diameter if it has none.
   std::vector<float> spacings;
@@ -50,7 +53,7 @@ class Hide {
   bool meets_matter = false;
 
  private:
-  Span normals_of(size_t facet, std::span<const Quad> from, std::span<const Quad> to) const;
+  Span normals_of(size_t facet, const Paths& paths) const;
 
   /// By facet: twice its area at rest.
   std::vector<float> sizes_;

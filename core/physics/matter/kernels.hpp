@@ -66,7 +66,20 @@ struct alignas(32) Closeness {
   std::array<float, batch_size> gap;
 };
 
+/// Without the shifts, it finds only the distances between the bases.
 void measure(PairKind kind, std::span<const Pairs> pairs, const Quad* base, const Quad* from, const Quad* to,
              Closeness* results);
+
+/// Points, edges or triangles, with their last point repeated up to three.
+struct alignas(32) Boxes {
+  std::array<std::array<float, batch_size>, 3> low, high;
+  std::array<std::array<int32_t, batch_size>, 3> points;
+  Span bounds;
+  uint32_t size, new_lanes;
+};
+
+/// A byte for each of the first, with a bit for each of the second whose box meets its own, which shares no
+/// point with it, and which is new unless the first is. The first are points or edges.
+uint64_t meetings(const Boxes& first, const Boxes& second);
 
 }  // namespace scree::matter

@@ -53,6 +53,8 @@ HWY_INLINE V choose(hn::Mask<Tag> mask, const V& yes, const V& no) {
           hn::IfThenElse(mask, yes.z, no.z)};
 }
 
+HWY_INLINE const Quad* at(const Quad* points, int32_t index) { return points + index; }
+
 /// One point of each element: its place, from the base of the element's first, and its mobility.
 struct Point {
   V place;
@@ -66,6 +68,11 @@ HWY_INLINE Point load_point(const Quad* base, const Quad* shift, const int32_t* 
   return {{all(sum[0]), all(sum[1]), all(sum[2])}, all(sum[3])};
 }
 
+HWY_INLINE Point load_point(const Quad* places, const int32_t* own) {
+  const Quad place = places[*own];
+  return {{all(place[0]), all(place[1]), all(place[2])}, all(place[3])};
+}
+
 HWY_INLINE void move_point(Quad* shift, const int32_t* own, const V& by) {
   shift[*own] += Quad{hn::GetLane(by.x), hn::GetLane(by.y), hn::GetLane(by.z), 0};
 }
@@ -75,11 +82,11 @@ HWY_INLINE void move_point(Quad* shift, const int32_t* own, const V& by) {
 // Whole points are loaded and then transposed, which is several times as fast as a gather.
 
 /// The row's point for each group of four lanes.
-template <class D = Tag>
-HWY_INLINE hn::Vec<D> load_row(const Quad* points, const int32_t* indices) {
+template <class D = Tag, class Index>
+HWY_INLINE hn::Vec<D> load_row(const Quad* points, const Index* indices) {
   constexpr size_t count = hn::MaxLanes(D());
   if constexpr (count == 4) {
-    return hn::Load(D(), reinterpret_cast<const float*>(points + *indices));
+    return hn::Load(D(), reinterpret_cast<const float*>(at(points, *indices)));
   } else {
     return hn::Combine(D(), load_row<hn::Half<D> >(points, indices + count / 2),
                        load_row<hn::Half<D> >(points, indices));
@@ -116,6 +123,13 @@ HWY_INLINE F relative_row(const Quad* base, const Quad* shift, const int32_t* ow
 HWY_INLINE Point load_point(const Quad* base, const Quad* shift, const int32_t* own, const int32_t* first) {
   F a = relative_row(base, shift, own, first), b = relative_row(base, shift, own + 1, first + 1),
     c = relative_row(base, shift, own + 2, first + 2), d = relative_row(base, shift, own + 3, first + 3);
+  transpose(a, b, c, d);
+  return {{a, b, c}, d};
+}
+
+HWY_INLINE Point load_point(const Quad* places, const int32_t* own) {
+  F a = load_row(places, own), b = load_row(places, own + 1), c = load_row(places, own + 2),
+    d = load_row(places, own + 3);
   transpose(a, b, c, d);
   return {{a, b, c}, d};
 }

@@ -1,22 +1,24 @@
 // The part of PairSearch that goes from patches which may touch down to their points, triangles and edges.
 #pragma once
 
+#include <unordered_map>
+
 #include "core/physics/matter/pair_search.hpp"
+#include "core/physics/matter/primitives.hpp"
 #include "core/physics/matter/solid_contacts.hpp"
 
 namespace scree::matter {
-
-/// Without branches.
-template <class... Flags>
-bool all_hold(Flags... flags) {
-  return (unsigned(flags) & ...) != 0;
-}
 
 /// Fills the lists of one task.
 class PairSearch::Finder {
  public:
   Finder(const PairSearch& search, const Points& points, std::span<PairList> lists)
-      : search_(search), hide_(search.hide_), all_(search.fabric_.points), points_(points), lists_(lists) {
+      : search_(search),
+        hide_(search.hide_),
+        all_(search.fabric_.points),
+        points_(points),
+        lists_(lists),
+        primitives_(search.bounds_, search.is_new_) {
     for (PairList& list : lists) list.remove_with(search.is_new_);
   }
 
@@ -26,7 +28,7 @@ class PairSearch::Finder {
       if (!hide_.small.patches[i].bounds.meets(second.bounds)) continue;
       for (int32_t j = a == b ? i : second.begin; j < second.end; ++j) {
         if ((hide_.small.patches[i].is_new || hide_.small.patches[j].is_new) && hide_.small.may_touch(i, j))
-          between_small_patches(hide_.small.patches[i], hide_.small.patches[j]);
+          between_small_patches(i, j);
       }
     }
   }
@@ -34,12 +36,17 @@ class PairSearch::Finder {
   void with_body(int32_t patch, const Facet& other, const Obstacle& obstacle, bool is_solid) {
     Span bounds;
     for (const int32_t point : other.points) bounds.add(search_.bounds_[point]);
-    for (int32_t i = hide_.small.patches[patch].begin; i < hide_.small.patches[patch].end; ++i) {
-      const Facet& own = hide_.facets[i];
-      if (hide_.bounds[i].meets(bounds) && !(is_solid && own.size == 1) &&
-          std::ranges::all_of(own.points, [&](int32_t point) { return collides(all_[point], obstacle); }))
-        between_facets(own, hide_.bounds[i], other, bounds);
-    }
+    if (!hide_.small.patches[patch].bounds.meets(bounds)) return;
+    for (const int32_t point : other.points) note_size_of(point);
+    Primitives::Group own = unpacked(patch).group;
+    if (is_solid) own.lone_points = {};
+    const Primitives::Group facet = primitives_.add({&other, 1});
+    between_groups(own, facet, [&](const Pair& pair) {
+      return std::ranges::all_of(pair, [&](int32_t point) {
+        return size_t(point) >= points_.count || collides(all_[point], obstacle);
+      });
+    });
+    primitives_.remove(facet);
   }
 
   void finish() {
@@ -48,145 +55,122 @@ class PairSearch::Finder {
   }
 
  private:
-  /// Two facets give fewer than 16 pairs.
-  static constexpr size_t run_length = 128, room = run_length + 16;
-  static constexpr size_t most_pairs_per_task = 1U << 20U;
+  using Pair = std::array<int32_t, 4>;
+  static constexpr size_t run_length = 128, most_pairs_per_task = 1U << 20U;
+  /// Pairs whose boxes meet.
   struct Raw {
-    std::array<std::array<int32_t, 4>, room> pairs;
+    Pair operator[](size_t i) const { return batches[i / batch_size][i % batch_size].points; }
+    void set(size_t i, const Pair& pair) {
+      for (size_t k = 0; k < pair.size(); ++k) batches[i / batch_size].points[k][i % batch_size] = pair[k];
+    }
+
+    std::array<Pairs, run_length / batch_size> batches;
     size_t size;
   };
+  struct Unpacked {
+    Primitives::Group group;
+    /// What holds for all its points.
+    Word groups = ~0U, masks = ~0U;
+    bool meets_itself = true;
+  };
 
-  bool has_new(const Facet& facet) const {
-    return (search_.is_new_[facet.points[0]] | search_.is_new_[facet.points[1]] |
-            search_.is_new_[facet.points[2]]) != 0;
+  void note_size_of(int32_t point) {
+    most_radius_ = std::max(most_radius_, search_.radii_[point]);
+    most_margin_ = std::max(most_margin_, search_.margins_[point]);
   }
 
-  /// How low a facet reaches along an axis at the start and at the end, and then the same against the axis.
-  /// One that is clear of another on the same side at both times is so in between.
-  Quad extent_along(Quad axis, const Corners& corners) const {
-    Quad least = Quad{} + INFINITY;
-    for (const int32_t point : corners) {
-      const Quad from = search_.from_[point] * axis, to = search_.to_[point] * axis;
-      const Quad heights = __builtin_shufflevector(from, to, 0, 4, 0, 4) +
-                           __builtin_shufflevector(from, to, 1, 5, 1, 5) +
-                           __builtin_shufflevector(from, to, 2, 6, 2, 6);
-      least = lesser(least, heights * Quad{1, 1, -1, -1} - (search_.radii_[point] + search_.margins_[point]));
-    }
-    return least;
-  }
-
-  /// Those of a patch's facets that meet these bounds.
-  void facets_meeting(const Hide::Patch& patch, const Span& bounds, std::vector<int32_t>& found) const {
-    found.resize(patch.end - patch.begin);
-    size_t count = 0;
-    for (int32_t facet = patch.begin; facet < patch.end; ++facet) {
-      found[count] = facet;
-      count += size_t(hide_.bounds[facet].meets(bounds));
-    }
-    found.resize(count);
-  }
-
-  void between_small_patches(const Hide::Patch& first, const Hide::Patch& second) {
-    facets_meeting(first, second.bounds, firsts_);
-    facets_meeting(second, first.bounds, seconds_);
-    met_.resize(std::max(met_.size(), seconds_.size()));
-    for (const int32_t i : firsts_) {
-      const bool is_new = has_new(hide_.facets[i]);
-      const int32_t after = &first == &second ? i : -1;
-      size_t count = 0;
-      for (const int32_t j : is_new || second.is_new ? seconds_ : std::span<int32_t>()) {
-        met_[count] = j;
-        count += size_t(
-            all_hold(j > after, hide_.bounds[i].meets(hide_.bounds[j]), is_new || has_new(hide_.facets[j])));
-      }
-      if (count == 0) continue;
-      const Corners corners = hide_.facets[i].points;
-      const Quad origin = search_.to_[corners[0]],
-                 normal =
-                     normalize(cross(search_.to_[corners[1]] - origin, search_.to_[corners[2]] - origin));
-      const Quad slab = extent_along(normal, corners);
-      for (size_t k = 0, all = std::exchange(count, 0); k < all; ++k) {
-        const Quad other = extent_along(normal, hide_.facets[met_[count] = met_[k]].points);
-        const Quad sums = slab + __builtin_shufflevector(other, other, 2, 3, 0, 1);
-        count += size_t(std::max(std::min(sums[0], sums[1]), std::min(sums[2], sums[3])) <= 0);
-      }
-      const Fabric::Point& own = all_[corners[0]];
-      for (const int32_t j : std::span(met_).first(count)) {
-        const Fabric::Point& other = all_[hide_.facets[j].points[0]];
-        if ((own.group & other.mask) != 0 && (other.group & own.mask) != 0 &&
-            (first.part != second.part || (own.meets_itself && other.meets_itself)))
-          between_facets(hide_.facets[i], hide_.bounds[i], hide_.facets[j], hide_.bounds[j]);
+  const Unpacked& unpacked(int32_t number) {
+    const auto [entry, is_first] = unpacked_.try_emplace(number);
+    Unpacked& own = entry->second;
+    if (!is_first) return own;
+    const Hide::Patch& patch = hide_.small.patches[number];
+    const auto facets = std::span(hide_.facets).subspan(patch.begin, patch.end - patch.begin);
+    own.group = primitives_.add(facets);
+    for (const Facet& facet : facets) {
+      for (const int32_t point : facet.points) {
+        note_size_of(point);
+        own.groups &= all_[point].group;
+        own.masks &= all_[point].mask;
+        own.meets_itself = own.meets_itself && all_[point].meets_itself;
       }
     }
+    return own;
   }
 
-  void between_facets(const Facet& first, const Span& first_bounds, const Facet& second,
-                      const Span& second_bounds) {
-    const Span* bounds = search_.bounds_.data();
-    const uint8_t* is_new = search_.is_new_.data();
-    // Whether a pair is wanted is hard to foresee, so each is written, and only then counted or not.
-    const auto note = [&](Raw& raw, const std::array<int32_t, 4>& points, bool is_wanted) {
-      raw.pairs[raw.size] = points;
-      raw.size +=
-          size_t(is_wanted) & (is_new[points[0]] | is_new[points[1]] | is_new[points[2]] | is_new[points[3]]);
+  void between_small_patches(int32_t i, int32_t j) {
+    const Unpacked &first = unpacked(i), &second = unpacked(j);
+    const bool is_one_part = hide_.small.patches[i].part == hide_.small.patches[j].part;
+    const bool all_collide = (first.groups & second.masks) != 0 && (second.groups & first.masks) != 0 &&
+                             (!is_one_part || (first.meets_itself && second.meets_itself));
+    between_groups(first.group, second.group, [&](const Pair& pair) {
+      if (all_collide) return true;
+      const Fabric::Point &a = all_[pair[0]], &b = all_[pair[3]];
+      return (a.group & b.mask) != 0 && (b.group & a.mask) != 0 &&
+             (!is_one_part || (a.meets_itself && b.meets_itself));
+    });
+  }
+
+  template <class Allows>
+  void between_groups(const Primitives::Group& first, const Primitives::Group& second, const Allows& allows) {
+    const auto note = [&](size_t kind, const Pair& pair) {
+      if (!allows(pair)) return;
+      raw_[kind].set(raw_[kind].size++, pair);
+      if (raw_[kind].size == run_length) sift(kind);
     };
-    const auto points_on = [&](const Facet& own, const Facet& face, const Span& face_bounds) {
-      const auto [a, b, c] = face.points;
-      for (unsigned left = own.own_points; left != 0; left &= left - 1) {
-        const int32_t point = own.points[std::countr_zero(left)];
-        note(raw_[0], {point, a, b, c},
-             all_hold(point != a, point != b, point != c, bounds[point].meets(face_bounds)));
-      }
+    const auto points_on = [&](const Primitives::Group& own, const Primitives::Group& other) {
+      // Against what is no triangle, the sides stand for their points.
+      primitives_.for_each_meeting(own.points, other.faces, [&](const Corners& point, const Corners& face) {
+        if (face[1] != face[2]) note(0, {point[0], face[0], face[1], face[2]});
+      });
+      primitives_.for_each_meeting(own.lone_points, other.faces,
+                                   [&](const Corners& point, const Corners& face) {
+                                     if (face[0] != face[1] || point[0] < face[0])
+                                       note(0, {point[0], face[0], face[1], face[2]});
+                                   });
     };
-    // Where both have edges, those stand for the points of a segment.
-    if (second.size == 3 || first.size == 1) points_on(first, second, second_bounds);
-    if (first.size == 3 || (second.size == 1 && first.size == 2)) points_on(second, first, first_bounds);
-    const auto bounds_of = [&](int32_t a, int32_t b) {
-      return Span{lesser(bounds[a].low, bounds[b].low), greater(bounds[a].high, bounds[b].high)};
-    };
-    for (unsigned left = first.own_sides; left != 0; left &= left - 1) {
-      const auto [a, b] = first.side(std::countr_zero(left));
-      const Span own = bounds_of(a, b);
-      for (unsigned others = second.own_sides; others != 0; others &= others - 1) {
-        const auto [c, d] = second.side(std::countr_zero(others));
-        note(raw_[1], {a, b, c, d}, all_hold(a != c, a != d, b != c, b != d, own.meets(bounds_of(c, d))));
-      }
-    }
-    if (raw_[0].size >= run_length) sift(0);
-    if (raw_[1].size >= run_length) sift(1);
+    points_on(first, second);
+    if (&first != &second) points_on(second, first);
+    primitives_.for_each_meeting(first.sides, second.sides, [&](const Corners& a, const Corners& b) {
+      note(1, {a[0], a[1], b[0], b[1]});
+    });
   }
 
-  void measure_raw(size_t kind, const Quads& base, const Quads& from, const Quads& to) {
-    const Raw& raw = raw_[kind];
-    const size_t count = range_count(raw.size, batch_size);
-    for (size_t i = 0; i < count * batch_size; ++i) {
-      for (size_t point = 0; point < 4; ++point)
-        batches_[i / batch_size].points[point][i % batch_size] = raw.pairs[std::min(i, raw.size - 1)][point];
-    }
-    measure(lists_[kind].kind, std::span(batches_).first(count), base.data(), from.data(), to.data(),
-            results_.data());
+  void measure_raw(size_t kind, const Quads& base, const Quad* from = nullptr, const Quad* to = nullptr) {
+    Raw& raw = raw_[kind];
+    for (size_t i = raw.size; i % batch_size != 0; ++i) raw.set(i, raw[raw.size - 1]);
+    measure(lists_[kind].kind, std::span(raw.batches).first(range_count(raw.size, batch_size)), base.data(),
+            from, to, results_.data());
   }
 
   /// Keeps the pairs that come near enough.
   void sift(size_t kind) {
     Raw& raw = raw_[kind];
     const size_t split = lists_[kind].split();
-    const auto both = [&](const std::vector<float>& values, const std::array<int32_t, 4>& of) {
+    const auto both = [&](const std::vector<float>& values, const Pair& of) {
       return std::max(values[of[0]], values[of[split - 1]]) +
              std::max(std::max(values[of[split]], values[of[2]]), values[of[3]]);
     };
-    measure_raw(kind, points_.base, search_.first_shifts_, search_.last_shifts_);
-    const size_t count = std::exchange(raw.size, 0);
-    for (size_t i = 0; i < count; ++i) {
+    measure_raw(kind, points_.base, search_.first_shifts_.data(), search_.last_shifts_.data());
+    // Most are farther apart than the thickest points could reach, and need no closer look.
+    std::array<uint8_t, run_length> hopefuls{};
+    size_t count = 0;
+    const float widest = 2 * (most_radius_ + most_margin_);
+    for (size_t i = 0; i < raw.size; ++i) {
       const Closeness& result = results_[i / batch_size];
-      const std::array<int32_t, 4> own = raw.pairs[raw.size] = raw.pairs[i];
-      nearest_[raw.size] =
-          std::min(result.distance[i % batch_size], result.gap[i % batch_size]) - both(search_.margins_, own);
+      nearest_[i] = std::min(result.distance[i % batch_size], result.gap[i % batch_size]);
+      hopefuls[count] = uint8_t(i);
+      count += size_t(nearest_[i] < widest);
+    }
+    raw.size = 0;
+    for (const size_t i : std::span(hopefuls).first(count)) {
+      const Pair own = raw[i];
+      raw.set(raw.size, own);
+      nearest_[raw.size] = nearest_[i] - both(search_.margins_, own);
       raw.size += size_t(nearest_[raw.size] < both(search_.radii_, own));
     }
-    measure_raw(kind, search_.rests_, search_.no_shifts_, search_.no_shifts_);
+    measure_raw(kind, search_.rests_);
     for (size_t i = 0; i < raw.size; ++i) {
-      const std::array<int32_t, 4> own = raw.pairs[i];
+      const Pair own = raw[i];
       const float full = both(search_.radii_, own);
       float thickness = full;
       if (size_t(std::max(own[0], own[3])) < points_.count) {
@@ -202,7 +186,7 @@ class PairSearch::Finder {
       if (nearest_[i] < thickness && thickness > 0.01F * full) lists_[kind].add({own, {thickness}});
     }
     if (lists_[kind].size > most_pairs_per_task) {
-      throw Trouble(std::ranges::min(raw.pairs[0]), "is crowded by too many faces and edges",
+      throw Trouble(std::ranges::min(raw[0]), "is crowded by too many faces and edges",
                     "look for matter that is crushed or stretched far, or that is much thicker than its "
                     "edges are long");
     }
@@ -215,11 +199,14 @@ class PairSearch::Finder {
   const std::vector<Fabric::Point>& all_;
   const Points& points_;
   std::span<PairList> lists_;
-  std::vector<int32_t> firsts_, seconds_, met_;
+  Primitives primitives_;
+  /// By small patch.
+  std::unordered_map<int32_t, Unpacked> unpacked_;
+  /// Of the points that it has come across.
+  float most_radius_ = 0, most_margin_ = 0;
   std::array<Raw, 2> raw_{};
-  std::array<float, room> nearest_{};
-  std::array<Pairs, room / batch_size> batches_{};
-  std::array<Closeness, room / batch_size> results_{};
+  std::array<float, run_length> nearest_{};
+  std::array<Closeness, run_length / batch_size> results_{};
 };
 
 }  // namespace scree::matter

@@ -28,6 +28,8 @@ void PairList::remove_with(std::span<const uint8_t> is_gone) {
 
 PairSearch::PairSearch(const Fabric& fabric) : fabric_(fabric), hide_(fabric) {
   rests_.reserve(fabric.points.size());
+  radii_.reserve(fabric.points.size());
+  margins_.reserve(fabric.points.size());
   for (size_t point = 0; point < fabric.points.size(); ++point) {
     const float spacing = hide_.spacings[point], radius = fabric.points[point].radius;
     radii_.push_back(radius);
@@ -101,8 +103,7 @@ bool PairSearch::update(Points& points, const Obstacles& obstacles) {
 
 void PairSearch::plan_paths(const Points& points, int done, size_t begin) {
   const size_t end = points.base.size();
-  for (Quads* values : {&from_, &to_, &first_shifts_, &last_shifts_, &rests_, &no_shifts_})
-    values->resize(end);
+  for (Quads* values : {&first_shifts_, &last_shifts_, &rests_}) values->resize(end);
   bounds_.resize(end);
   is_new_.resize(end, 1);
   const float share = float(done - first_) / float(end_ - first_);
@@ -117,9 +118,10 @@ void PairSearch::plan_paths(const Points& points, int done, size_t begin) {
         if (!(dot(last_shifts_[i], last_shifts_[i]) < 1e30F) && i < points.count)
           throw Trouble::out_of_bounds(i);
       }
-      from_[i] = without_fourth(points.base[i]) + (first_shifts_[i] - common_ * float(first_ - origin_));
-      to_[i] = without_fourth(points.base[i]) + (last_shifts_[i] - common_ * float(end_ - origin_));
-      bounds_[i] = Span{lesser(from_[i], to_[i]), greater(from_[i], to_[i])}.widened(radii_[i] + margins_[i]);
+      const Quad from =
+          without_fourth(points.base[i]) + (first_shifts_[i] - common_ * float(first_ - origin_));
+      const Quad to = without_fourth(points.base[i]) + (last_shifts_[i] - common_ * float(end_ - origin_));
+      bounds_[i] = Span{lesser(from, to), greater(from, to)}.widened(radii_[i] + margins_[i]);
     }
   });
 }
@@ -153,7 +155,7 @@ void PairSearch::find_hits(const Obstacles& obstacles, size_t begin, size_t end,
 }
 
 void PairSearch::search(Points& points, const Obstacles& obstacles) {
-  hide_.follow(from_, to_, bounds_, is_new_);
+  hide_.follow({points.base, first_shifts_, last_shifts_}, bounds_, is_new_);
   const std::vector<Hide::Patch>& patches = hide_.large.patches;
   std::vector<std::vector<Hit>> hits(lists.size() / 2);
   parallel_for(patches.size(), patches_per_task, [&](size_t begin, size_t end) {

@@ -70,8 +70,8 @@ class PairSearch {
   int first_ = 0, end_ = 0, origin_ = 0;
   /// The common motion in each, which the bounds leave out.
   Quad common_{};
-  /// By point: its places and its shifts at the start and the end of them.
-  Quads from_, to_, first_shifts_, last_shifts_, rests_, no_shifts_;
+  /// By point: its shifts at the start and the end of them, and its place at rest.
+  Quads first_shifts_, last_shifts_, rests_;
   std::vector<Span> bounds_;
   std::vector<float> radii_, margins_;
   /// By point: whether the search in hand has given it a new path.

@@ -36,14 +36,27 @@ inline Quad limited(Quad a, float most) { return dot(a, a) > most * most ? a * (
 inline Quad lesser(Quad a, Quad b) { return a < b ? a : b; }
 inline Quad greater(Quad a, Quad b) { return a > b ? a : b; }
 
+/// Of four in a row.
+inline std::array<Quad, 4> transposed(const Quad* of) {
+  const auto fronts = [](Quad a, Quad b) { return __builtin_shufflevector(a, b, 0, 4, 1, 5); };
+  const auto backs = [](Quad a, Quad b) { return __builtin_shufflevector(a, b, 2, 6, 3, 7); };
+  const Quad a = fronts(of[0], of[2]), b = fronts(of[1], of[3]), c = backs(of[0], of[2]),
+             d = backs(of[1], of[3]);
+  return {fronts(a, b), backs(a, b), fronts(c, d), backs(c, d)};
+}
+
 /// An axis-aligned box, like Box, in SIMD registers.
 struct Span {
   void add(Quad point) { add({point, point}); }
   void add(const Span& other) { *this = {lesser(low, other.low), greater(high, other.high)}; }
   Span widened(float by) const { return {low - by, high + by}; }
   bool meets(const Span& other) const {
-    const auto apart = std::bit_cast<std::array<uint64_t, 2>>((low > other.high) | (other.low > high));
-    return (apart[0] | uint32_t(apart[1])) == 0;
+    const auto apart = (low > other.high) | (other.low > high);
+#ifdef __SSE__
+    return (__builtin_ia32_movmskps(std::bit_cast<Quad>(apart)) & 7) == 0;
+#else
+    return (apart[0] | apart[1] | apart[2]) == 0;
+#endif
   }
   Box box() const { return {vector_of(low), vector_of(high)}; }
 

@@ -1,5 +1,6 @@
 #include "core/physics/matter/rest.hpp"
 
+#include "core/base/parallel.hpp"
 #include "core/physics/matter/vectors.hpp"
 
 namespace scree::matter {
@@ -43,6 +44,26 @@ std::optional<Vectors> stimuli_of(const Attributes& points) {
   return Vectors(std::move(stimuli));
 }
 
+constexpr size_t rows_per_task = 4096;
+
+/// Adds `share_of(row)` to the total of the row's thing, for `row_of(i)` with each `i` below the count.
+template <class Total, class RowOf, class ShareOf>
+void total_by_thing(size_t count, const RowOf& row_of, const Grouping& things, const ShareOf& share_of,
+                    std::vector<Total>& totals) {
+  std::vector<std::vector<std::pair<int32_t, Total>>> runs(range_count(count, rows_per_task));
+  parallel_for(count, rows_per_task, [&](size_t i, size_t end) {
+    for (auto& own = runs[i / rows_per_task]; i < end;) {
+      const int32_t thing = things.numbers[row_of(i)];
+      Total total;
+      for (; i < end && things.numbers[row_of(i)] == thing; ++i) total.add(share_of(row_of(i)));
+      own.emplace_back(thing, total);
+    }
+  });
+  for (const auto& own : runs) {
+    for (const auto& [thing, total] : own) totals[thing].add(total);
+  }
+}
+
 }  // namespace
 
 bool has_been_still(const Attributes& points) {
@@ -63,27 +84,27 @@ Rest::Rest(Attributes& points, const Grouping& things, const physics::Step& step
   const std::optional<Vectors> stimuli = stimuli_of(points),
                                before =
                                    stimuli ? std::optional(Vectors(points, last_stimulus)) : std::nullopt;
-  std::vector<int32_t> gliding;
-  for_each_index(points.size(), [&](int32_t i) {
-    Thing& thing = things_[things.numbers[i]];
-    const bool is_moved = placed.ints()[i] == 0 || differ(positions[i], lasts[i]),
-               is_pinned = pins.ints()[i] != 0;
+  const auto has_moved = [&](size_t i) { return placed.ints()[i] == 0 || differ(positions[i], lasts[i]); };
+  const auto share_of = [&](size_t i) {
+    const bool is_moved = has_moved(i), is_free = pins.ints()[i] == 0;
     const float still = stills.view<float>()[i], speed = std::min(length(velocities[i]), most_speed);
     const bool is_stirred = speed > slow_speed && still >= time_to_sleep;
     const bool is_loaded =
         stimuli && still >= time_to_sleep && length((*stimuli)[i] - (*before)[i]) > waking_stimulus;
-    thing.still =
-        std::min(thing.still, is_moved || is_stirred || is_loaded || wakes_all || !(still > 0) ? 0 : still);
-    thing.bounds.add(positions[i]);
-    thing.reach = std::max(thing.reach, 2 * (radii.view<float>()[i] + speed * time_));
-    if (!is_pinned) (is_moved ? thing.is_moved : thing.is_left) = true;
-    if (is_pinned && is_moved && placed.ints()[i] != 0 && length(lasts[i]) < 1e9F) gliding.push_back(i);
-  });
+    return Thing{.bounds = {positions[i], positions[i]},
+                 .still = is_moved || is_stirred || is_loaded || wakes_all || !(still > 0) ? 0 : still,
+                 .reach = 2 * (radii.view<float>()[i] + speed * time_),
+                 .is_moved = is_free && is_moved,
+                 .is_left = is_free && !is_moved};
+  };
+  total_by_thing(points.size(), std::identity(), things, share_of, things_);
   was_moved_ = std::ranges::any_of(things_, &Thing::is_moved);
   starts_ = positions.array;
   first_velocities_ = velocities.array;
   // Pins jump only where the whole thing is put elsewhere.
-  for (const int32_t i : gliding) {
+  const std::span<const int32_t> pin_flags = pins.ints();
+  for (size_t i = 0; i < pin_flags.size(); ++i) {
+    if (pin_flags[i] == 0 || placed.ints()[i] == 0 || !has_moved(i) || !(length(lasts[i]) < 1e9F)) continue;
     const Thing& thing = things_[things.numbers[i]];
     if (thing.is_left || !thing.is_moved) starts_.edit<Vector>().set(i, vector_of(lasts[i]));
   }
@@ -161,7 +182,13 @@ void Rest::finish(Attributes& points, const Things& things) const {
   std::vector<int32_t> awake = awake_;
   for (size_t added = starts_.size(); added < points.size(); ++added) awake.push_back(int32_t(added));
   struct Sums {
-    float still = INFINITY;
+    void add(const Sums& other) {
+      is_slow = is_slow && other.is_slow;
+      gain += other.gain;
+      free_gain += other.free_gain;
+    }
+
+    bool is_slow = true;
     /// What it has gained, and what it would have if nothing held it.
     Quad gain{}, free_gain{};
   };
@@ -179,20 +206,26 @@ void Rest::finish(Attributes& points, const Things& things) const {
   const std::optional<Vectors> stimuli = stimuli_of(points);
   // After a tear there are more points and other things, none of which is still.
   const bool is_whole = points.size() == starts_.size() && all.size() == things_.size();
-  for (const int32_t i : is_whole ? awake : std::span<const int32_t>()) {
-    Sums& sums = all[things.numbers[i]];
-    const Quad way = positions[i] - starts[i];
+  const auto share_of = [&](int32_t i) {
+    const float mass = masses.view<float>()[i];
     // By where it has come to, so that a tremor in a pile does not count.
-    const bool is_slow = length(way) <= slow_speed_of(i) * time_ && length(velocities[i]) <= 8 * slow_speed;
-    sums.still = is_slow && sums.still > 0 ? things_[things.numbers[i]].still + time_ : 0;
-    sums.gain += (velocities[i] - before[i]) * masses.view<float>()[i];
-    sums.free_gain += (stimuli ? gravity_ + (*stimuli)[i] : gravity_) * (masses.view<float>()[i] * time_);
+    return Sums{length(positions[i] - starts[i]) <= slow_speed_of(i) * time_ &&
+                    length(velocities[i]) <= 8 * slow_speed,
+                (velocities[i] - before[i]) * mass,
+                (stimuli ? gravity_ + (*stimuli)[i] : gravity_) * (mass * time_)};
+  };
+  std::vector<float> times(things.count);
+  if (is_whole) {
+    total_by_thing(awake.size(), [&](size_t i) { return awake[i]; }, things, share_of, all);
+    for (size_t thing = 0; thing < all.size(); ++thing) {
+      const auto [is_slow, gain, free_gain] = all[thing];
+      const bool is_speeding_up = dot(gain, free_gain) > 0.9F * dot(free_gain, free_gain);
+      if (is_slow && !is_speeding_up) times[thing] = std::min(things_[thing].still + time_, 1.0F);
+    }
   }
   float* stills = stored(points, still_time).edit_plane<float>();
   for (const int32_t i : awake) {
-    const Sums& sums = all[things.numbers[i]];
-    const bool is_speeding_up = dot(sums.gain, sums.free_gain) > 0.9F * dot(sums.free_gain, sums.free_gain);
-    stills[i] = is_whole && !is_speeding_up ? std::min(sums.still, 1.0F) : 0;
+    stills[i] = times[things.numbers[i]];
     if (stills[i] >= time_to_sleep && length(velocities[i]) > slow_speed)
       stored(points, builtin::velocity)
           .edit<Vector>()

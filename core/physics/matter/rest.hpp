@@ -27,6 +27,14 @@ class Rest {
 
  private:
   struct Thing {
+    void add(const Thing& other) {
+      bounds.add(other.bounds);
+      still = std::min(still, other.still);
+      reach = std::max(reach, other.reach);
+      is_moved = is_moved || other.is_moved;
+      is_left = is_left || other.is_left;
+    }
+
     Span bounds;
     float still = INFINITY, reach = 0;
     /// Whether the graph moved some of its free points, and whether it left some.

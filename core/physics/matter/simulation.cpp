@@ -23,10 +23,12 @@ Simulation::Simulation(const Component& part, std::vector<int32_t> rows, size_t 
   for (Quads* values :
        {&points_.base, &points_.shift, &points_.start, &points_.eased, &velocities_, &accelerations_})
     values->resize(rows_.size());
-  fabric_.triangles.shrink_to_fit();
+  if (!is_damped_) fabric_.links.clear();
   fabric_.links.shrink_to_fit();
   // Only the constructors above read these.
+  fabric_.triangles = std::vector<Fabric::Triangle>();
   fabric_.hinges = std::vector<Fabric::Hinge>();
+  fabric_.sweep.order = std::vector<int32_t>();
   fabric_.sides = std::vector<Fabric::Edge>();
 }
 
