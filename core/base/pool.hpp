@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <utility>
 
 #include "core/base/buffer.hpp"
 
@@ -30,6 +31,8 @@ class Reservation {
 
   /// Raises the memory-limit error, and then changes nothing, if it cannot grow that much.
   void resize(size_t bytes);
+  /// The other is of the same pool.
+  void take_over(Reservation& other) { bytes_ += std::exchange(other.bytes_, 0); }
 
  private:
   std::shared_ptr<Pool> pool_;

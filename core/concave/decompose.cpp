@@ -3,11 +3,11 @@
 #include "core/base/parallel.hpp"
 #include "core/concave/merging.hpp"
 #include "core/concave/planes.hpp"
-#include "core/fracture/solids.hpp"
 #include "core/mesh/cover.hpp"
 #include "core/mesh/cut.hpp"
 #include "core/mesh/faces.hpp"
 #include "core/mesh/mesh.hpp"
+#include "core/spatial/closed_mesh.hpp"
 
 namespace scree {
 namespace {

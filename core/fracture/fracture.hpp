@@ -1,7 +1,7 @@
 // Breaks a solid along the walls of Voronoi cells.
 #pragma once
 
-#include "core/fracture/solids.hpp"
+#include "core/spatial/closed_mesh.hpp"
 
 namespace scree {
 

@@ -77,6 +77,7 @@ void Instance::update(std::shared_ptr<const Program> program, UpdateOptions opti
   if (cache_) cache_->age();
   if (options.outputs) output_names_ = std::move(*options.outputs);
   if (options.resolver) resolver_ = std::move(*options.resolver);
+  inputs->take_reservation(*inputs_);
   start_program(std::move(program), std::move(inputs));
   if (!inherited_) return;
   drop_inherited();

@@ -30,6 +30,8 @@ class Timelines {
   void set_from(size_t input, int frame, Value value);
   /// Takes over what was set on the inputs of another program, by name. Throws Error if one does not fit.
   void take_settings(const Program& program, const Program& theirs, const Timelines& other);
+  /// Once the other is to be dropped. Until then it counts the changes that the two share.
+  void take_reservation(Timelines& other) { memory_.take_over(other.memory_); }
 
   /// Refuses the frames before this one from now on, for each input that had changed by then.
   void close_before(int frame);

@@ -17,7 +17,7 @@ core/spatial: core/field
 core/physics: core/concave
 core/sdf: core/spatial
 core/fracture: core/spatial
-core/concave: core/fracture
+core/concave: core/spatial
 core/io: core/geometry
 core/render: core/io core/spatial
 core/node: core/field

@@ -193,12 +193,13 @@ def test_what_cannot_fit_is_refused_with_a_size_that_does():
     assert "sdf_to_mesh" in error_of("{type: extrude, geometry: $s}", s=ball())
 
 
-def test_the_time_limit_stops_a_long_operation():
-    instance = instance_of(
-        "out: {type: sdf_offset, sdf: $s, distance: 15}", options={"timeout": 0.1}, s=ball()
-    )
-    with pytest.raises(scree.RunError, match="time limit"):
-        instance.evaluate()
+@pytest.mark.parametrize("operation", ["sdf_offset, distance: 15", "sdf_smooth, iterations: 100000"])
+def test_the_time_limit_stops_a_long_operation_at_any_stage(operation):
+    field = ball()
+    for seconds in np.linspace(0.01, 0.1, 10):
+        instance = instance_of(f"out: {{type: {operation}, sdf: $s}}", options={"timeout": seconds}, s=field)
+        with pytest.raises(scree.RunError, match="time limit"):
+            instance.evaluate()
 
 
 def test_a_field_is_written_as_its_surface(tmp_path):

@@ -1,7 +1,7 @@
 // A torus of 10,000 triangles goes into pieces.
-#include "core/fracture/solids.hpp"
 #include "core/geometry/builtin.hpp"
 #include "core/mesh/primitives.hpp"
+#include "core/spatial/closed_mesh.hpp"
 #include "tools/benchmarks/blender.hpp"
 
 namespace scree::bench {

@@ -2,12 +2,13 @@
 
 #include "core/base/parallel.hpp"
 #include "core/physics/matter/vectors.hpp"
+#include "core/physics/rigid/rest.hpp"
 
 namespace scree::matter {
 namespace {
 
-/// Half a second, less what adding up steps can lose.
-constexpr float time_to_sleep = 0.4999F;
+using physics::time_to_sleep;
+
 constexpr float slow_speed = 0.03F, waking_stimulus = 0.05F;
 
 bool differ(Quad a, Quad b) { return a[0] != b[0] || a[1] != b[1] || a[2] != b[2]; }

@@ -6,11 +6,11 @@
 #include "core/base/hash.hpp"
 #include "core/base/parallel.hpp"
 #include "core/concave/decompose.hpp"
-#include "core/fracture/solids.hpp"
 #include "core/mesh/measure.hpp"
 #include "core/physics/rigid/hull.hpp"
 #include "core/physics/rigid/mass.hpp"
 #include "core/shape/rough.hpp"
+#include "core/spatial/closed_mesh.hpp"
 
 namespace scree {
 namespace {

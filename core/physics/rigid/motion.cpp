@@ -15,7 +15,8 @@ constexpr size_t bodies_per_task = 512;
 float least(Vector v) { return std::min({v.x, v.y, v.z}); }
 
 /// Returns whether the drift is below the threshold. It is capped, so that a body that stops is soon still.
-bool follow_drift(Vector& drift, Vector velocity, float threshold, float share) {
+[[gnu::always_inline]] inline bool follow_drift(Vector& drift, Vector velocity, float threshold,
+                                                float share) {
   if (threshold < 1e-12F) return false;
   drift = drift + (velocity * (1 / threshold) - drift) * share;
   const float squared = dot(drift, drift);

@@ -8,9 +8,6 @@
 namespace scree::physics {
 namespace {
 
-/// Half a second, less what adding up substeps can lose.
-constexpr float time_to_sleep = 0.4999F;
-
 /// Finds a slot's place in a sorted list of slots, which keeps the work apart from the number of sleepers.
 class Places {
  public:

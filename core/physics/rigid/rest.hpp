@@ -5,6 +5,9 @@
 
 namespace scree::physics {
 
+/// Half a second, less what adding up substeps can lose.
+inline constexpr float time_to_sleep = 0.4999F;
+
 /// Sets Body::resistance for the next substep. The bodies are still as they were before the last one, and
 /// `states` are as they are now.
 void resist_rolling(std::span<const Touch> touches, std::span<const BodyState> states, const Substep& substep,

@@ -128,5 +128,18 @@ outputs: {sum: $all.sum})");
   EXPECT_EQ(instance.output("sum").as<Vector>().x, 1e6F);
 }
 
+TEST(Cache, RecordedChangesStillCountAfterAnEdit) {
+  const auto scaled_by = [](int factor) {
+    return compile(fmt::format(
+        "inputs: {{x: {{type: float, default: 0}}}}\nnodes: {{y: $x * {}}}\noutputs: {{y: $y}}", factor));
+  };
+  Instance instance(scaled_by(2));
+  for (int frame = 2; frame <= 2000; ++frame) instance.set_input_from(frame, "x", float(frame));
+  const size_t before = used_bytes(*instance.execution().pool());
+  ASSERT_GT(before, 100'000U);
+  instance.update(scaled_by(3));
+  EXPECT_NEAR(double(used_bytes(*instance.execution().pool())), double(before), 20'000);
+}
+
 }  // namespace
 }  // namespace scree::test

@@ -1,4 +1,4 @@
-#include "core/fracture/solids.hpp"
+#include "core/spatial/closed_mesh.hpp"
 
 #include "core/base/cancel_poll.hpp"
 #include "core/base/hash.hpp"
