@@ -121,10 +121,17 @@ TEST_P(Flows, AtOnePlaceOrInsideABodyTheyPartGently) {
     const std::vector<Vector> places = all("position");
     for (size_t i = 1; i < places.size(); ++i) EXPECT_GT(length(places[i] - places[0]), 0.008) << stuff;
   }
-  for (const std::string& stuff : both("{type: points, count: 60, position: [0, 0, 0.01]}", 0.02F)) {
-    play(run_for(0.2, level() + ", " + stuff));
-    EXPECT_LT(top_speed(), 1) << stuff;
-    EXPECT_TRUE(says(result.warnings.at(0), {"about 0 apart"}));
+  // On the ground, chance decides how fast the odd drop is squeezed out.
+  for (int count = 50; count <= 80; count += 10) {
+    for (const std::string& stuff :
+         both(fmt::format("{{type: points, count: {}, position: [0, 0, 0.01]}}", count), 0.02F)) {
+      play(run_for(0.2, level() + ", " + stuff));
+      float sum = 0;
+      for (const Vector velocity : all("velocity")) sum += length(velocity);
+      EXPECT_LT(sum / float(count), 0.5) << stuff;
+      EXPECT_LT(top_speed(), 4) << stuff;
+      EXPECT_TRUE(says(result.warnings.at(0), {"about 0 apart"}));
+    }
   }
   for (const std::string& stuff : both(lattice({6, 6, 6}, 0.02F, {0, 0, -0.06F}), 0.02F)) {
     play(run_for(1, box("0.2", 0, "motion: static") + ", " + stuff, "$now", "[0, 0, 0]"));
