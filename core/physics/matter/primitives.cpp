@@ -36,8 +36,9 @@ Primitives::Run Primitives::finish_run() {
 #pragma GCC unroll 3
         for (size_t i = 0; i < 3; ++i) {
           batch.points[i][lane + k] = points[i];
-          if (i > 0 && i < corners) own.add(bounds_[points[i]]);
-          if (i < corners) new_lanes |= uint32_t(is_new_[points[i]]) << (lane + k);
+          if (i >= corners) continue;
+          if (i > 0) own.add(bounds_[points[i]]);
+          new_lanes |= uint32_t(is_new_[points[i]]) << (lane + k);
         }
         all.add(own);
         lows[k] = own.low;
