@@ -39,7 +39,8 @@ nodes:
       geometry: {type: grid_mesh, size: [1.3, 0.8, 0], columns: 52, rows: 32}
       translation: [0.1, 0, 0.753]
     thickness: 0.004
-    bend_stiffness: 2e-4
+    # Starched, since a limp cloth drags some of the dishes along.
+    bend_stiffness: 5e-3
     damping: 30
     friction: 0.2
     pinned: position.x > 0.74
